@@ -1,0 +1,1 @@
+"""Forensic voice comparison: validated likelihood ratios from case recordings."""

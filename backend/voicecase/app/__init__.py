@@ -1,0 +1,1 @@
+"""The web application, a folder per feature."""

@@ -1,0 +1,1 @@
+"""Synthetic voices and the worked case."""

@@ -1,0 +1,1 @@
+"""The science: arrays in, values out. No files, database, web or environment."""

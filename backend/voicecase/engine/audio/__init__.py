@@ -1,0 +1,1 @@
+"""Waveforms, stretches of time, speech detection and quality."""

@@ -1,0 +1,42 @@
+"""Stretches of time, in seconds."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class Segment(NamedTuple):
+    """A marked region, or a labelled token such as one vowel."""
+
+    start_s: float
+    end_s: float
+    label: str = ""
+
+    @property
+    def duration_s(self) -> float:
+        return self.end_s - self.start_s
+
+
+def merged(segments: Iterable[Segment]) -> tuple[Segment, ...]:
+    """The same time as sorted, unlabelled segments that neither touch nor overlap."""
+    result: list[Segment] = []
+    for start_s, end_s, _ in sorted(segments):
+        if result and start_s <= result[-1].end_s:
+            result[-1] = Segment(result[-1].start_s, max(end_s, result[-1].end_s))
+        elif end_s > start_s:
+            result.append(Segment(start_s, end_s))
+    return tuple(result)
+
+
+def on_joined_timeline(
+    tokens: Sequence[Segment], regions: Sequence[Segment]
+) -> tuple[Segment, ...]:
+    """The tokens that lie wholly in a region, timed as in the regions joined end to end."""
+    result, pending, elapsed_s = [], sorted(tokens, reverse=True), 0.0
+    for region in merged(regions):
+        shift_s = elapsed_s - region.start_s
+        while pending and pending[-1].start_s < region.end_s:
+            token = pending.pop()
+            if region.start_s <= token.start_s and token.end_s <= region.end_s:
+                result.append(Segment(token.start_s + shift_s, token.end_s + shift_s, token.label))
+        elapsed_s += region.duration_s
+    return tuple(result)

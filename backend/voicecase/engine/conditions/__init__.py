@@ -1,0 +1,1 @@
+"""Simulated recording conditions: filters, codecs, rooms and noise."""

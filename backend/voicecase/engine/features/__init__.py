@@ -1,0 +1,1 @@
+"""What is measured in speech: cepstra, formants and nasal spectra."""

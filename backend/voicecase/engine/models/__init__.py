@@ -1,0 +1,1 @@
+"""Statistical models and their estimators."""

@@ -1,0 +1,17 @@
+"""The base of every serialisable value: settings going in and results coming out."""
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+
+class Frozen(BaseModel):
+    """Immutable, finite, and strict about unknown names, so that a misspelt setting is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+def describe_errors(error: ValidationError) -> str:
+    """Say in one line which values were wrong, and why."""
+    return "; ".join(
+        f"{'.'.join(map(str, each['loc']))}: {each['msg']}".removeprefix(": ")
+        for each in error.errors()
+    )

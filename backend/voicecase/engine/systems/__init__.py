@@ -1,0 +1,1 @@
+"""Voice comparison systems behind one interface."""

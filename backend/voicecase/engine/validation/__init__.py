@@ -1,0 +1,1 @@
+"""Trials, and the metrics and curves that judge them."""

@@ -1,0 +1,1 @@
+"""Joins the steps, with their cache, for the command line, the workers and Python."""

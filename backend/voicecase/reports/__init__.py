@@ -1,0 +1,1 @@
+"""Figures and PDF reports, drawn from stored results."""
