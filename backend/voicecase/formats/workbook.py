@@ -1,0 +1,74 @@
+"""The sheets of an xlsx workbook, as the text that their cells show."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from voicecase.engine.errors import Refusal
+
+MAX_COLUMNS = 200
+MAX_ROWS = 1_048_576
+MAX_SHEETS = 100
+MAX_UNPACKED_BYTES = 256 << 20
+
+
+def read_sheets(data: bytes, name: str) -> dict[str, Iterator[tuple[int, list[str]]]]:
+    """Each visible sheet's numbered rows, by the sheet's title."""
+    import openpyxl
+
+    with _refusing_damage(name), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about styles and extensions, which are not read
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise Refusal(
+                    f"{name} unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. "
+                    "Save the one sheet that is needed as CSV UTF-8."
+                )
+        book = openpyxl.load_workbook(
+            io.BytesIO(data), read_only=True, data_only=True, keep_links=False
+        )
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    if len(sheets) > MAX_SHEETS:
+        raise Refusal(f"{name} has more than {MAX_SHEETS} sheets. Save the one that is needed.")
+    return {sheet.title: _rows(sheet, name) for sheet in sheets}
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
+        raise Refusal(
+            f"{name} is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV UTF-8."
+        ) from error
+
+
+def _rows(sheet: Any, name: str) -> Iterator[tuple[int, list[str]]]:
+    with _refusing_damage(name):
+        sheet.reset_dimensions()  # some programs state too small a range, which would drop rows
+        for number, cells in enumerate(sheet.iter_rows(), start=1):
+            if number > MAX_ROWS:
+                raise Refusal(f"{name} has more rows than an xlsx sheet can hold.")
+            yield number, [_shown(cell) for cell in cells[:MAX_COLUMNS]]
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(sep=" ").removesuffix(" 00:00:00")
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float) and abs(value) < 1e15 and value == int(value):
+        # The format 000 is how a spreadsheet keeps the zeros of 007.
+        zeros = re.fullmatch("0{1,20}", cell.number_format or "")
+        return str(int(value)).zfill(len(zeros[0]) if zeros else 0)
+    return str(value)
