@@ -1,0 +1,130 @@
+"""Any audio file as a run of blocks, so that memory does not grow with its length."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from voicecase.engine.errors import Refusal
+from voicecase.formats.audio.children import borrowed_decoder
+from voicecase.formats.audio.info import (
+    AudioInfo,
+    Block,
+    Findings,
+    Header,
+    Unreadable,
+    check_duration,
+)
+from voicecase.formats.audio.riff import WavLayout, wav_layout
+
+_LOUDEST = 1e6
+
+
+class AudioStream:
+    """An open file. Read `blocks()` once; `info()` then describes what was read."""
+
+    def __init__(self, header: Header, source: Iterator[Block], findings: Findings) -> None:
+        self.sample_rate_hz, self.channels, self.codec = header
+        self._header, self._source, self._findings = header, source, findings
+        self._frames = 0
+
+    def blocks(self) -> Iterator[Block]:
+        """Blocks of (channels, frames). All but the last hold a whole number of seconds."""
+        for block in self._source:
+            self._frames += block.shape[1]
+            check_duration(self._frames / self.sample_rate_hz)
+            yield _finite(block)
+        if not self._frames:
+            raise Unreadable("holds no audio that can be decoded.")
+
+    def pieces(self, spans: list[tuple[int, int]]) -> Iterator[Block]:
+        """Only the frames in these sorted, separate spans."""
+        pending, offset = spans[::-1], 0
+        for block in self.blocks():
+            end = offset + block.shape[1]
+            while pending and pending[-1][0] < end:
+                start, stop = pending[-1]
+                yield block[:, max(0, start - offset) : stop - offset]
+                if stop > end:
+                    break
+                pending.pop()
+            offset = end
+
+    def info(self) -> AudioInfo:
+        return AudioInfo(
+            self._frames / self.sample_rate_hz,
+            *self._header,
+            self._findings.sentences(),
+            tuple(sorted(self._findings.damage)),
+        )
+
+
+class PlainStream(AudioStream):
+    """A PCM WAV file, of which any part can be read at once."""
+
+    def __init__(self, descriptor: int, layout: WavLayout) -> None:
+        findings = Findings()
+        super().__init__(layout.header.checked(), iter(()), findings)
+        layout.report(findings)
+        self._descriptor, self.layout, self._frames = descriptor, layout, layout.frames
+        check_duration(self._frames / self.sample_rate_hz)
+        if not self._frames:
+            raise Unreadable("holds no audio: it is only a header.")
+
+    def blocks(self) -> Iterator[Block]:
+        return self.pieces([(0, self._frames)])
+
+    def pieces(self, spans: list[tuple[int, int]]) -> Iterator[Block]:
+        step = self._header.block_frames
+        for start, stop in spans:
+            for first in range(start, min(stop, self._frames), step):
+                block = self.layout.read(self._descriptor, first, min(stop, first + step))
+                yield block if self.layout.is_integer else _finite(block)
+
+
+@contextmanager
+def open_audio(
+    path: Path, *, name: str | None = None, until_s: float | None = None
+) -> Iterator[AudioStream]:
+    """Open a file of any accepted format. Decoding may stop once it has passed `until_s`."""
+    path = Path(path)
+    try:
+        with _opened(path) as descriptor:
+            layout = wav_layout(descriptor)
+            if layout is not None and layout.is_plain:
+                yield PlainStream(descriptor, layout)
+                return
+            with borrowed_decoder() as decoder:
+                header, findings = decoder.start(path, until_s), Findings()
+                yield AudioStream(header, decoder.blocks(header, findings), findings)
+    except Unreadable as cause:
+        raise Refusal(f"{name or path.name} {cause}") from None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    try:
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+    except OSError as error:
+        raise Unreadable(f"cannot be opened: {str(error.strerror).lower()}.") from None
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("is not a file.")
+        if not status.st_size:
+            raise Unreadable("is empty. Copy it again from its source.")
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _finite(block: Block) -> Block:
+    peak = np.maximum(block.max(), -block.min())
+    if not np.isfinite(peak):
+        raise Unreadable("holds samples that are not finite numbers. Export it again.")
+    if peak > _LOUDEST:
+        raise Unreadable("holds samples far beyond full scale. Export it again.")
+    return block
