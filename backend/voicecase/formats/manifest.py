@@ -11,7 +11,13 @@ from pathlib import Path
 from typing import Literal
 
 from voicecase.engine.errors import Refusal
-from voicecase.formats.cells import describe, doubtful_labels, read_dates, usual_spellings
+from voicecase.formats.cells import (
+    describe,
+    doubtful_labels,
+    label_key,
+    read_dates,
+    usual_spellings,
+)
 from voicecase.formats.file_names import LocalFiles
 from voicecase.formats.tables import Table, read_table
 
@@ -29,9 +35,7 @@ _CONDITIONS: dict[str, Literal["questioned", "known"] | None] = {
     "both": None,
     "": None,
 }
-_CHANNELS = {"": None, "left": 1, "right": 2} | {
-    f"{number}{point}": number for number in range(1, 65) for point in ("", ".0")
-}
+_CHANNELS = {"": None, "left": 1, "right": 2} | {str(number): number for number in range(1, 65)}
 _SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 
 
@@ -102,7 +106,10 @@ def parse_manifest(table: Table) -> tuple[list[Entry], list[Problem]]:
     entries = []
     first_rows: dict[tuple[object, ...], int] = {}
     for row, cells in rows.items():
-        condition, channel = cells.get("condition", "").lower(), cells.get("channel", "").lower()
+        if "speaker" not in cells and "session" not in cells:
+            problems.append(Problem(row, _describe_stray(cells)))
+            continue
+        condition, channel = (label_key(cells.get(c, "")) for c in ("condition", "channel"))
         faults = {column: "" for column in REQUIRED if column not in cells}
         faults |= {c: fault for c, text in cells.items() if (fault := _text_fault(c, text))}
         if cells.get("date") in date_faults:
@@ -150,6 +157,13 @@ def _filled_cells(table: Table) -> dict[int, dict[str, str]]:
     if not rows:
         raise Refusal(f"{table.name} has a header but lists no recordings.")
     return rows
+
+
+def _describe_stray(cells: dict[str, str]) -> str:
+    return (
+        f'"{next(iter(cells.values()))[:80]}" has neither speaker nor session. '
+        "Fill them in, or remove the row if it is a note or a total."
+    )
 
 
 def _text_fault(column: str, text: str) -> str | None:
