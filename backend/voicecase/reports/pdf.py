@@ -1,0 +1,90 @@
+"""Documents as PDF/A-2b. The template gets its content as JSON, so text can never become markup."""
+
+import json
+import tempfile
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import typst
+
+from voicecase.reports import fonts
+from voicecase.reports.document import Document, Plots, section
+from voicecase.reports.drawing import draw
+
+SPELT_OUT = (
+    "No font on the computer that made this file could print some characters. Each stands as its "
+    "Unicode number, in the form [U+0000]. The report on screen shows them as they were typed."
+)
+
+
+def document_pdf(document: Document, logo: bytes | None = None) -> bytes:
+    """Set a document, with a PNG logo if there is one."""
+    content = document.model_dump()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "main.typ").write_bytes((files(__package__) / "document.typ").read_bytes())
+        if logo:
+            (folder / "logo.png").write_bytes(logo)
+        content["logo"] = bool(logo)
+        _draw_figures(document, content, folder)
+        missing = fonts.unprintable("".join(_texts(content)))
+        if not missing:
+            return _compile(folder, content, system_fonts=False)
+        try:
+            return _compile(folder, content, system_fonts=True)
+        except typst.TypstError:  # PDF/A forbids the empty box that stands for a missing character
+            explanation = section("Characters that could not be printed", SPELT_OUT)
+            content["sections"] = (*content["sections"], explanation.model_dump())
+            return _compile(folder, _spelt_out(content, missing), system_fonts=False)
+
+
+def _draw_figures(document: Document, content: dict[str, Any], folder: Path) -> None:
+    """Put a file's name and its words in place of each figure's data."""
+    number = 0
+    for part, dumped_part in zip(document.sections, content["sections"], strict=True):
+        for block, dumped in zip(part.blocks, dumped_part["blocks"], strict=True):
+            if not isinstance(block, Plots):
+                continue
+            dumped["figures"] = []
+            for figure in block.figures:
+                number += 1
+                picture = draw(figure, "svg", titled=False, half_width=len(block.figures) > 1)
+                (folder / f"{number}.svg").write_bytes(picture)
+                dumped["figures"].append(
+                    {"number": number, "title": figure.title, "caption": figure.caption}
+                )
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, dict):
+        return _texts(list(value.values()))
+    if isinstance(value, list | tuple):
+        return [text for each in value for text in _texts(each)]
+    return [value] if isinstance(value, str) else []
+
+
+def _spelt_out(value: Any, characters: set[str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _spelt_out(each, characters) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_spelt_out(each, characters) for each in value]
+    return fonts.spelt_out(value, characters) if isinstance(value, str) else value
+
+
+def _compile(folder: Path, content: dict[str, Any], *, system_fonts: bool) -> bytes:
+    compiler = typst.Compiler(
+        str(folder / "main.typ"),
+        font_paths=_font_book(system_fonts),
+        sys_inputs={"document": json.dumps(content)},
+    )
+    pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"])
+    assert isinstance(pdf, bytes)
+    return pdf
+
+
+@cache
+def _font_book(system_fonts: bool) -> typst.Fonts:
+    folders = [str(fonts.dejavu_folder()), str(fonts.cjk_file().parent)]
+    return typst.Fonts(include_system_fonts=system_fonts, font_paths=folders)

@@ -1,0 +1,309 @@
+"""The validation report: how a system was tested for a case, and how well it did."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from voicecase.engine.conditions.wording import describe
+from voicecase.engine.settings import Frozen
+from voicecase.pipeline.recording import SIDES, Side
+from voicecase.pipeline.results import ValidationResult, Verdict
+from voicecase.reports.document import (
+    Block,
+    Column,
+    Document,
+    Facts,
+    Finding,
+    Imprint,
+    Section,
+    bullets,
+    fact_rows,
+    facts,
+    note,
+    plots,
+    section,
+    subheading,
+    table,
+    warning,
+)
+from voicecase.reports.evaluation import evaluation_figures
+from voicecase.reports.metrics import INTERVALS, bounds_in_words, cllr_with_interval, metrics_table
+from voicecase.reports.pdf import document_pdf
+from voicecase.reports.wording import (
+    Step,
+    amount,
+    counted,
+    history_table,
+    isolated,
+    listed,
+    number,
+    versions_in_words,
+)
+
+HARDEST_SPEAKERS = 10
+VERDICTS: dict[Verdict, str] = {
+    "acceptable": (
+        "Under these conditions the system gave useful information: Cllr is below 1, and so is "
+        "the whole of its interval."
+    ),
+    "needs_reason": (
+        "Cllr is below 1, but these data do not rule out a value of 1 or more, at which the system "
+        "would be of no use. A case may rest on this validation only with a written reason."
+    ),
+    "unusable": (
+        "Under these conditions the system gave no useful information. No case may rest on this "
+        "validation."
+    ),
+}
+PURPOSE = (
+    "A validation tests the system on pairs of recordings, called trials, for which it is known "
+    "whether one speaker or two were talking. For each trial the system gives a likelihood ratio: "
+    "how many times more probable the evidence is with one speaker than with two different "
+    "speakers. A good system gives large ratios for the same speaker and small ones for different "
+    "speakers."
+)
+SAFEGUARDS = (
+    "No test speaker was used to train the system. Each same-speaker trial joins two different "
+    "recording sessions. Each trial's score was turned into a likelihood ratio (calibrated) "
+    "without any trial of its own speakers."
+)
+BOUNDS = (
+    "A limited number of trials can support only so large or so small a ratio. The bounds are "
+    "those limits (the empirical lower and upper bounds of Vergeer and others, 2016). A case's "
+    "ratio is capped at them. They are not a margin of error."
+)
+LIMITATIONS = (
+    "The results hold for speakers like this population, recorded in these conditions, with this "
+    "amount of speech. They say nothing about other speakers, conditions or amounts.",
+    "They are averages over the test speakers. The system does better for some voices than for "
+    "others.",
+    "Disguise, imitation, illness, intoxication, strong emotion and artificially generated speech "
+    "were not tested, unless the population's recordings held them. Nor were close relatives, "
+    "whose voices can be more alike than those of others.",
+)
+SIMULATED = (
+    "A simulated condition approximates the real one. It does not reproduce the way in which "
+    "people change their speech on the telephone or in noise, so the system may do less well on "
+    "real recordings."
+)
+
+
+class ValidationContext(Frozen):
+    """What the result itself does not know. All of it is optional."""
+
+    subject: str = ""
+    population: str = ""
+    selection: tuple[str, ...] = ()
+    """How the recordings were selected, in sentences."""
+    history: tuple[Step, ...] = ()
+    acceptance_reason: str = ""
+
+
+def validation_pdf(
+    result: ValidationResult,
+    context: ValidationContext | None = None,
+    imprint: Imprint | None = None,
+    logo: bytes | None = None,
+) -> bytes:
+    return document_pdf(validation_document(result, context, imprint), logo)
+
+
+def validation_document(
+    result: ValidationResult,
+    context: ValidationContext | None = None,
+    imprint: Imprint | None = None,
+) -> Document:
+    context, imprint = context or ValidationContext(), imprint or Imprint()
+    if not imprint.identifier:
+        digest = hashlib.sha256(result.model_dump_json().encode()).hexdigest()
+        imprint = imprint.model_copy(update={"identifier": f"V-{digest[:12].upper()}"})
+    sections = [
+        _summary(result, context),
+        _population(result, context),
+        section("Recording conditions", *(b for side in SIDES for b in _side(result, side))),
+        _results(result),
+        _speakers(result),
+        _exclusions(result),
+        section("Limitations", bullets(limitations(result))),
+        section("System and settings", *_systems(result)),
+    ]
+    if context.history:
+        sections.append(section("Who did what", history_table(context.history)))
+    return Document(
+        title="Validation report",
+        subtitle=context.subject or "Forensic voice comparison",
+        imprint=imprint,
+        facts=fact_rows(
+            ("Report", imprint.identifier),
+            ("Population", context.population),
+            ("System", system_names(result)),
+        ),
+        sections=tuple(sections),
+    )
+
+
+def limitations(result: ValidationResult) -> tuple[str, ...]:
+    simulated = any(side.condition for side in result.sides.values())
+    return (*LIMITATIONS, SIMULATED) if simulated else LIMITATIONS
+
+
+def system_names(result: ValidationResult) -> str:
+    names = listed(system.name for system in result.systems)
+    return names + (", fused" if len(result.systems) > 1 else "")
+
+
+def trials_in_words(result: ValidationResult) -> str:
+    counts = result.counts
+    return (
+        f"{counted(counts.same_trials, 'same-speaker trial')} and "
+        f"{counted(counts.different_trials, 'different-speaker trial')}, from "
+        f"{counted(counts.test_speakers, 'speaker')}"
+    )
+
+
+def _summary(result: ValidationResult, context: ValidationContext) -> Section:
+    metrics = result.evaluation.metrics
+    return section(
+        "Summary",
+        Finding(
+            label="Accuracy (0 is perfect, and 1 or more is of no use)",
+            value=f"Cllr {cllr_with_interval(metrics)}",
+            text=f"{VERDICTS[result.verdict]} The test held {trials_in_words(result)}.",
+        ),
+        *map(warning, result.warnings),
+        facts(("Reason for accepting it", context.acceptance_reason)),
+        PURPOSE,
+    )
+
+
+def _population(result: ValidationResult, context: ValidationContext) -> Section:
+    counts, gap = result.counts, result.gap_days
+    train = counted(counts.train_speakers, "speaker"), counted(counts.train_recordings, "recording")
+    return section(
+        "Population and trials",
+        bullets(context.selection),
+        facts(
+            ("Training", ", ".join(train)),
+            (
+                "Testing",
+                f"{counted(counts.test_speakers, 'other speaker')}, of whom "
+                f"{counts.test_speakers_with_two_sessions:,} have two sessions or more",
+            ),
+            (
+                "Test recordings",
+                f"{counts.questioned_recordings:,} on the questioned side, "
+                f"{counts.known_recordings:,} on the known side",
+            ),
+            (
+                "Trials",
+                f"{counts.same_trials:,} same-speaker, "
+                f"{counts.different_trials:,} different-speaker",
+            ),
+            ("Paired only if alike in", listed(map(isolated, result.match))),
+            (
+                "Time between sessions",
+                f"{gap[0]:,.0f} to {counted(gap[1], 'day')}" if gap else "Not recorded",
+            ),
+        ),
+        SAFEGUARDS,
+    )
+
+
+def _side(result: ValidationResult, side: Side) -> tuple[Block, Facts | None]:
+    data = result.sides[side]
+    condition = "As recorded"
+    if data.condition:
+        steps = (f"{n}. {step}" for n, step in enumerate(describe(data.condition), 1))
+        condition = "\n".join((f"Simulated: {isolated(data.condition.name)}", *steps))
+    amounts = (
+        amount(system.amounts[side], system.unit)
+        + (f" for {system.name}" if len(result.systems) > 1 else "")
+        for system in result.systems
+    )
+    return subheading(f"{side.capitalize()} side"), facts(
+        ("Condition", condition),
+        ("Speech (median)", listed(amounts)),
+        ("Recordings combined", f"{data.combined} in each trial" if data.combined > 1 else ""),
+        ("Speaking style", listed(map(isolated, data.styles)) or "Not recorded"),
+        ("Language", listed(map(isolated, data.languages)) or "Not recorded"),
+    )
+
+
+def _results(result: ValidationResult) -> Section:
+    metrics, figures = result.evaluation.metrics, evaluation_figures(result.evaluation)
+    return section(
+        "Results",
+        metrics_table(metrics),
+        note(INTERVALS),
+        subheading("Bounds on a reported ratio"),
+        f"{bounds_in_words(metrics.bounds).capitalize()}. {BOUNDS}",
+        *(plots(*group) for group in (figures[:1], figures[1:2], figures[2:]) if group),
+    )
+
+
+def _speakers(result: ValidationResult) -> Section:
+    every = result.evaluation.speakers
+    hardest = sorted(every, key=lambda each: -(each.cllr or 0))[:HARDEST_SPEAKERS]
+    heads = ("Cllr", "Misleading, same speaker", "Misleading, different speakers")
+    return section(
+        "Results by speaker",
+        f"The {len(hardest)} of the {len(every):,} test speakers on whose trials the system did worst.",
+        table(
+            ("Speaker", *(Column(label=head, numeric=True) for head in heads)),
+            (
+                (
+                    each.speaker,
+                    number(each.cllr, 3),
+                    f"{each.misleading_same:,} of {each.same_trials:,}",
+                    f"{each.misleading_different:,} of {each.different_trials:,}",
+                )
+                for each in hardest
+            ),
+        ),
+    )
+
+
+def _exclusions(result: ValidationResult) -> Section:
+    names = defaultdict(list)
+    for exclusion in result.exclusions:
+        names[exclusion.reason].append(isolated(exclusion.name))
+    return section(
+        "Exclusions",
+        bullets(f"{', '.join(excluded)}: {reason}" for reason, excluded in names.items())
+        or "No recording or trial was left out.",
+    )
+
+
+def _systems(result: ValidationResult) -> Iterator[Block | str | None]:
+    for system in result.systems:
+        yield subheading(f"{system.name}, version {system.version}")
+        yield system.description
+        yield facts(
+            ("Cllr by itself", number(system.cllr, 3) if len(result.systems) > 1 else ""),
+            *((name[:1].upper() + name[1:], choice) for name, choice in system.choices.items()),
+            ("Settings", "; ".join(_settings(system.settings))),
+        )
+    fitted = result.calibration
+    yield subheading("Calibration and software")
+    yield facts(
+        (
+            "Calibration",
+            f"Logistic regression, regularised with κ = {fitted.kappa:g}"
+            f"{', classes balanced' if fitted.balanced else ''}. Fitted on all trials, the natural "
+            f"logarithm of the ratio has {'weights' if len(fitted.weights) > 1 else 'slope'} "
+            f"{listed(f'{weight:.4g}' for weight in fitted.weights)} and offset "
+            f"{fitted.offset:.4g}.",
+        ),
+        ("Random seed", str(result.seed)),
+        ("Software", versions_in_words(result.versions)),
+    )
+
+
+def _settings(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            yield from _settings(value, f"{prefix}{name}.")
+        elif value is not None:
+            shown = ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
+            yield f"{prefix}{name}\u00a0=\u00a0{shown}"

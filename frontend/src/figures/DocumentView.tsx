@@ -1,0 +1,143 @@
+import { Badge, Group, Paper, SimpleGrid, Stack, Table, Text, Title } from "@mantine/core";
+
+import type { Schemas } from "../api/client";
+import classes from "./DocumentView.module.css";
+import { type DownloadUrl, FigureView } from "./FigureView";
+
+type Block = Schemas["Section"]["blocks"][number];
+
+function FactList({ rows }: { rows: Schemas["Fact"][] }) {
+  return (
+    <dl className={classes.facts}>
+      {rows.map((fact, place) => (
+        <div key={place}>
+          <dt>{fact.label}</dt>
+          <dd className={fact.code ? classes.code : undefined}>
+            <bdi>{fact.value}</bdi>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function DataTable({ table, label }: { table: Schemas["Table"]; label: string }) {
+  const total = table.columns.reduce((sum, column) => sum + column.share, 0);
+  const align = (place: number) => (table.columns[place]?.numeric ? "right" : "left");
+  return (
+    <div className={classes.scroller} tabIndex={0} role="group" aria-label={`Table: ${label}`}>
+      <Table miw={560} layout="fixed">
+        <Table.Thead>
+          <Table.Tr>
+            {table.columns.map((column, place) => (
+              <Table.Th key={place} ta={align(place)} w={`${(100 * column.share) / total}%`}>
+                {column.label}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {table.rows.map((row, number) => (
+            <Table.Tr key={number}>
+              {row.map((cell, place) => (
+                <Table.Td key={place} ta={align(place)} valign="top">
+                  <bdi>{cell}</bdi>
+                </Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </div>
+  );
+}
+
+function BlockView(props: { block: Block; section: string; downloadUrl?: DownloadUrl }) {
+  const { block, section, downloadUrl } = props;
+  switch (block.kind) {
+    case "paragraph":
+      return block.tone === "subheading" ? (
+        <Title order={4} size="h5" mt="xs" className={classes.heading}>
+          {block.text}
+        </Title>
+      ) : (
+        <Text dir="auto" className={classes[block.tone]}>
+          {block.text}
+        </Text>
+      );
+    case "finding":
+      return (
+        <div className={classes.finding}>
+          <Text size="sm">{block.label}</Text>
+          <Text fz="h2" fw={700} lh={1.3} my={4} className={classes.heading}>
+            {block.value}
+          </Text>
+          <Text>{block.text}</Text>
+        </div>
+      );
+    case "bullets":
+      return (
+        <ul className={classes.bullets}>
+          {block.items.map((item, place) => (
+            <li key={place}>{item}</li>
+          ))}
+        </ul>
+      );
+    case "facts":
+      return <FactList rows={block.rows} />;
+    case "table":
+      return <DataTable table={block} label={section} />;
+    case "plots":
+      return (
+        <SimpleGrid cols={{ base: 1, md: block.figures.length }} spacing="xl" my="sm">
+          {block.figures.map((figure) => (
+            <FigureView key={figure.name} figure={figure} downloadUrl={downloadUrl} />
+          ))}
+        </SimpleGrid>
+      );
+  }
+}
+
+interface Props {
+  document: Schemas["Document"];
+  downloadUrl?: DownloadUrl;
+  logoUrl?: string;
+}
+
+/** A report on screen, word for word as its PDF has it. */
+export function DocumentView({ document, downloadUrl, logoUrl }: Props) {
+  const { laboratory, draft, synthetic } = document.imprint;
+  return (
+    <Paper component="article" withBorder p={{ base: "md", sm: 40 }} className={classes.sheet}>
+      <Group justify="space-between" className={classes.letterhead}>
+        <Group gap="sm" wrap="nowrap">
+          {logoUrl && <img src={logoUrl} alt="Laboratory logo" className={classes.logo} />}
+          <Text fw={700} className={classes.heading} dir="auto">
+            {laboratory}
+          </Text>
+        </Group>
+        <Group gap="xs">
+          {draft && <Badge color="#9c2a00">Draft: not approved</Badge>}
+          {synthetic && <Badge color="#9c2a00">Synthetic voices</Badge>}
+        </Group>
+      </Group>
+      <Title order={2} size="h1" mt="lg" className={classes.heading}>
+        {document.title}
+      </Title>
+      <Text size="lg" mb="md">
+        <bdi>{document.subtitle}</bdi>
+      </Text>
+      <FactList rows={document.facts} />
+      {document.sections.map((section, place) => (
+        <Stack component="section" key={place} gap="sm" mt="xl">
+          <Title order={3} size="h3" className={classes.heading}>
+            {place + 1}. {section.title}
+          </Title>
+          {section.blocks.map((block, at) => (
+            <BlockView key={at} block={block} section={section.title} downloadUrl={downloadUrl} />
+          ))}
+        </Stack>
+      ))}
+    </Paper>
+  );
+}
