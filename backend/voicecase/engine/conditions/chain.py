@@ -21,6 +21,7 @@ Metres: TypeAlias = Annotated[float, Field(ge=0, le=100)]
 Point: TypeAlias = Annotated[tuple[Metres, ...], Field(min_length=3, max_length=3)]
 Frequency: TypeAlias = Annotated[float, Field(ge=10, le=48_000)]
 Spread: TypeAlias = Annotated[float, Field(ge=0, le=30)]
+SoundKind: TypeAlias = Literal["noise", "response"]
 
 
 class Sound(Frozen):
@@ -130,6 +131,8 @@ class NoiseStep(Band):
     kind: Literal["noise"] = "noise"
     snr_db: float = Field(ge=-10, le=80)
     spread_db: Spread = 0
+    basis: Literal["measured", "added"] = "measured"
+    """The SNR is that of the result, measured as an exhibit's is, or of speech to added noise."""
     source: NoiseSource = "files"
     files: tuple[Sound, ...] = Field(default=(), max_length=MAX_SOUNDS)
 
@@ -169,5 +172,9 @@ class Condition(Frozen):
     @property
     def sounds(self) -> tuple[Sound, ...]:
         """Every audio file that the steps use, once."""
+        return tuple(dict.fromkeys(sound for sound, _ in self.sound_uses))
+
+    @property
+    def sound_uses(self) -> list[tuple[Sound, SoundKind]]:
         with_files = (step for step in self.steps if isinstance(step, ResponseStep | NoiseStep))
-        return tuple(dict.fromkeys(sound for step in with_files for sound in step.files))
+        return [(sound, step.kind) for step in with_files for sound in step.files]

@@ -49,7 +49,7 @@ CODECS: dict[CodecName, Codec] = {
     "g722": Codec("G.722", "g722", "g722", 64, {16000: (64,)}, delay=22),
     "g726": Codec("G.726", "g726", "g726", 32, {8000: (16, 24, 32, 40)}),
     "mp2": Codec(
-        "MPEG layer 2 (MP2)",
+        "MP2",
         "mp2",
         "mp2",
         128,
