@@ -1,0 +1,32 @@
+"""Runs migrations on the connection that voicecase gives, or else on the configured database."""
+
+from typing import Any, Literal
+
+from alembic import context
+from sqlalchemy import Connection
+from sqlalchemy.types import TypeDecorator
+
+from voicecase.app import database, features
+from voicecase.app.settings import Settings
+from voicecase.app.tables import Base
+
+
+def plain_types(kind: str, item: Any, _: object) -> str | Literal[False]:
+    """A migration must not change with the application, so it imports none of its types."""
+    return f"sa.{item.impl!r}" if kind == "type" and isinstance(item, TypeDecorator) else False
+
+
+def run(connection: Connection) -> None:
+    features.load("tables")
+    context.configure(
+        connection, target_metadata=Base.metadata, render_as_batch=True, render_item=plain_types
+    )
+    with context.begin_transaction():
+        context.run_migrations()
+
+
+if given := context.config.attributes.get("connection"):
+    run(given)
+else:
+    with database.connect(Settings()).begin() as own:
+        run(own)

@@ -1,0 +1,121 @@
+"""Files that never change, kept under their SHA-256.
+
+A file is on disk before the row that names it commits. Until then a pin protects it, so deleting
+one case cannot take a file that another is just uploading.
+"""
+
+import hashlib
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+from uuid import uuid4
+
+from filelock import FileLock
+from sqlalchemy import Engine
+from sqlalchemy.orm import Session
+
+from voicecase.app.database import after_commit, after_transaction, transaction
+from voicecase.app.file_references import referenced_files
+from voicecase.engine.errors import Refusal
+
+_SHA256 = re.compile("[0-9a-f]{64}")
+_WAY_OUT = "Ask the lab admin to run `voicecase verify` and restore it from a backup."
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    sha256: str
+    size_bytes: int
+
+
+class FileStore:
+    def __init__(self, folder: Path, scratch_folder: Path, engine: Engine) -> None:
+        self.folder = folder
+        self._scratch = scratch_folder
+        self._engine = engine
+        self._placing = FileLock(folder / "placing.lock")
+        self.deletions = FileLock(folder / "deleting.lock")
+        """While this is held no file is deleted, as a backup needs. Uploads go on."""
+
+    def put(self, db: Session, source: bytes | Path | IO[bytes]) -> StoredFile:
+        """Store a copy, durably. It is safe from deletion until the transaction ends."""
+        if isinstance(source, Path):
+            with source.open("rb") as stream:
+                return self.put(db, stream)
+        incoming = self._scratch / f"incoming.{uuid4().hex}"
+        try:
+            stored = _copy(io.BytesIO(source) if isinstance(source, bytes) else source, incoming)
+            target = self.location(stored.sha256)
+            pin = self._scratch / f"pin.{stored.sha256}.{uuid4().hex}"
+            after_transaction(db, lambda: pin.unlink(missing_ok=True))
+            with self._placing:
+                pin.touch()
+                target.parent.mkdir(exist_ok=True)
+                incoming.replace(target)  # which also mends a damaged copy
+        finally:
+            incoming.unlink(missing_ok=True)
+        _flush_folder(target.parent)
+        _flush_folder(self.folder)
+        return stored
+
+    def location(self, sha256: str) -> Path:
+        """Where a file belongs, whether or not it is there."""
+        if not _SHA256.fullmatch(sha256):
+            raise Refusal("A stored file is named by a SHA-256 of 64 hexadecimal digits.")
+        return self.folder / sha256[:2] / sha256
+
+    def path(self, sha256: str) -> Path:
+        path = self.location(sha256)
+        if not path.is_file():
+            raise Refusal(f"The stored file {sha256} is missing. {_WAY_OUT}")
+        return path
+
+    def checked_path(self, sha256: str) -> Path:
+        """The path, once the content is seen to have its hash still."""
+        path = self.path(sha256)
+        with path.open("rb") as stream:
+            if hashlib.file_digest(stream, "sha256").hexdigest() != sha256:
+                raise Refusal(f"The stored file {sha256} is damaged. {_WAY_OUT}")
+        return path
+
+    def hashes(self) -> Iterator[str]:
+        return (path.name for path in self.folder.glob("??/*") if _SHA256.fullmatch(path.name))
+
+    def pinned(self) -> set[str]:
+        """The files whose rows have yet to commit."""
+        return {path.name.split(".")[1] for path in self._scratch.glob("pin.*")}
+
+    def discard(self, db: Session, hashes: Iterable[str]) -> None:
+        """After the commit, delete those of these files that nothing refers to."""
+        candidates = set(hashes)
+        after_commit(db, lambda: self.delete_unreferenced(candidates))
+
+    def delete_unreferenced(self, candidates: set[str]) -> None:
+        with self.deletions, self._placing, transaction(self._engine) as db:
+            unpinned = candidates - self.pinned()  # pins first: one goes only after its commit
+            for sha256 in unpinned - referenced_files(db, unpinned):
+                self.location(sha256).unlink(missing_ok=True)
+
+
+def _copy(source: IO[bytes], path: Path) -> StoredFile:
+    digest, size = hashlib.sha256(), 0
+    with path.open("xb") as target:
+        while block := source.read(1 << 20):
+            digest.update(block)
+            size += target.write(block)
+        target.flush()
+        os.fsync(target.fileno())
+    path.chmod(0o400)
+    return StoredFile(digest.hexdigest(), size)
+
+
+def _flush_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,1 @@
+"""Work done in the background. The jobs table is the truth, and the broker only wakes workers."""

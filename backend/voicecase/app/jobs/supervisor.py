@@ -1,0 +1,101 @@
+"""Keeps a worker process alive for each queue, so a short job never waits behind a long one.
+
+A worker is stopped by killing it. Its job is handed back and resumes from the cache, which makes
+an orderly stop the same, well-tested path as a crash.
+"""
+
+import logging
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from typing import Self
+from uuid import uuid4
+
+from sqlalchemy import select
+
+from voicecase.app.broker import QUEUES, Queue
+from voicecase.app.housekeeping import tidy
+from voicecase.app.jobs import recovery
+from voicecase.app.jobs.tables import Job
+from voicecase.app.site import Site
+
+ROUND_S = 2.0
+TIDY_EVERY_S = 300.0
+log = logging.getLogger(__name__)
+
+
+class WorkerProcess:
+    def __init__(self, site: Site, queue: Queue) -> None:
+        self.name = f"{queue}-{uuid4().hex[:8]}@{socket.gethostname()}"
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker", queue, self.name],
+            env=os.environ | site.settings.environment(),
+            stdin=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C is for the supervisor
+        )
+        log.info("worker started", extra={"fields": {"worker": self.name, "pid": self.process.pid}})
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+
+class Supervisor:
+    def __init__(self, site: Site, queues: Sequence[Queue] = QUEUES) -> None:
+        self._site = site
+        self._queues = queues
+        self._workers: dict[Queue, WorkerProcess] = {}
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        if not self._site.broker.is_reachable():
+            log.warning("the broker cannot be reached, so jobs wait until it can")
+        self._workers = {queue: WorkerProcess(self._site, queue) for queue in self._queues}
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._thread.join()
+        for worker in self._workers.values():
+            worker.kill()
+        try:
+            for worker in self._workers.values():
+                recovery.recover_from(self._site, worker.name, crashed=False)
+        except Exception:
+            log.exception("running jobs were not handed back, and will be found stale")
+
+    def _watch(self) -> None:
+        tidy_at = time.monotonic()
+        while not self._stop.wait(ROUND_S):
+            try:
+                self._replace_dead_workers()
+                recovery.recover_stale(self._site)
+                self._wake_idle_workers()
+                if time.monotonic() >= tidy_at:
+                    tidy_at = time.monotonic() + TIDY_EVERY_S
+                    tidy(self._site)
+            except Exception:
+                log.exception("a round of supervision failed")
+
+    def _replace_dead_workers(self) -> None:
+        for queue, worker in self._workers.items():
+            if (status := worker.process.poll()) is not None:
+                log.error("worker died", extra={"fields": {"worker": worker.name, "exit": status}})
+                worker.kill()
+                self._workers[queue] = WorkerProcess(self._site, queue)
+                recovery.recover_from(self._site, worker.name, crashed=True)
+
+    def _wake_idle_workers(self) -> None:
+        """This makes up for any message that the broker lost."""
+        with self._site.transaction() as db:
+            busy = set(db.scalars(select(Job.worker).filter_by(state="running")))
+            waiting = set(db.scalars(select(Job.queue).filter_by(state="queued").distinct()))
+        for queue, worker in self._workers.items():
+            if queue in waiting and worker.name not in busy:
+                self._site.broker.wake(queue)

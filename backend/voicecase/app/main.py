@@ -1,0 +1,37 @@
+"""The web application: every feature's routes under /api, and the interface everywhere else."""
+
+import anyio
+from fastapi import FastAPI
+
+from voicecase.app import features, health
+from voicecase.app.dependencies import CONCURRENT_TRANSACTIONS
+from voicecase.app.guard import Guard
+from voicecase.app.problems import answer_problems
+from voicecase.app.resources import INTERFACE
+from voicecase.app.schemas import Problem
+from voicecase.app.site import Site
+
+
+def create_api() -> FastAPI:
+    """The operations alone, which is enough to describe them."""
+    app = FastAPI(
+        title="voicecase",
+        version=health.VERSION,
+        docs_url=None,  # those pages fetch their scripts from the internet
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        responses={"4XX": {"model": Problem, "description": "Refused, with the cause"}},
+    )
+    for module in (health, *features.load("routes")):
+        app.include_router(module.router, prefix="/api")
+    return app
+
+
+def create_app(site: Site) -> FastAPI:
+    app = create_api()
+    app.state.site = site
+    app.state.turns = anyio.Semaphore(CONCURRENT_TRANSACTIONS)
+    answer_problems(app)
+    app.add_middleware(Guard, site=site)
+    app.frontend("/", directory=INTERFACE, fallback="index.html", check_dir=False)
+    return app

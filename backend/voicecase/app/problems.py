@@ -1,0 +1,54 @@
+"""Turns exceptions into answers whose body is one sentence for the user."""
+
+import logging
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from sqlalchemy import exc
+
+from voicecase.app.errors import DISK_FULL, is_disk_full
+from voicecase.engine.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+
+def problem(status: int, detail: str) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
+
+
+def _describe_invalid(error: RequestValidationError) -> str:
+    def describe(location: tuple[object, ...], message: str) -> str:
+        field = " ".join(map(str, location[1:] or location)).replace("_", " ")[:100]
+        return f"{field.capitalize()}: {message.removeprefix('Value error, ')}"
+
+    return "; ".join(describe(each["loc"], each["msg"]) for each in error.errors()[:10])
+
+
+async def _answer(request: Request, error: Exception) -> JSONResponse:
+    if isinstance(error, Refusal):
+        return problem(getattr(error, "status", 422), str(error))
+    if isinstance(error, RequestValidationError):
+        return problem(422, _describe_invalid(error))
+    if isinstance(error, exc.DataError):
+        return problem(422, "A value is too large to store, or holds a NUL character.")
+    if isinstance(error, exc.IntegrityError):
+        log.info("a change broke a constraint", exc_info=error)
+        return problem(409, "This clashes with something already stored. Reload and try again.")
+    if is_disk_full(error):
+        log.error("the disk is full")
+        return problem(507, DISK_FULL)
+    if isinstance(error, exc.OperationalError | exc.TimeoutError):
+        log.error("the database is unavailable", exc_info=error)
+        return problem(503, "The database is busy or unavailable. Try again in a moment.")
+    raise error
+
+
+async def _answer_fault(request: Request, error: Exception) -> JSONResponse:
+    return problem(500, "The server met an unexpected fault. Its log says where.")
+
+
+def answer_problems(app: FastAPI) -> None:
+    for kind in (Refusal, RequestValidationError, exc.SQLAlchemyError, OSError):
+        app.add_exception_handler(kind, _answer)
+    app.add_exception_handler(Exception, _answer_fault)

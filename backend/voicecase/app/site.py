@@ -1,0 +1,79 @@
+"""One installation: its settings, data folder, database and broker."""
+
+from contextlib import AbstractContextManager
+
+from filelock import FileLock
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from voicecase.app import database, features
+from voicecase.app.broker import Broker
+from voicecase.app.file_store import FileStore
+from voicecase.app.migration import migrate
+from voicecase.app.settings import Settings
+from voicecase.engine.errors import Refusal
+
+FOLDER_VERSION = "1"
+
+
+class Site:
+    def __init__(self, settings: Settings) -> None:
+        """Attach to a data folder that `open_site` has prepared."""
+        features.load_all()
+        self.folder = settings.data.expanduser().resolve()
+        self.settings = settings.model_copy(update={"data": self.folder})
+        self.cache_folder = self.folder / "cache"
+        self.scratch_folder = self.folder / "scratch"
+        self.engine = database.connect(self.settings)
+        self.files = FileStore(self.folder / "files", self.scratch_folder, self.engine)
+        self.broker = Broker(self.settings)
+
+    def transaction(self) -> AbstractContextManager[Session]:
+        return database.transaction(self.engine, site=self)
+
+    @property
+    def synthetic(self) -> bool:
+        """Whether the voices here are synthetic, which every page and report must then say."""
+        return (self.folder / "synthetic").exists()
+
+    def mark_synthetic(self) -> None:
+        (self.folder / "synthetic").write_text("The voices in this folder are synthetic.\n")
+
+    def close(self) -> None:
+        self.engine.dispose()
+        self.broker.close()
+
+
+def site_of(db: Session) -> Site:
+    return db.info["site"]
+
+
+def open_site(settings: Settings) -> Site:
+    """Create or upgrade the data folder and the database."""
+    site = Site(settings)
+    site.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    site.folder.chmod(0o700)
+    with FileLock(site.folder / "opening.lock"):
+        version = site.folder / "version"
+        if not version.exists():
+            version.write_text(f"{FOLDER_VERSION}\n")
+        if version.read_text().strip() != FOLDER_VERSION:
+            raise Refusal(f"Another version of voicecase wrote {site.folder}. Upgrade to open it.")
+        for folder in (site.cache_folder, site.scratch_folder, site.files.folder):
+            folder.mkdir(exist_ok=True)
+        try:
+            migrate(site.engine)
+        except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise Refusal(f"The database cannot be opened: {cause}") from error
+    return site
+
+
+def open_existing_site(settings: Settings) -> Site:
+    """For commands that would do no good in a new, empty folder."""
+    if not (settings.data.expanduser() / "version").is_file():
+        raise Refusal(
+            f"{settings.data} is not a voicecase data folder. "
+            "Name the server's folder with --data or VOICECASE_DATA."
+        )
+    return open_site(settings)

@@ -1,0 +1,34 @@
+import contextlib
+import signal
+import threading
+from typing import Annotated, Literal
+
+import typer
+
+from voicecase.cli.site_options import DataOption
+
+
+def command(
+    data: DataOption = None,
+    queue: Annotated[
+        Literal["short", "long"] | None,
+        typer.Option(help="Take jobs from one queue only.", show_default="both"),
+    ] = None,
+    threads: Annotated[
+        int | None, typer.Option(min=1, help="Threads for each job.", show_default="every core")
+    ] = None,
+) -> None:
+    """Run jobs for a server that has the same data folder, database and broker."""
+    from voicecase.app.broker import QUEUES
+    from voicecase.app.jobs.supervisor import Supervisor
+    from voicecase.app.logs import start_logging
+    from voicecase.app.settings import read_settings
+    from voicecase.app.site import open_existing_site
+
+    settings = read_settings(data=data, worker_threads=threads)
+    start_logging(settings.log_level)
+    site = open_existing_site(settings)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt), Supervisor(site, [queue] if queue else QUEUES):
+        print(f"Running jobs for {site.folder}", flush=True)
+        threading.Event().wait()
