@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("number", name="pk_audit_events"),
     )
     op.create_index("ix_audit_events_case_id", "audit_events", ["case_id"])
+    op.create_index("ix_audit_events_subject_id", "audit_events", ["subject_id"])
     op.create_table(
         "audit_head",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
