@@ -149,6 +149,21 @@ def upgrade() -> None:
     )
     op.create_index("ix_case_members_user_id", "case_members", ["user_id"])
     op.create_table(
+        "conditions",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("case_id", sa.Uuid(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("steps", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("reasons", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("made_by_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_conditions_case_id"),
+        sa.ForeignKeyConstraint(["made_by_id"], ["users.id"], name="fk_conditions_made_by_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_conditions"),
+    )
+    op.create_index("ix_conditions_case_id", "conditions", ["case_id"])
+    op.create_table(
         "exhibits",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -285,6 +300,28 @@ def upgrade() -> None:
         "population_selection_members",
         ["recording_id"],
     )
+    op.create_table(
+        "condition_sounds",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("case_id", sa.Uuid(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.Column("duration_s", sa.Double(), nullable=False),
+        sa.Column("exhibit_id", sa.Uuid(), nullable=True),
+        sa.Column("made_by_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_condition_sounds_case_id"),
+        sa.ForeignKeyConstraint(
+            ["exhibit_id"], ["exhibits.id"], name="fk_condition_sounds_exhibit_id"
+        ),
+        sa.ForeignKeyConstraint(
+            ["made_by_id"], ["users.id"], name="fk_condition_sounds_made_by_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_condition_sounds"),
+    )
+    op.create_index("ix_condition_sounds_case_id", "condition_sounds", ["case_id"])
+    op.create_index("ix_condition_sounds_sha256", "condition_sounds", ["sha256"])
     op.create_table(
         "markings",
         sa.Column("id", sa.Uuid(), nullable=False),
