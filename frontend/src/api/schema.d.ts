@@ -448,6 +448,145 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/conditions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Conditions */
+        get: operations["list_conditions"];
+        put?: never;
+        /** Save Condition */
+        post: operations["save_condition"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conditions/{condition_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Edit Condition */
+        put: operations["edit_condition"];
+        post?: never;
+        /** Delete Condition */
+        delete: operations["delete_condition"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/condition": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Propose Condition */
+        post: operations["propose_condition"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/condition-samples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Simulate Sample */
+        post: operations["simulate_sample"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/condition-options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Step Options */
+        get: operations["list_step_options"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sounds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Sounds */
+        get: operations["list_sounds"];
+        put?: never;
+        /** Upload Sound */
+        post: operations["upload_sound"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sounds/{sound_id}/audio": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Play Sound */
+        get: operations["play_sound"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sounds/{sound_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Sound */
+        delete: operations["delete_sound"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cases/{case_id}/exhibits": {
         parameters: {
             query?: never;
@@ -804,12 +943,50 @@ export interface components {
             /** Hash */
             hash: string;
         };
+        /** Axis */
+        Axis: {
+            /** Label */
+            label: string;
+            /**
+             * Scale
+             * @default linear
+             * @enum {string}
+             */
+            scale?: "linear" | "log";
+            /** Range */
+            range?: [
+                number,
+                number
+            ] | null;
+            /**
+             * Ticks
+             * @default []
+             */
+            ticks?: components["schemas"]["Tick"][];
+        };
         /** Band */
         Band: {
             /** From Lr */
             from_lr: number;
             /** Words */
             words: string;
+        };
+        /** BandpassStep */
+        BandpassStep: {
+            /** Low Hz */
+            low_hz?: number | null;
+            /** High Hz */
+            high_hz?: number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "bandpass";
+            /**
+             * Order
+             * @default 4
+             */
+            order?: number;
         };
         /** Body_read_marking_file */
         Body_read_marking_file: {
@@ -925,6 +1102,78 @@ export interface components {
             /** Fault */
             fault: string | null;
         };
+        /** CodecOut */
+        CodecOut: {
+            /**
+             * Name
+             * @enum {string}
+             */
+            name: "alaw" | "mulaw" | "g723.1" | "gsm" | "amr-nb" | "g722" | "g726" | "mp2" | "mp3" | "aac" | "opus";
+            /** Title */
+            title: string;
+            /** Bit Rates Kbps */
+            bit_rates_kbps: number[];
+            /** Usual Kbps */
+            usual_kbps: number;
+        };
+        /** CodecStep */
+        CodecStep: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "codec";
+            /**
+             * Codec
+             * @enum {string}
+             */
+            codec: "alaw" | "mulaw" | "g723.1" | "gsm" | "amr-nb" | "g722" | "g726" | "mp2" | "mp3" | "aac" | "opus";
+            /** Bit Rate Kbps */
+            bit_rate_kbps?: number | null;
+        };
+        /** ConditionEdit */
+        ConditionEdit: {
+            /** Name */
+            name: string;
+            /** Steps */
+            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"])[];
+            /** Revision */
+            revision: number;
+        };
+        /** ConditionIn */
+        ConditionIn: {
+            /** Name */
+            name: string;
+            /** Steps */
+            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"])[];
+        };
+        /** ConditionOut */
+        ConditionOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Scope
+             * @enum {string}
+             */
+            scope: "preset" | "laboratory" | "case";
+            /** Steps */
+            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"])[];
+            /** Sentences */
+            sentences: string[];
+            /** Reasons */
+            reasons: string[];
+            /** Revision */
+            revision: number;
+            /** Made By */
+            made_by: string | null;
+            /** Can Edit */
+            can_edit: boolean;
+        };
         /** Confirmation */
         Confirmation: {
             /** Channel */
@@ -969,6 +1218,38 @@ export interface components {
              * Format: date-time
              */
             at: string;
+        };
+        /**
+         * DurationStep
+         * @description Keeps the start of a recording.
+         */
+        DurationStep: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "duration";
+            /** Duration S */
+            duration_s: number;
+            /**
+             * Of
+             * @default speech
+             * @enum {string}
+             */
+            of?: "speech" | "audio";
+        };
+        /** Excerpt */
+        Excerpt: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "exhibit" | "simulated" | "clean";
+            /** Name */
+            name: string;
+            quality: components["schemas"]["Quality"];
+            /** Audio */
+            audio: string;
         };
         /** ExhibitDetails */
         ExhibitDetails: {
@@ -1074,6 +1355,24 @@ export interface components {
              */
             file: string;
         };
+        /** Figure */
+        Figure: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Caption */
+            caption: string;
+            x: components["schemas"]["Axis"];
+            y: components["schemas"]["Axis"];
+            /** Series */
+            series: components["schemas"]["Series"][];
+            /**
+             * Marks
+             * @default []
+             */
+            marks?: components["schemas"]["Mark"][];
+        };
         /** FirstAdminIn */
         FirstAdminIn: {
             /** Username */
@@ -1148,12 +1447,58 @@ export interface components {
             /** Logo Sha256 */
             logo_sha256: string | null;
         };
+        /** LevelStep */
+        LevelStep: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "level";
+            /**
+             * Level Dbfs
+             * @default -26
+             */
+            level_dbfs?: number;
+            /**
+             * Spread Db
+             * @default 0
+             */
+            spread_db?: number;
+        };
         /** LoginIn */
         LoginIn: {
             /** Username */
             username: string;
             /** Password */
             password: string;
+        };
+        /**
+         * Mark
+         * @description A straight line across the figure, at one value of an axis.
+         */
+        Mark: {
+            /**
+             * Axis
+             * @default x
+             * @enum {string}
+             */
+            axis?: "x" | "y";
+            /** Value */
+            value: number;
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+            /**
+             * @default {
+             *       "colour": "#666666",
+             *       "dash": "dot",
+             *       "marker": "circle",
+             *       "width": 1.3
+             *     }
+             */
+            style?: components["schemas"]["Style"];
         };
         /** MarkingFileOut */
         MarkingFileOut: {
@@ -1248,6 +1593,45 @@ export interface components {
             checked_by: string | null;
             /** Checked At */
             checked_at: string | null;
+        };
+        /**
+         * NoiseStep
+         * @description Background noise. Of several files, each recording gets one, from a place of its own.
+         */
+        NoiseStep: {
+            /** Low Hz */
+            low_hz?: number | null;
+            /** High Hz */
+            high_hz?: number | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "noise";
+            /** Snr Db */
+            snr_db: number;
+            /**
+             * Spread Db
+             * @default 0
+             */
+            spread_db?: number;
+            /**
+             * Basis
+             * @default measured
+             * @enum {string}
+             */
+            basis?: "measured" | "added";
+            /**
+             * Source
+             * @default files
+             * @enum {string}
+             */
+            source?: "files" | "white" | "pink" | "ventilation";
+            /**
+             * Files
+             * @default []
+             */
+            files?: components["schemas"]["Sound"][];
         };
         /** Page[AuditEventOut] */
         Page_AuditEventOut_: {
@@ -1379,6 +1763,157 @@ export interface components {
             /** End S */
             end_s: number;
         };
+        /** ResampleStep */
+        ResampleStep: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "resample";
+            /** Sample Rate Hz */
+            sample_rate_hz: number;
+        };
+        /**
+         * ResponseStep
+         * @description A measured impulse response. Of several, each recording gets one.
+         */
+        ResponseStep: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "response";
+            /** Files */
+            files: components["schemas"]["Sound"][];
+        };
+        /**
+         * RoomStep
+         * @description A box-shaped room. Sizes and positions are length, width and height from one corner.
+         */
+        RoomStep: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "room";
+            /**
+             * Size M
+             * @default [
+             *       4,
+             *       3,
+             *       2.5
+             *     ]
+             */
+            size_m?: number[];
+            /**
+             * Speaker M
+             * @default [
+             *       1.4,
+             *       1.3,
+             *       1.2
+             *     ]
+             */
+            speaker_m?: number[];
+            /**
+             * Microphone M
+             * @default [
+             *       2.3,
+             *       1.6,
+             *       0.8
+             *     ]
+             */
+            microphone_m?: number[];
+            /**
+             * Walls
+             * @default plasterboard
+             * @enum {string}
+             */
+            walls?: "concrete" | "brick" | "ceramic_tiles" | "plasterboard" | "wood_panels" | "glass" | "curtains" | "acoustic_panels" | "linoleum" | "wooden_floor" | "thin_carpet" | "thick_carpet" | "acoustic_tiles";
+            /**
+             * Floor
+             * @default thin_carpet
+             * @enum {string}
+             */
+            floor?: "concrete" | "brick" | "ceramic_tiles" | "plasterboard" | "wood_panels" | "glass" | "curtains" | "acoustic_panels" | "linoleum" | "wooden_floor" | "thin_carpet" | "thick_carpet" | "acoustic_tiles";
+            /**
+             * Ceiling
+             * @default acoustic_tiles
+             * @enum {string}
+             */
+            ceiling?: "concrete" | "brick" | "ceramic_tiles" | "plasterboard" | "wood_panels" | "glass" | "curtains" | "acoustic_panels" | "linoleum" | "wooden_floor" | "thin_carpet" | "thick_carpet" | "acoustic_tiles";
+            /**
+             * Size Spread
+             * @default 0
+             */
+            size_spread?: number;
+            /**
+             * Position Spread M
+             * @default 0
+             */
+            position_spread_m?: number;
+        };
+        /** SampleOut */
+        SampleOut: {
+            /** Excerpts */
+            excerpts: components["schemas"]["Excerpt"][];
+            spectra: components["schemas"]["Figure"];
+            /** Differences */
+            differences: string[];
+        };
+        /** SampleRequest */
+        SampleRequest: {
+            /** Steps */
+            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"])[];
+            /**
+             * Population Id
+             * Format: uuid
+             */
+            population_id: string;
+            /** Exhibit Id */
+            exhibit_id?: string | null;
+            /**
+             * Number
+             * @default 0
+             */
+            number?: number;
+        };
+        /** Series */
+        Series: {
+            /** Label */
+            label: string;
+            /** X */
+            x: number[];
+            /** Y */
+            y: number[];
+            style: components["schemas"]["Style"];
+            /**
+             * Draw
+             * @default line
+             * @enum {string}
+             */
+            draw?: "line" | "points" | "line_and_points" | "steps_after" | "steps_before";
+            /** Y Range */
+            y_range?: [
+                number[],
+                number[]
+            ] | null;
+            /** X Range */
+            x_range?: [
+                number[],
+                number[]
+            ] | null;
+            /**
+             * Ranges As
+             * @default bars
+             * @enum {string}
+             */
+            ranges_as?: "bars" | "band";
+            /**
+             * Notes
+             * @default []
+             */
+            notes?: string[];
+        };
         /** SiteOut */
         SiteOut: {
             /** Version */
@@ -1387,6 +1922,55 @@ export interface components {
             synthetic: boolean;
             /** Needs First Admin */
             needs_first_admin: boolean;
+        };
+        /**
+         * Sound
+         * @description An audio file that a step uses. Its hash finds it, and its name is for people.
+         */
+        Sound: {
+            /** Sha256 */
+            sha256: string;
+            /** Name */
+            name: string;
+        };
+        /** SoundOut */
+        SoundOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "noise" | "response";
+            /** Name */
+            name: string;
+            /** Sha256 */
+            sha256: string;
+            /** Duration S */
+            duration_s: number;
+            /**
+             * Scope
+             * @enum {string}
+             */
+            scope: "laboratory" | "case";
+            /** Can Edit */
+            can_edit: boolean;
+        };
+        /** SoundUpload */
+        SoundUpload: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "noise" | "response";
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
         };
         /**
          * SpeechChoice
@@ -1417,12 +2001,41 @@ export interface components {
              */
             waiting: boolean;
         };
+        /** StepOptions */
+        StepOptions: {
+            /** Codecs */
+            codecs: components["schemas"]["CodecOut"][];
+            /** Materials */
+            materials: ("concrete" | "brick" | "ceramic_tiles" | "plasterboard" | "wood_panels" | "glass" | "curtains" | "acoustic_panels" | "linoleum" | "wooden_floor" | "thin_carpet" | "thick_carpet" | "acoustic_tiles")[];
+        };
         /** Stretch */
         Stretch: {
             /** Start S */
             start_s: number;
             /** End S */
             end_s: number;
+        };
+        /** Style */
+        Style: {
+            /** Colour */
+            colour: string;
+            /**
+             * Dash
+             * @default solid
+             * @enum {string}
+             */
+            dash?: "solid" | "dash" | "dot" | "dashdot" | "longdash";
+            /**
+             * Marker
+             * @default circle
+             * @enum {string}
+             */
+            marker?: "circle" | "square" | "triangle-up" | "diamond" | "x" | "triangle-down";
+            /**
+             * Width
+             * @default 1.8
+             */
+            width?: number;
         };
         /** Survey */
         Survey: {
@@ -1442,6 +2055,13 @@ export interface components {
             only_channel: number | null;
             /** Quality */
             quality: components["schemas"]["Quality"][];
+        };
+        /** Tick */
+        Tick: {
+            /** Value */
+            value: number;
+            /** Label */
+            label: string;
         };
         /**
          * Token
@@ -2480,6 +3100,364 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Page_AuditEventOut_"];
                 };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_conditions: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConditionOut"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_condition: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConditionIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConditionOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_condition: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path: {
+                condition_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConditionEdit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConditionOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_condition: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path: {
+                condition_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    propose_condition: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                exhibit_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConditionOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    simulate_sample: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SampleRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SampleOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_step_options: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StepOptions"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_sounds: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SoundOut"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_sound: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["SoundUpload"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SoundOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    play_sound: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path: {
+                sound_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_sound: {
+        parameters: {
+            query?: {
+                case_id?: string | null;
+            };
+            header?: never;
+            path: {
+                sound_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused, with the cause */
             "4XX": {
