@@ -1,0 +1,127 @@
+import { Alert, Button, Code, Group, NumberInput, Stack, Table, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+
+import { api, type Schemas } from "../api/client";
+import { describeRoles, useUser } from "../api/session";
+import { ConfirmButton } from "../components/ConfirmButton";
+import { DataTable } from "../components/DataTable";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { formatDateTime } from "../components/format";
+import { Loaded } from "../components/Loaded";
+import { PageHeader } from "../components/PageHeader";
+import { Section } from "../components/Section";
+import { PasswordForm } from "./PasswordForm";
+
+export default function OwnAccountPage() {
+  const user = useUser();
+  const credentials = api.useQuery("get", "/api/me/credentials");
+  return (
+    <>
+      <PageHeader
+        title="Your account"
+        description={`${user.name} (${user.username}) · ${describeRoles(user.roles)}`}
+      />
+      <Stack>
+        <Section
+          title="Password"
+          description="Changing it ends your other logins and all your API tokens."
+        >
+          <PasswordForm />
+        </Section>
+        <Section title="Logins and API tokens" description="Revoke any that you do not recognise.">
+          <Loaded query={credentials}>
+            {(items) => (
+              <DataTable
+                label="Logins and API tokens"
+                head={["What", "Since", "Expires", ""]}
+                minWidth={620}
+              >
+                {items.map((credential) => (
+                  <CredentialRow key={credential.id} credential={credential} />
+                ))}
+              </DataTable>
+            )}
+          </Loaded>
+        </Section>
+        <Section
+          title="New API token"
+          description="A token lets a script act as you, with all your roles."
+        >
+          <TokenForm />
+        </Section>
+      </Stack>
+    </>
+  );
+}
+
+function CredentialRow({ credential }: { credential: Schemas["CredentialOut"] }) {
+  const revoke = api.useMutation("delete", "/api/me/credentials/{credential_id}");
+  const what = `${credential.kind === "login" ? "Login from" : "Token:"} ${credential.label}`;
+  return (
+    <Table.Tr>
+      <Table.Td>{what}</Table.Td>
+      <Table.Td>{formatDateTime(credential.created_at)}</Table.Td>
+      <Table.Td>{formatDateTime(credential.expires_at)}</Table.Td>
+      <Table.Td ta="right">
+        {credential.current ? (
+          "This browser"
+        ) : (
+          <ConfirmButton
+            size="xs"
+            title="Revoke this?"
+            message={`${what}. It stops working at once.`}
+            loading={revoke.isPending}
+            onConfirm={() => revoke.mutate({ params: { path: { credential_id: credential.id } } })}
+          >
+            Revoke
+          </ConfirmButton>
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+function TokenForm() {
+  const form = useForm({ initialValues: { label: "", days: 90 } });
+  const create = api.useMutation("post", "/api/me/tokens", {
+    meta: { inline: true },
+    onSuccess: () => form.reset(),
+  });
+  return (
+    <form onSubmit={form.onSubmit((body) => create.mutate({ body }))}>
+      <Stack>
+        <Group align="flex-end">
+          <TextInput
+            label="What it is for"
+            w={280}
+            maxLength={200}
+            required
+            {...form.getInputProps("label")}
+          />
+          <NumberInput
+            label="Days it lasts"
+            w={130}
+            min={1}
+            max={366}
+            allowDecimal={false}
+            hideControls
+            required
+            {...form.getInputProps("days")}
+          />
+          <Button type="submit" loading={create.isPending}>
+            Create token
+          </Button>
+        </Group>
+        <ErrorAlert error={create.error} />
+        {create.data && (
+          <Alert color="green" title="Copy the token now: it is shown only once">
+            Send this header with each request:{" "}
+            <Code style={{ overflowWrap: "anywhere", userSelect: "all" }}>
+              Authorization: Bearer {create.data.token}
+            </Code>
+          </Alert>
+        )}
+      </Stack>
+    </form>
+  );
+}

@@ -1,0 +1,44 @@
+/** The API, typed by schema.d.ts, which `make types` generates from the server's description. */
+
+import createFetchClient from "openapi-fetch";
+import createQueryClient from "openapi-react-query";
+
+import type { components, paths } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export const UNREACHABLE = "The server cannot be reached. Check that it is running, and try again.";
+
+/** What every failed call throws. The status is 0 if there was no answer. */
+export class ApiError extends Error {
+  readonly status: number;
+  readonly detail: string;
+
+  constructor(status: number, detail: string) {
+    super(detail);
+    this.status = status;
+    this.detail = detail;
+  }
+
+  /** A proxy in front of the server may answer with something other than our JSON. */
+  static fromAnswer(status: number, body: unknown): ApiError {
+    const detail = (body as Partial<Schemas["Problem"]> | null)?.detail;
+    return new ApiError(status, detail ?? `The server answered with error ${status}.`);
+  }
+}
+
+export const client = createFetchClient<paths>();
+client.use({
+  async onResponse({ response }) {
+    if (!response.ok) {
+      throw ApiError.fromAnswer(response.status, await response.json().catch(() => null));
+    }
+  },
+  onError: ({ error }) => (error instanceof TypeError ? new ApiError(0, UNREACHABLE) : undefined),
+});
+
+export const api = createQueryClient(client);
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,53 @@
+/** Uploads use XMLHttpRequest, because fetch does not report how much has been sent. */
+
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { ApiError } from "./client";
+
+type Field = Blob | string | number | boolean | null | undefined;
+export type Fields = Record<string, Field | Field[]>;
+
+const CUT_OFF = "The upload was cut off before the server confirmed it. Try again.";
+
+function toForm(fields: Fields): FormData {
+  const form = new FormData();
+  for (const [name, values] of Object.entries(fields)) {
+    for (const value of [values].flat()) {
+      if (value != null) form.append(name, value instanceof Blob ? value : String(value));
+    }
+  }
+  return form;
+}
+
+export function upload<Answer>(
+  url: string,
+  fields: Fields,
+  onProgress?: (fraction: number) => void,
+  method = "POST",
+): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open(method, url);
+    request.responseType = "json";
+    request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
+    request.onerror = () => reject(new ApiError(0, CUT_OFF));
+    request.onload = () =>
+      request.status < 300
+        ? resolve(request.response)
+        : reject(ApiError.fromAnswer(request.status, request.response));
+    request.send(toForm(fields));
+  });
+}
+
+/** A mutation with a `fraction` sent. UploadProgress shows both that and any error. */
+export function useUpload<Answer>() {
+  const [fraction, setFraction] = useState(0);
+  const mutation = useMutation({
+    mutationFn: ({ url, fields, method }: { url: string; fields: Fields; method?: string }) =>
+      upload<Answer>(url, fields, setFraction, method),
+    onMutate: () => setFraction(0),
+    meta: { inline: true },
+  });
+  return { ...mutation, fraction };
+}

@@ -1,0 +1,78 @@
+import { Alert, Button, Code, Stack, TextInput } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { IconSearch } from "@tabler/icons-react";
+import { keepPreviousData } from "@tanstack/react-query";
+import { useState } from "react";
+
+import { api, type Schemas } from "../api/client";
+import { EmptyState } from "../components/EmptyState";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { Loaded } from "../components/Loaded";
+import { PageHeader } from "../components/PageHeader";
+import { Pager } from "../components/Pager";
+import { usePaging } from "../components/usePaging";
+import { AuditTable } from "./AuditTable";
+
+export default function AuditPage() {
+  const paging = usePaging(50);
+  const [typed, setTyped] = useState("");
+  const [search] = useDebouncedValue(typed, 250);
+  const events = api.useQuery(
+    "get",
+    "/api/audit",
+    { params: { query: { ...paging.query, search } } },
+    { placeholderData: keepPreviousData },
+  );
+  const check = api.useMutation("get", "/api/audit/check");
+  return (
+    <>
+      <PageHeader
+        title="Audit trail"
+        description="Every change, download and login, with no case content. Each event's hash covers the one before it, so a changed or missing event breaks the chain."
+        actions={
+          <Button variant="default" loading={check.isPending} onClick={() => check.mutate({})}>
+            Check the chain
+          </Button>
+        }
+      />
+      <Stack>
+        {check.data && <Verdict check={check.data} />}
+        <TextInput
+          aria-label="Search by person or action"
+          placeholder="Search by person or action"
+          leftSection={<IconSearch size={16} />}
+          maw={360}
+          maxLength={200}
+          value={typed}
+          onChange={(event) => {
+            setTyped(event.currentTarget.value);
+            paging.setPage(1);
+          }}
+        />
+        <Loaded query={events}>
+          {({ items, total }) =>
+            total === 0 ? (
+              <EmptyState title="No such event">Try one word, such as “login”.</EmptyState>
+            ) : (
+              <div>
+                <AuditTable events={items} />
+                <Pager paging={paging} total={total} />
+              </div>
+            )
+          }
+        </Loaded>
+      </Stack>
+    </>
+  );
+}
+
+function Verdict({ check }: { check: Schemas["ChainCheck"] }) {
+  if (check.fault) return <ErrorAlert title="The chain is broken" error={check.fault} />;
+  return (
+    <Alert color="green" title="The chain is intact">
+      All {check.events.toLocaleString()} events were checked. Note the last hash somewhere else,
+      and even a chain that was rewritten whole can be told from this one:{" "}
+      <Code style={{ overflowWrap: "anywhere" }}>{check.last_hash}</Code>
+    </Alert>
+  );
+}
