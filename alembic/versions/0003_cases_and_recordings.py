@@ -384,7 +384,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("messages", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("recording_id", sa.Uuid(), nullable=False),
-        sa.Column("copies", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("originals", sa.JSON(none_as_null=True), nullable=False),
         sa.ForeignKeyConstraint(
             ["import_id"],
             ["population_imports.id"],
