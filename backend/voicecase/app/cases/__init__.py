@@ -1,0 +1,1 @@
+"""Cases: their propositions, who may open them, and their custody."""

@@ -1,0 +1,78 @@
+"""Cases as the API takes and gives them."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from pydantic import StringConstraints
+
+from voicecase.app.accounts.schemas import Person
+from voicecase.app.schemas import Input, Name, Note, Output
+
+PopulationText = Annotated[Note, StringConstraints(min_length=1, max_length=500)]
+
+
+class PropositionTerms(Input):
+    """The blanks in the two propositions."""
+
+    relevant_population: PopulationText
+    """Whom the questioned speaker could be if not the suspect: "adult male speakers of Welsh"."""
+    questioned_speaker: Name = "the speaker of interest"
+    known_speaker: Name = "the suspect"
+
+
+class CaseDetails(PropositionTerms):
+    reference: Name
+    title: Name
+    suspect_not_in_population: bool = False
+
+
+class Propositions(Output):
+    same_speaker: str
+    different_speakers: str
+    relevant_population: str
+
+
+class Step(Output):
+    """What to do next in a case."""
+
+    title: str
+    text: str
+    path: str
+    """Where, under the case's own address."""
+    waiting: bool = False
+    """Nothing is asked of this person now."""
+
+
+class Declaration(Output):
+    by: str
+    at: datetime
+
+
+class CaseSummary(Output):
+    id: UUID
+    reference: str
+    title: str
+    owner: Person
+    created_at: datetime
+    closed_at: datetime | None
+    purged_at: datetime | None
+    synthetic: bool
+
+
+class CaseView(CaseSummary):
+    questioned_speaker: str
+    known_speaker: str
+    propositions: Propositions
+    declaration: Declaration | None
+    shared_with: list[Person]
+    reviewers: list[Person]
+    is_owner: bool
+    is_reviewer: bool
+    can_edit: bool
+    next_step: Step
+
+
+class PurgeRequest(Input):
+    reference: Name
+    """The case's reference, typed again."""

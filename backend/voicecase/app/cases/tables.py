@@ -1,0 +1,48 @@
+"""A case, and the people besides its owner who may open it."""
+
+from datetime import datetime
+from typing import Literal, TypeAlias
+from uuid import UUID
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.tables import Record
+
+Capacity: TypeAlias = Literal["practitioner", "reviewer"]
+
+
+class Case(Record):
+    """A purge blanks the row and keeps it, because the audit trail is shown by case."""
+
+    __tablename__ = "cases"
+
+    reference: Mapped[str]
+    title: Mapped[str]
+    relevant_population: Mapped[str]
+    questioned_speaker: Mapped[str]
+    known_speaker: Mapped[str]
+    declared_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
+    """Who declared that the suspect is not in the laboratory's population recordings."""
+    declared_at: Mapped[datetime | None]
+    synthetic: Mapped[bool] = mapped_column(default=False)
+    owner_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"), index=True)
+    closed_at: Mapped[datetime | None]
+    purged_at: Mapped[datetime | None]
+
+    owner: Mapped[User] = relationship(foreign_keys=owner_id)
+    declared_by: Mapped[User | None] = relationship(foreign_keys=declared_by_id)
+
+
+class CaseMember(Record):
+    """A practitioner that a case is shared with, or a reviewer that it was sent to."""
+
+    __tablename__ = "case_members"
+    __table_args__ = (UniqueConstraint("case_id", "user_id", "capacity"),)
+
+    case_id: Mapped[UUID] = mapped_column(ForeignKey("cases.id"))
+    user_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"), index=True)
+    capacity: Mapped[Capacity]
+
+    user: Mapped[User] = relationship()

@@ -1,0 +1,98 @@
+import { Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
+import { IconArrowRight } from "@tabler/icons-react";
+import { lazy, Suspense } from "react";
+import { Link, Navigate, NavLink, Route, Routes, useLocation, useParams } from "react-router";
+import { api } from "../api/client";
+import { useUser } from "../api/session";
+import { Loaded } from "../components/Loaded";
+import { Loading } from "../components/Loading";
+import { PageHeader } from "../components/PageHeader";
+import classes from "./CasePage.module.css";
+import type { CaseTab } from "./tabs";
+import { CaseContext, type CaseView } from "./useCase";
+
+const HISTORY: CaseTab = {
+  path: "history",
+  label: "History",
+  order: 50,
+  Component: lazy(() => import("./HistoryTab")),
+};
+
+const TABS: CaseTab[] = [
+  {
+    path: "propositions",
+    label: "Propositions",
+    order: 10,
+    Component: lazy(() => import("./PropositionsTab")),
+  },
+  ...Object.values(import.meta.glob<CaseTab>("../*/caseTab.tsx", { eager: true, import: "default" })),
+  HISTORY,
+].sort((a, b) => a.order - b.order);
+
+export default function CasePage() {
+  const { caseId = "" } = useParams();
+  const query = api.useQuery("get", "/api/cases/{case_id}", { params: { path: { case_id: caseId } } });
+  return <Loaded query={query}>{(current) => <OpenCase current={current} />}</Loaded>;
+}
+
+function OpenCase({ current }: { current: CaseView }) {
+  const home = `/cases/${current.id}`;
+  const tabs = current.purged_at ? [HISTORY] : TABS;
+  const list = useUser().roles.includes("practitioner")
+    ? { label: "Cases", to: "/cases" }
+    : { label: "Reviews", to: "/reviews" };
+  return (
+    <CaseContext.Provider value={current}>
+      <Stack>
+        <PageHeader
+          title={current.title ? `${current.reference}: ${current.title}` : current.reference}
+          crumbs={[list]}
+          actions={!current.can_edit && <Badge color="gray" variant="light" size="lg">Read-only</Badge>}
+        />
+        <NextStep current={current} />
+        <nav aria-label="Parts of the case" className={classes.tabs}>
+          {tabs.map((tab) => (
+            <NavLink key={tab.path} to={`${home}/${tab.path}`} className={classes.tab}>
+              {tab.label}
+            </NavLink>
+          ))}
+        </nav>
+        <Suspense fallback={<Loading />}>
+          <Routes>
+            {tabs.map(({ path, Component }) => (
+              <Route key={path} path={`${path}/*`} element={<Component />} />
+            ))}
+            <Route index element={<Navigate to={`${home}/${current.next_step.path}`} replace />} />
+            <Route path="*" element={<Navigate to={`${home}/${tabs[0]?.path ?? ""}`} replace />} />
+          </Routes>
+        </Suspense>
+      </Stack>
+    </CaseContext.Provider>
+  );
+}
+
+function NextStep({ current }: { current: CaseView }) {
+  const { title, text, path, waiting } = current.next_step;
+  const target = `/cases/${current.id}/${path}`;
+  const there = useLocation().pathname === target;
+  return (
+    <Paper component="section" aria-label="Next step" className={classes.step} data-waiting={waiting}>
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" aria-live="polite" flex="1 1 20rem">
+          <strong>{waiting ? title : `Next step: ${title}`}.</strong> {text}
+        </Text>
+        {!there && (
+          <Button
+            component={Link}
+            to={target}
+            size="xs"
+            variant={waiting ? "default" : "filled"}
+            rightSection={<IconArrowRight size={14} />}
+          >
+            Go there
+          </Button>
+        )}
+      </Group>
+    </Paper>
+  );
+}

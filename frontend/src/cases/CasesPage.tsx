@@ -1,0 +1,103 @@
+import { Anchor, Button, Group, SegmentedControl, Stack, Table, TextInput } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { IconPlus, IconSearch } from "@tabler/icons-react";
+import { keepPreviousData } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "react-router";
+import { api } from "../api/client";
+import { useUser } from "../api/session";
+import { DataTable } from "../components/DataTable";
+import { EmptyState } from "../components/EmptyState";
+import { formatDate } from "../components/format";
+import { Loaded } from "../components/Loaded";
+import { PageHeader } from "../components/PageHeader";
+import { Pager } from "../components/Pager";
+import { usePaging } from "../components/usePaging";
+
+type State = "open" | "closed" | "purged";
+
+const STATES: { value: State; label: string }[] = [
+  { value: "open", label: "Open" },
+  { value: "closed", label: "Closed" },
+  { value: "purged", label: "Purged" },
+];
+
+export default function CasesPage() {
+  const [state, setState] = useState<State>("open");
+  const [typed, setTyped] = useState("");
+  const [search] = useDebouncedValue(typed.trim(), 250);
+  const practitioner = useUser().roles.includes("practitioner");
+  return (
+    <Stack>
+      <PageHeader
+        title="Cases"
+        description="Your own cases, and those that were shared with you or sent to you."
+        actions={
+          practitioner && (
+            <Button component={Link} to="/cases/new" leftSection={<IconPlus size={16} />}>
+              Open a case
+            </Button>
+          )
+        }
+      />
+      <Group justify="space-between">
+        <SegmentedControl aria-label="Cases to show" data={STATES} value={state} onChange={setState} />
+        <TextInput
+          type="search"
+          aria-label="Search by reference or title"
+          placeholder="Reference or title"
+          leftSection={<IconSearch size={16} />}
+          maxLength={200}
+          value={typed}
+          onChange={(event) => setTyped(event.currentTarget.value)}
+        />
+      </Group>
+      <CaseList key={`${state} ${search}`} state={state} search={search} />
+    </Stack>
+  );
+}
+
+function CaseList({ state, search }: { state: State; search: string }) {
+  const paging = usePaging();
+  const cases = api.useQuery(
+    "get",
+    "/api/cases",
+    { params: { query: { ...paging.query, state, search } } },
+    { placeholderData: keepPreviousData },
+  );
+  return (
+    <Loaded query={cases}>
+      {({ items, total }) =>
+        total === 0 ? (
+          <EmptyState title={search ? "No case found" : `No ${state} cases`}>
+            {search
+              ? `No ${state} case has that in its reference or title. Try fewer letters.`
+              : "A case asks whether the voice on a questioned recording is the suspect on a known one. Choose “Open a case” to begin."}
+          </EmptyState>
+        ) : (
+          <>
+            <DataTable label="Cases" head={["Reference", "Title", "Owner", "Opened"]}>
+              {items.map((each) => (
+                <Table.Tr key={each.id}>
+                  <Table.Td>
+                    <Anchor component={Link} to={`/cases/${each.id}`} fw={600} size="sm">
+                      <bdi>{each.reference}</bdi>
+                    </Anchor>
+                  </Table.Td>
+                  <Table.Td>
+                    <bdi>{each.title}</bdi>
+                  </Table.Td>
+                  <Table.Td>
+                    <bdi>{each.owner.name}</bdi>
+                  </Table.Td>
+                  <Table.Td>{formatDate(each.created_at)}</Table.Td>
+                </Table.Tr>
+              ))}
+            </DataTable>
+            <Pager paging={paging} total={total} />
+          </>
+        )
+      }
+    </Loaded>
+  );
+}
