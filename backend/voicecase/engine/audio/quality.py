@@ -104,9 +104,15 @@ def _peak_and_clipped(samples: Floats) -> tuple[float, int]:
 
 def _snr_db(powers: Floats, speaking: Mask) -> float | None:
     # Digital silence is a gap in the recording, and says nothing about its noise.
-    pauses = powers[~speaking & (powers > _SILENT_POWER)]
-    if not speaking.any() or len(pauses) < _FEWEST_PAUSE_FRAMES:
+    if not speaking.any() or np.count_nonzero(~speaking) < _FEWEST_PAUSE_FRAMES:
         return None
+    pauses = powers[~speaking & (powers > _SILENT_POWER)]
+    if len(pauses) < _FEWEST_PAUSE_FRAMES:
+        # Every pause was edited or gated to silence. The quietest sound left bounds the noise.
+        audible = powers[powers > _SILENT_POWER]
+        if len(audible) < _FEWEST_PAUSE_FRAMES:
+            return None
+        pauses = np.partition(audible, _FEWEST_PAUSE_FRAMES - 1)[:_FEWEST_PAUSE_FRAMES]
     # Breaths, clicks and missed speech would swamp a plain mean.
     noise = pauses[pauses <= 4 * np.median(pauses)].mean()
     return round(float(10 * np.log10(max(powers[speaking].mean() / noise - 1, 0.01))), 1)
@@ -129,8 +135,8 @@ def _bandwidth_hz(spectrum: Floats, rate_hz: int) -> float:
     bin_hz = rate_hz / 2 / (len(spectrum) - 1)
     level = 10 * np.log10(spectrum + spectrum.max() * 1e-14)
     # A running median ignores whistles, which say nothing about the channel.
-    padded = np.pad(level, 4, mode="edge")
-    smooth = np.sort(np.lib.stride_tricks.sliding_window_view(padded, 9))[:, 4]
+    padded = np.pad(level, 8, mode="edge")
+    smooth = np.sort(np.lib.stride_tricks.sliding_window_view(padded, 17))[:, 8]
     above = np.maximum.accumulate(smooth[::-1])[::-1]
     edge = int(np.flatnonzero(above > smooth.max() - _FADED_DB)[-1])
     span = round(600 / bin_hz)

@@ -8,7 +8,7 @@ from voicecase.engine.audio.segments import Segment
 from voicecase.formats.annotations.times import Malformed, Tiers, seconds, segment, time_text
 
 TIER = "labels"
-_STARTS_WITH_TIME = re.compile(r'\s*"?[-+]?[.,]?[0-9]+[0-9.,eE+-]*"?(?:[\s;,]|$)')
+_STARTS_WITH_TIME = re.compile(r'\s*"?[-+]?[.,]?[0-9][0-9.,:eEs+-]*"? *[\s;,] *"?[-+.0-9]')
 
 
 def is_label_line(line: str) -> bool:
@@ -50,6 +50,6 @@ def _fields(line: str, place: str) -> tuple[str, str, str]:
 
 def write_audacity(segments: Iterable[Segment]) -> str:
     return "".join(
-        f"{time_text(start_s)}\t{time_text(end_s)}\t{' '.join(label.split())}\n"
+        f"{time_text(start_s)}\t{time_text(end_s)}\t{' '.join(label.splitlines())}\n"
         for start_s, end_s, label in sorted(segments)
     )

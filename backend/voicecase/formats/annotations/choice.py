@@ -59,8 +59,8 @@ def speech_regions(
     ((key, segments),) = found.items()
     if tier is None and len({each.label.casefold() for each in segments}) > 1:
         raise Refusal(
-            f"{name} has several labels: {_listed(each.label for each in segments)}. Name the label "
-            f"of the speaker of interest or, if they are all that speaker, the tier “{key}”."
+            f"{name} has several labels: {_listed(each.label for each in segments)}. Name the "
+            f"label of the speaker of interest or, if they are all that speaker, the tier “{key}”."
         )
     return merged(segments)
 

@@ -10,6 +10,10 @@ from voicecase.engine.audio.segments import Segment
 from voicecase.formats.annotations.times import Malformed, Tiers, seconds, segment, time_text
 
 _TURN = re.compile(r'\s*"?(SPEAKER|NON-SPEECH)"?(\s+|[;,])\S.*[0-9]', re.IGNORECASE)
+_OTHER_TYPES = {
+    *("A/P", "CB", "EDIT", "FILLER", "IP", "LEXEME", "NO_RT_METADATA", "NON-LEX", "NOSCORE"),
+    *("SEGMENT", "SPKR-INFO", "SU"),
+}
 
 
 def is_turn_line(line: str) -> bool:
@@ -20,9 +24,12 @@ def parse_rttm(lines: list[str]) -> Tiers:
     """A tier for each recording and channel, with the speakers as labels."""
     turns: dict[tuple[str, str], list[Segment]] = {}
     for number, line in enumerate(lines, 1):
-        if not (found := _TURN.match(line)):
-            continue
         place = f"line {number}"
+        if not (found := _TURN.match(line)):
+            kind = re.split(r"[\s;,]", line.strip(), maxsplit=1)[0].strip('"')
+            if turns and kind and kind[0] != "#" and kind.upper() not in _OTHER_TYPES:
+                raise Malformed(f"{place}: “{kind[:30]}” is not a type of RTTM line with times.")
+            continue
         fields = [each.strip(' "') for each in line.strip().split(found[2].strip() or None)]
         if len(fields) < 8:
             raise Malformed(f"{place}: an RTTM line needs at least 8 fields, not {len(fields)}.")

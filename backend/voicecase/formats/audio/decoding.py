@@ -2,8 +2,9 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import zip_longest
 from typing import Any
 
@@ -12,8 +13,9 @@ import numpy as np
 import soundfile
 from av.container import InputContainer
 
+from voicecase.formats.audio.completeness import check_complete
 from voicecase.formats.audio.info import MAX_CHANNELS, Block, Findings, Header, Unreadable
-from voicecase.formats.audio.riff import wav_layout
+from voicecase.formats.audio.riff import WavLayout, pcm_name, wav_layout
 from voicecase.formats.audio.tracks import Track
 
 _CONTAINERS = (
@@ -28,6 +30,8 @@ _CODECS = {
     "adpcm_g726le": "G.726",
     "adpcm_ima_wav": "IMA ADPCM",
     "adpcm_ms": "Microsoft ADPCM",
+    "ac3": "AC-3",
+    "alac": "Apple Lossless",
     "amr_nb": "AMR-NB",
     "amr_wb": "AMR-WB",
     "flac": "FLAC",
@@ -39,18 +43,44 @@ _CODECS = {
     "pcm_alaw": "G.711 A-law",
     "pcm_mulaw": "G.711 µ-law",
 }
+_MISREAD_BY_FFMPEG = {0x38: "NMS ADPCM", 0x40: "G.721"}
+"""WAV encodings that FFmpeg takes for AMR and for G.726, and turns into noise without an error."""
 _UNKNOWN = (
     "is not in an audio or video format that can be read, or its header is damaged. "
     "Export it again, as WAV if you can, from the device or program that made it."
+)
+_UNFINISHED = (
+    "is an MP4 file whose index is missing or damaged, as when a recording or a copy is "
+    "interrupted. Ask for a complete copy."
 )
 
 
 def decode(descriptor: int, findings: Findings, stack: ExitStack) -> tuple[Header, Iterator[Block]]:
     """A file's header, and its samples in blocks of `header.block_frames`."""
     layout = wav_layout(descriptor)
+    header, blocks = _open(descriptor, layout, findings, stack)
+
+    def checked() -> Iterator[Block]:
+        held_s = 0.0
+        for block in blocks:
+            held_s += block.shape[1] / header.sample_rate_hz
+            yield block
+        if layout is None:
+            check_complete(descriptor, held_s, findings)
+        else:
+            layout.report(held_s, findings)
+
+    return header, checked()
+
+
+def _open(
+    descriptor: int, layout: WavLayout | None, findings: Findings, stack: ExitStack
+) -> tuple[Header, Iterator[Block]]:
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
     if layout is not None:
-        layout.report(findings)
+        if layout.encoding in _MISREAD_BY_FFMPEG:
+            with suppress(soundfile.SoundFileError):
+                return _with_libsndfile(descriptor, _MISREAD_BY_FFMPEG[layout.encoding], stack)
         options["ignore_length"] = str(int(layout.held_bytes > layout.declared_bytes))
 
     def open_container() -> InputContainer:
@@ -60,15 +90,16 @@ def decode(descriptor: int, findings: Findings, stack: ExitStack) -> tuple[Heade
 
     try:
         first = open_container()
+        if first.format.name == "aac":  # its parser would hide where bytes were passed over
+            options["fflags"] = "+noparse+nofillin"
+            first = open_container()
     except av.FFmpegError:
-        raise Unreadable(_UNKNOWN) from None
+        is_mp4 = os.pread(descriptor, 4, 4) == b"ftyp"
+        raise Unreadable(_UNFINISHED if is_mp4 else _UNKNOWN) from None
     streams = first.streams.audio
     if not streams:
         raise Unreadable("has no audio stream.")
     usable = [n for n, each in enumerate(streams) if each.codec_context and each.sample_rate]
-    # FFmpeg takes G.721 in WAV for G.726, whose bits are packed the other way round.
-    if layout is not None and (not usable or layout.encoding == 0x40):
-        return _with_libsndfile(descriptor, stack)
     if not usable:
         raise Unreadable("holds audio in a codec that cannot be decoded. Export it again as WAV.")
     if len(usable) < len(streams):
@@ -76,11 +107,12 @@ def decode(descriptor: int, findings: Findings, stack: ExitStack) -> tuple[Heade
     if len(usable) > MAX_CHANNELS:
         raise Unreadable(f"has {len(usable)} audio tracks; up to {MAX_CHANNELS} can be read.")
     tracks = [Track(first if n == usable[0] else open_container(), n, findings) for n in usable]
-    names = (_CODECS.get(each.codec.canonical_name, each.codec.long_name) for each in tracks)
+    names = (_codec_name(track.codec) for track in tracks)
     header = Header(
         max(track.sample_rate_hz for track in tracks),
         sum(track.channels for track in tracks),
         ", ".join(dict.fromkeys(names)),
+        max(0, first.duration or 0) / av.time_base,
     ).checked()
     if len(tracks) > 1:
         findings.warn(
@@ -89,13 +121,17 @@ def decode(descriptor: int, findings: Findings, stack: ExitStack) -> tuple[Heade
     return header, _side_by_side(tracks, header)
 
 
-def _with_libsndfile(descriptor: int, stack: ExitStack) -> tuple[Header, Iterator[Block]]:
-    try:
-        file = stack.enter_context(soundfile.SoundFile(_Nameless(descriptor)))
-    except soundfile.SoundFileError:
-        raise Unreadable("holds audio in a codec that cannot be decoded.") from None
-    codec = "G.721" if file.subtype == "G721_32" else file.subtype_info
-    header = Header(file.samplerate, file.channels, codec).checked()
+def _codec_name(codec: av.Codec) -> str:
+    if found := re.match("pcm_([suf])([0-9]+)", codec.canonical_name):
+        return pcm_name(int(found[2]), is_integer=found[1] != "f")
+    return _CODECS.get(codec.canonical_name, codec.long_name)
+
+
+def _with_libsndfile(
+    descriptor: int, codec: str, stack: ExitStack
+) -> tuple[Header, Iterator[Block]]:
+    file = stack.enter_context(soundfile.SoundFile(_Nameless(descriptor)))
+    header = Header(file.samplerate, file.channels, codec, file.frames / file.samplerate).checked()
 
     def blocks() -> Iterator[Block]:
         while len(block := file.read(header.block_frames, "float32", always_2d=True)):

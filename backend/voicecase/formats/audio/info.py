@@ -24,6 +24,8 @@ class Header(NamedTuple):
     sample_rate_hz: int
     channels: int
     codec: str
+    expected_s: float = 0.0
+    """A guess at the duration that is good enough for a progress bar, or 0."""
 
     @property
     def block_frames(self) -> int:

@@ -42,9 +42,8 @@ def read_audio(
     marked = None if regions is None else merged(regions)
     until_s = None if marked is None else max((region.end_s for region in marked), default=0.0)
     with open_audio(path, name=name, until_s=until_s) as stream:
-        if channel is not None and not 1 <= channel <= stream.channels:
-            held = "only 1 channel" if stream.channels == 1 else f"channels 1 to {stream.channels}"
-            raise Refusal(f"{name} has {held}, so there is no channel {channel}.")
+        if channel is not None:
+            require_channel(name, stream.channels, channel)
         rate_hz = stream.sample_rate_hz
         pieces = stream.blocks() if marked is None else stream.pieces(_spans(marked, rate_hz))
         if channel is not None and stream.channels > 1:
@@ -54,15 +53,25 @@ def read_audio(
             pieces = _resampled(pieces, count, rate_hz, sample_rate_hz)
         kept = list(pieces)
         duration_s = stream.info().duration_s
-    if until_s is not None and until_s > duration_s + _OVERHANG_S:
-        raise Refusal(
-            f"{name} is {duration_s:.1f} s long, but its marking runs to {until_s:.1f} s. "
-            "Check that the marking belongs to this recording."
-        )
+    require_within(name, duration_s, until_s or 0.0)
     row = _only_channel(kept, count, name) - 1
     rows = [piece[row] for piece in kept] or [np.zeros(0, np.float32)]
     samples = np.ascontiguousarray(rows[0]) if len(rows) == 1 else np.concatenate(rows)
     return Waveform(samples, sample_rate_hz or rate_hz)
+
+
+def require_channel(name: str, channels: int, channel: int) -> None:
+    if not 1 <= channel <= channels:
+        held = "only 1 channel" if channels == 1 else f"channels 1 to {channels}"
+        raise Refusal(f"{name} has {held}, so there is no channel {channel}.")
+
+
+def require_within(name: str, duration_s: float, marked_until_s: float) -> None:
+    if marked_until_s > duration_s + _OVERHANG_S:
+        raise Refusal(
+            f"{name} is {duration_s:.1f} s long, but its marking runs to {marked_until_s:.1f} s. "
+            "Check that the marking belongs to this recording."
+        )
 
 
 def _spans(regions: Sequence[Segment], rate_hz: int) -> list[tuple[int, int]]:

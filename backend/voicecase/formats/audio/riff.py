@@ -26,12 +26,16 @@ class WavLayout:
     encoding: int
     channels: int
     sample_rate_hz: int
-    bytes_per_s: int
     frame_bytes: int
     bits: int
     offset: int
     declared_bytes: int
     held_bytes: int
+
+    @classmethod
+    def bare_mono(cls, sample_rate_hz: int, frames: int) -> "WavLayout":
+        """The layout of 16-bit samples with no header."""
+        return cls(_INTEGER, 1, sample_rate_hz, 2, 16, 0, *[2 * frames] * 2)
 
     @property
     def is_plain(self) -> bool:
@@ -48,17 +52,19 @@ class WavLayout:
 
     @property
     def header(self) -> Header:
-        codec = f"PCM {self.bits}-bit{'' if self.is_integer else ' floating point'}"
-        return Header(self.sample_rate_hz, self.channels, codec)
+        codec = pcm_name(self.bits, is_integer=self.is_integer)
+        return Header(
+            self.sample_rate_hz, self.channels, codec, self.frames / max(1, self.sample_rate_hz)
+        )
 
-    def report(self, findings: Findings) -> None:
+    def report(self, held_s: float, findings: Findings) -> None:
+        """Say so if the header's size is not that of the `held_s` seconds that were read."""
         if self.declared_bytes == 0 or self.declared_bytes >= _STREAMING_SIZE > self.held_bytes:
             return
-        rate = self.frame_bytes * self.sample_rate_hz if self.is_plain else self.bytes_per_s
-        held_s, declared_s = (n / max(1, rate) for n in (self.held_bytes, self.declared_bytes))
+        declared_s = held_s * self.declared_bytes / max(1, self.held_bytes)
         if held_s < declared_s - 0.01:
             findings.ends_early(held_s, declared_s)
-        elif held_s > declared_s:
+        elif self.held_bytes > self.declared_bytes:
             findings.warn(
                 f"The header says {declared_s:.1f} s, but the file holds {held_s:.1f} s. "
                 "All of it was read."
@@ -83,6 +89,10 @@ class WavLayout:
         return samples.reshape(-1, self.channels).T
 
 
+def pcm_name(bits: int, *, is_integer: bool) -> str:
+    return f"PCM {bits}-bit{'' if is_integer else ' floating point'}"
+
+
 def wav_layout(descriptor: int) -> WavLayout | None:
     """The layout of an open file, or None if it is not a WAV file with a format and samples."""
     start = os.pread(descriptor, 12, 0)
@@ -96,7 +106,7 @@ def wav_layout(descriptor: int) -> WavLayout | None:
         name, size = struct.unpack_from("<4sI", chunk)
         position += 8
         if name == b"fmt " and size >= 16 and len(chunk) >= 24:
-            fields = struct.unpack_from("<HHIIHH", chunk, 8)
+            fields = struct.unpack_from("<HHI4xHH", chunk, 8)
             if fields[0] == _EXTENSIBLE and size >= 40:
                 fields = (int.from_bytes(chunk[32:34], "little"), *fields[1:])
         elif name == b"data" and fields:

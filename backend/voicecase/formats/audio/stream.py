@@ -27,7 +27,7 @@ class AudioStream:
     """An open file. Read `blocks()` once; `info()` then describes what was read."""
 
     def __init__(self, header: Header, source: Iterator[Block], findings: Findings) -> None:
-        self.sample_rate_hz, self.channels, self.codec = header
+        self.sample_rate_hz, self.channels, self.codec, self.expected_s = header
         self._header, self._source, self._findings = header, source, findings
         self._frames = 0
 
@@ -56,7 +56,9 @@ class AudioStream:
     def info(self) -> AudioInfo:
         return AudioInfo(
             self._frames / self.sample_rate_hz,
-            *self._header,
+            self.sample_rate_hz,
+            self.channels,
+            self.codec,
             self._findings.sentences(),
             tuple(sorted(self._findings.damage)),
         )
@@ -68,7 +70,7 @@ class PlainStream(AudioStream):
     def __init__(self, descriptor: int, layout: WavLayout) -> None:
         findings = Findings()
         super().__init__(layout.header.checked(), iter(()), findings)
-        layout.report(findings)
+        layout.report(self.expected_s, findings)
         self._descriptor, self.layout, self._frames = descriptor, layout, layout.frames
         check_duration(self._frames / self.sample_rate_hz)
         if not self._frames:

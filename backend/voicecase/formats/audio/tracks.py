@@ -7,15 +7,12 @@ import numpy as np
 import soxr
 from av.container import InputContainer
 
-from voicecase.formats.audio.info import Block, Findings, check_duration
+from voicecase.formats.audio.info import Block, Findings
+from voicecase.formats.audio.timeline import Timeline
 
 _BATCH_FRAMES = 1 << 16
-_LONGEST_GAP_S = 3600
-_JITTER_S = {"asf": 0.4, "avi": 0.2, "rm": 2.0}
-_USUAL_JITTER_S = 0.035
-_UNTIMED = {"mp3", "aac", "ac3", "eac3", "loas"}
-"""Bare runs of frames: they carry no clock, so only the bytes lost tell the time lost."""
-_EXACT_LENGTH = {"mov", "flac", "matroska", "aiff", "caf", "wv", "ape", "tta"}
+_CHECKSUMMED = {"ape", "flac", "tta", "wavpack"}
+_EXACT_LENGTH = {"aiff", "ape", "flac", "mov", "tta", "wv"}
 _BETTER_DECODERS = {"amr_nb": "libopencore_amrnb", "amr_wb": "libopencore_amrwb"}
 """FFmpeg's own AMR decoders fail on the comfort-noise frames that phones send in pauses."""
 
@@ -36,12 +33,13 @@ class Track:
             assert isinstance(decoder, av.AudioCodecContext)
             decoder.sample_rate, decoder.layout = self.sample_rate_hz, self._decoder.layout
             self._decoder = decoder
-        self._decoder.options = {"err_detect": "crccheck+explode"} if self._format == "flac" else {}
-        self._time_s = 0.0
+        if self.codec.canonical_name in _CHECKSUMMED:
+            self._decoder.options = {"err_detect": "crccheck+explode"}
+        self._timeline = Timeline(self._stream, self._format, findings)
 
     def blocks(self, sample_rate_hz: int, delay_s: float) -> Iterator[Block]:
         """The samples in pieces of any length, after `delay_s` of silence."""
-        self._time_s = delay_s
+        self._timeline.time_s = delay_s
         yield from self._silence(delay_s, sample_rate_hz)
         run: _Run | None = None
         for gap_s, frame in self._frames():
@@ -55,52 +53,25 @@ class Track:
             yield from run.add(frame)
         if run is not None:
             yield from run.finish()
-        self._check_length(self._time_s - delay_s)
+        self._check_length(self._timeline.time_s - delay_s)
 
     def _frames(self) -> Iterator[tuple[float, av.AudioFrame]]:
         """Each decoded frame, with the time that was lost just before it."""
-        jitter_s = _JITTER_S.get(self._format, _USUAL_JITTER_S)
-        tick_s = float(self._stream.time_base or 0)
-        untimed = self._format in _UNTIMED
-        origin_s: float | None = None
-        lost_s, lost_bytes, good_bytes, good_s = 0.0, 0, 0, 0.0
+        timeline = self._timeline
         for packet in self._packets():
+            if packet is not None and not timeline.admits(packet):
+                continue
             try:
                 frames = self._decoder.decode(packet)
             except av.FFmpegError:
                 if packet is not None:
-                    lost_s += (packet.duration or 0) * tick_s
-                    lost_bytes += packet.size
+                    timeline.lose(packet)
                 continue
-            size = packet.size if packet is not None else 0
             for frame in frames:
-                gap_s, pts = lost_s, frame.pts
-                if untimed:
-                    gap_s = lost_bytes * good_s / good_bytes if good_bytes else 0.0
-                elif pts is not None:
-                    if origin_s is None:
-                        origin_s = pts * tick_s - self._time_s - lost_s
-                    ahead_s = pts * tick_s - origin_s - self._time_s
-                    if not -1 < ahead_s < _LONGEST_GAP_S:
-                        origin_s += ahead_s - lost_s
-                        self._findings.warn(
-                            f"The file's clock jumps at {self._time_s:.1f} s: "
-                            "recordings may have been joined there."
-                        )
-                    elif ahead_s > jitter_s or lost_bytes:
-                        gap_s = max(0.0, ahead_s)
-                if gap_s or (lost_bytes and good_bytes):
-                    check_duration(self._time_s + gap_s)
-                    self._findings.lose(self._time_s, self._time_s + gap_s)
-                duration_s = frame.samples / frame.sample_rate
-                self._time_s += gap_s + duration_s
-                good_s, lost_s, lost_bytes = good_s + duration_s, 0.0, 0
-                yield gap_s, frame
-            good_bytes += size
-            if untimed and packet is not None and size > 200:
-                lost_bytes += _stray_bytes(packet, self.codec.canonical_name)
-        if lost_s > 0.1 and good_bytes:
-            self._findings.warn(f"The last {lost_s:.1f} s of the file cannot be decoded.")
+                yield timeline.place(frame), frame
+            if packet is not None:
+                timeline.keep(packet.size)
+        timeline.finish()
 
     def _packets(self) -> Iterator["av.Packet[av.AudioStream] | None"]:
         for other in self._container.streams:
@@ -110,7 +81,7 @@ class Track:
             yield from (packet for packet in self._container.demux(self._stream) if packet.size)
         except (av.FFmpegError, IndexError):
             self._findings.warn(
-                f"The file is damaged and cannot be read past {self._time_s:.1f} s."
+                f"The file is damaged and cannot be read past {self._timeline.time_s:.1f} s."
             )
         yield None
 
@@ -122,7 +93,7 @@ class Track:
     def _note_change(self, run: "_Run | None", frame: av.AudioFrame) -> None:
         if run is None:
             return
-        at_s = self._time_s - frame.samples / frame.sample_rate
+        at_s = self._timeline.time_s - frame.samples / frame.sample_rate
         if frame.sample_rate != run.shape[0]:
             self._findings.warn(
                 f"The sample rate changes from {run.shape[0]} Hz to {frame.sample_rate} Hz at "
@@ -134,17 +105,16 @@ class Track:
             )
 
     def _check_length(self, held_s: float) -> None:
+        tick_s = float(self._stream.time_base or 0)
         # An MP3 file has a start time only if it has a header that counts its frames.
         if self._format in _EXACT_LENGTH or (self._format == "mp3" and self.start_s):
-            declared_s = float((self._stream.duration or 0) * (self._stream.time_base or 0))
-            if not declared_s and len(self._container.streams) == 1:
-                declared_s = (self._container.duration or 0) / av.time_base - self.start_s
-            if held_s < declared_s - 0.3:
+            if held_s < (declared_s := (self._stream.duration or 0) * tick_s) - 0.3:
                 self._findings.ends_early(held_s, declared_s)
-
-
-def _stray_bytes(packet: "av.Packet[av.AudioStream]", codec: str) -> int:
-    return 0
+        elif self._format == "avi" and held_s < (declared_s := self._stream.frames * tick_s) - 0.3:
+            self._findings.warn(
+                f"The file holds {held_s:.1f} s of the {declared_s:.1f} s in its header. "
+                "It does not show where the rest was lost, so times may be out by the difference."
+            )
 
 
 class _Run:

@@ -1,0 +1,45 @@
+"""The exhibit in a route's path, for those who may read its case or change it."""
+
+import time
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import Depends
+
+from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase
+from voicecase.app.database import after_commit
+from voicecase.app.dependencies import Db
+from voicecase.app.exhibits import markings
+from voicecase.app.exhibits.service import get_exhibit
+from voicecase.app.exhibits.tables import Exhibit
+
+_SITTING_S = 1800
+_MAX_SITTINGS = 10_000
+_sittings: dict[tuple[UUID, UUID], float] = {}
+
+
+def readable_exhibit(db: Db, case: ReadableCase, exhibit_id: UUID) -> Exhibit:
+    return get_exhibit(db, case, exhibit_id)
+
+
+def editable_exhibit(db: Db, case: EditableCase, exhibit_id: UUID) -> Exhibit:
+    return get_exhibit(db, case, exhibit_id)
+
+
+ReadableExhibit = Annotated[Exhibit, Depends(readable_exhibit)]
+EditableExhibit = Annotated[Exhibit, Depends(editable_exhibit)]
+
+
+def heard_exhibit(db: Db, user: CaseUser, exhibit: ReadableExhibit) -> Exhibit:
+    """An exhibit whose audio is about to be sent. A sitting's many requests are one audit event."""
+    markings.survey_of(exhibit)
+    key, now_s = (user.id, exhibit.id), time.monotonic()
+    if now_s >= _sittings.get(key, now_s):
+        if len(_sittings) >= _MAX_SITTINGS:
+            _sittings.clear()
+        markings.record(db, user, "exhibit.opened", exhibit)
+        after_commit(db, lambda: _sittings.update({key: now_s + _SITTING_S}))
+    return exhibit
+
+
+HeardExhibit = Annotated[Exhibit, Depends(heard_exhibit)]

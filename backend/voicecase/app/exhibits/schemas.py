@@ -1,0 +1,124 @@
+from datetime import date, datetime
+from typing import Annotated, Self
+from uuid import UUID
+
+from pydantic import Field, StringConstraints, model_validator
+
+from voicecase.app.exhibits.tables import State
+from voicecase.app.schemas import Input, Output
+from voicecase.engine.audio.quality import Quality
+from voicecase.formats.audio.info import MAX_CHANNELS, MAX_DURATION_S
+from voicecase.pipeline.recording import Side
+from voicecase.pipeline.survey import Survey
+
+MAX_REGIONS = 30_000
+MAX_TOKENS = 100_000
+MAX_LABEL_LENGTH = 40
+
+Detail = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^[^\x00]*$")
+]
+Channel = Annotated[int, Field(ge=1, le=MAX_CHANNELS)]
+Seconds = Annotated[float, Field(ge=0, le=MAX_DURATION_S + 1, allow_inf_nan=False)]
+
+
+class ExhibitDetails(Input):
+    side: Side
+    reference: Detail = ""
+    recorded_on: date | None = None
+    language: Detail = ""
+    style: Detail = ""
+
+
+class Region(Input):
+    start_s: Seconds
+    end_s: Seconds
+
+    @model_validator(mode="after")
+    def _runs_forwards(self) -> Self:
+        if self.end_s <= self.start_s:
+            raise ValueError(f"it ends at {self.end_s:g} s, which is not after its start")
+        return self
+
+
+class Token(Region):
+    """One labelled phone. A rejected token is kept, and never measured."""
+
+    label: Annotated[str, StringConstraints(min_length=1, max_length=MAX_LABEL_LENGTH)]
+    rejected: bool = False
+
+
+class MarkingIn(Input):
+    base_version: Annotated[int, Field(ge=0, le=1_000_000)]
+    """The latest version that its author had seen: 0 for none."""
+    channel: Channel
+    speech: Annotated[list[Region], Field(max_length=MAX_REGIONS)]
+    noise: list[Region] = Field([], max_length=MAX_REGIONS)
+    tokens: list[Token] = Field([], max_length=MAX_TOKENS)
+
+
+class Confirmation(Input):
+    channel: Channel | None = None
+
+
+class MarkingSummary(Output):
+    version: int
+    channel: int
+    marked_s: float
+    net_speech_s: float
+    quality: Quality
+    made_by: str
+    made_by_id: UUID
+    made_at: datetime
+    checked_by: str | None
+    checked_at: datetime | None
+
+
+class MarkingOut(MarkingSummary):
+    speech: list[Region]
+    noise: list[Region]
+    tokens: list[Token]
+
+
+class ExhibitOut(Output):
+    id: UUID
+    name: str
+    side: Side
+    reference: str
+    recorded_on: date | None
+    language: str
+    style: str
+    sha256: str
+    size_bytes: int
+    uploaded_by: str
+    created_at: datetime
+    state: State
+    refusal: str | None
+    job_id: UUID | None
+    survey: Survey | None
+    marking_version: int
+    marking: MarkingSummary | None
+    not_ready: str | None
+    """Why it cannot be analysed yet."""
+
+
+class SpeechChoice(Output):
+    """One way to read a marking file: a label on a tier, or with no label the whole tier."""
+
+    tier: str
+    label: str | None
+    regions: list[Region]
+
+
+class TokenChoice(Output):
+    tier: str
+    tokens: list[Token]
+
+
+class MarkingFileOut(Output):
+    speech: list[SpeechChoice]
+    suggested_speech: int | None
+    """Which choice is meant, if the file leaves no doubt."""
+    noise: list[Region]
+    tokens: list[TokenChoice]
+    suggested_tokens: int | None

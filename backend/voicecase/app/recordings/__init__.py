@@ -1,0 +1,1 @@
+"""Stored audio, to hear and to see. The features that own a recording decide who may."""

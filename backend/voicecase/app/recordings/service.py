@@ -1,0 +1,132 @@
+"""Stored audio by its SHA-256. Callers check access, and write the audit events."""
+
+import os
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+from fastapi import Request, Response
+from filelock import FileLock
+
+from voicecase.app.recordings.copies import SURVEY_FILE, VERSION, ChannelCopy, write_copy
+from voicecase.app.recordings.playing import wav_response
+from voicecase.app.site import Site
+from voicecase.engine.audio.quality import Quality, QualityMeter
+from voicecase.engine.audio.segments import Segment, merged
+from voicecase.engine.audio.speech import FRAME_S, speech_segments
+from voicecase.engine.audio.waveform import Waveform
+from voicecase.formats.audio.reading import require_channel
+from voicecase.pipeline.survey import Survey
+
+MAX_CACHE_BYTES = 32 << 30
+"""Beyond this, the copies that were opened longest ago go. They are made again when needed."""
+_MARGIN_S = 0.1
+_BRIDGED_S = 0.5
+_SHORTEST_S = 0.15
+_BLOCK_FRAMES = 3000
+
+
+def prepare(
+    site: Site,
+    sha256: str,
+    name: str | None = None,
+    on_share: Callable[[float], None] = lambda _: None,
+) -> Survey:
+    """Survey a stored file and make its listening copy, unless that is done already."""
+    folder = _folder(site, sha256)
+    if not folder.is_dir():
+        folder.parent.mkdir(exist_ok=True)
+        with FileLock(folder.parent / f"{sha256[:2]}.lock"):
+            if not folder.is_dir():
+                _make(site, sha256, name, on_share)
+    os.utime(folder)
+    return Survey.model_validate_json((folder / SURVEY_FILE).read_bytes())
+
+
+def channel_copy(site: Site, sha256: str, channel: int | None) -> ChannelCopy:
+    survey = prepare(site, sha256, "The recording")
+    channel = (survey.only_channel or 1) if channel is None else channel
+    require_channel("The recording", survey.channels, channel)
+    return ChannelCopy(site.files.path(sha256), _folder(site, sha256), survey, channel)
+
+
+def playback(site: Site, sha256: str, channel: int | None, request: Request) -> Response:
+    """One channel as WAV, which every browser plays whatever the original's format."""
+    return wav_response(channel_copy(site, sha256, channel), request.headers.get("range"))
+
+
+def excerpt(site: Site, sha256: str, channel: int | None, start_s: float, end_s: float) -> Waveform:
+    """A stretch to show or play, at once. The caller bounds its length."""
+    copy = channel_copy(site, sha256, channel)
+    start, stop = (round(time_s * copy.sample_rate_hz) for time_s in (start_s, end_s))
+    return Waveform(copy.samples(max(0, start), min(stop, copy.frames)), copy.sample_rate_hz)
+
+
+def proposed_regions(copy: ChannelCopy) -> tuple[Segment, ...]:
+    """Detected speech as a person would mark it: whole phrases, with a little room at each end."""
+    runs = speech_segments(copy.speech())
+    phrases = merged(Segment(start_s, end_s + _BRIDGED_S) for start_s, end_s, _ in runs)
+    return tuple(
+        Segment(
+            round(max(0.0, start_s - _MARGIN_S), 2),
+            min(copy.survey.duration_s, round(end_s - _BRIDGED_S + _MARGIN_S, 2)),
+        )
+        for start_s, end_s, _ in phrases
+        if end_s - _BRIDGED_S - start_s >= _SHORTEST_S
+    )
+
+
+def marked_quality(copy: ChannelCopy, regions: Sequence[Segment]) -> Quality:
+    """The quality of `regions` joined end to end, with speech as detected in the whole channel."""
+    active = copy.speech()
+    marked = np.zeros(len(active), bool)
+    for start_s, end_s, _ in regions:
+        marked[round(start_s / FRAME_S) : round(end_s / FRAME_S)] = True
+    frames, step = np.flatnonzero(marked), FRAME_S * copy.sample_rate_hz
+    meter = QualityMeter(copy.sample_rate_hz)
+    for first in range(0, len(frames), _BLOCK_FRAMES):
+        block = frames[first : first + _BLOCK_FRAMES]
+        runs = np.split(block, np.flatnonzero(np.diff(block) > 1) + 1)
+        parts = [copy.samples(int(run[0] * step), ceil((run[-1] + 1) * step)) for run in runs]
+        meter.add(np.concatenate(parts)[: round(len(block) * step)])
+    return meter.quality(active[frames])
+
+
+def forget(site: Site, sha256: str) -> None:
+    """Erase what the cache holds of a recording."""
+    for folder in _folder(site, sha256).parent.glob(f"{sha256}-*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _folder(site: Site, sha256: str) -> Path:
+    return site.cache_folder / "listening" / f"{sha256}-{VERSION}"
+
+
+def _make(site: Site, sha256: str, name: str | None, on_share: Callable[[float], None]) -> None:
+    original, folder = site.files.path(sha256), _folder(site, sha256)
+    unfinished = folder.with_suffix(".part")
+    _make_room(folder.parent)
+    unfinished.mkdir(exist_ok=True)
+    try:
+        write_copy(original, unfinished, name, on_share)
+        unfinished.rename(folder)
+    finally:
+        shutil.rmtree(unfinished, ignore_errors=True)
+    if not original.exists():  # it was erased meanwhile
+        forget(site, sha256)
+
+
+def _make_room(parent: Path) -> None:
+    copies = []
+    for folder in parent.glob("*-*[0-9]"):
+        with suppress(FileNotFoundError):
+            size = sum(file.stat().st_size for file in folder.iterdir())
+            copies.append((folder.stat().st_mtime, size, folder))
+    held = 0
+    for _, size, folder in sorted(copies, reverse=True):
+        if held > MAX_CACHE_BYTES:
+            shutil.rmtree(folder, ignore_errors=True)
+        held += size
