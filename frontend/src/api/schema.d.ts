@@ -909,10 +909,431 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/import-options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Import Options */
+        get: operations["get_import_options"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/import-folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Import Folders */
+        get: operations["list_import_folders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Import */
+        get: operations["get_import"];
+        put?: never;
+        post?: never;
+        /** Discard Import */
+        delete: operations["discard_import"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import Folder */
+        post: operations["import_folder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import Zip */
+        post: operations["import_zip"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import Server Folder */
+        post: operations["import_server_folder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/description": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Describe Import */
+        post: operations["describe_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/manifest": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload Import Manifest */
+        post: operations["upload_import_manifest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Import Rows */
+        get: operations["list_import_rows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/problems.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Import Problems */
+        get: operations["download_import_problems"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/missing-files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Import Files To Upload */
+        get: operations["list_import_files_to_upload"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload Import File */
+        post: operations["upload_import_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check Import */
+        post: operations["check_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/import/admission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Admit Import */
+        post: operations["admit_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Populations */
+        get: operations["list_populations"];
+        put?: never;
+        /** Create Population */
+        post: operations["create_population"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Population */
+        get: operations["get_population"];
+        /** Edit Population */
+        put: operations["edit_population"];
+        post?: never;
+        /** Delete Population */
+        delete: operations["delete_population"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/attributes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Population Attributes */
+        get: operations["list_population_attributes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/coverage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get Population Coverage */
+        post: operations["get_population_coverage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Search Population */
+        post: operations["search_population"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/population-recordings/{recording_id}/audio": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Play Population Recording */
+        get: operations["play_population_recording"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/population-recordings/{recording_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Population Recording */
+        delete: operations["remove_population_recording"];
+        options?: never;
+        head?: never;
+        /** Correct Population Recording */
+        patch: operations["correct_population_recording"];
+        trace?: never;
+    };
+    "/api/population-recordings/{recording_id}/not-a-copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Clear Population Recording */
+        post: operations["clear_population_recording"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/footprint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Speaker Footprint */
+        get: operations["get_speaker_footprint"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/withdrawals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Withdrawals */
+        get: operations["list_withdrawals"];
+        put?: never;
+        /** Withdraw Speaker */
+        post: operations["withdraw_speaker"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AttributeValue */
+        AttributeValue: {
+            /** Value */
+            value: string;
+            /** Count */
+            count: number;
+        };
         /** AuditEventOut */
         AuditEventOut: {
             /** Number */
@@ -988,6 +1409,14 @@ export interface components {
              */
             order?: number;
         };
+        /** Body_import_zip */
+        Body_import_zip: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
         /** Body_read_marking_file */
         Body_read_marking_file: {
             /**
@@ -995,6 +1424,29 @@ export interface components {
              * Format: binary
              */
             file: string;
+        };
+        /** Body_upload_import_file */
+        Body_upload_import_file: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+            /** Path */
+            path: string;
+        };
+        /** Body_upload_import_manifest */
+        Body_upload_import_manifest: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+            /**
+             * Path
+             * @default
+             */
+            path?: string;
         };
         /** Body_upload_logo */
         Body_upload_logo: {
@@ -1178,6 +1630,51 @@ export interface components {
         Confirmation: {
             /** Channel */
             channel?: number | null;
+        };
+        /** CopiedRecording */
+        CopiedRecording: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+        };
+        /** Coverage */
+        Coverage: {
+            /** Speakers */
+            speakers: number;
+            /** Recordings */
+            recordings: number;
+            /** Net Speech S */
+            net_speech_s: number;
+            /** Testable Speakers */
+            testable_speakers: number;
+            /**
+             * Support
+             * @enum {string}
+             */
+            support: "none" | "thin" | "enough";
+            /** Advice */
+            advice: string;
+            /** Columns */
+            columns: components["schemas"]["CoverageColumn"][];
+            /** Columns Not Shown */
+            columns_not_shown: number;
+            /** Rows */
+            rows: components["schemas"]["SpeakerCoverage"][];
+        };
+        /** CoverageColumn */
+        CoverageColumn: {
+            /** Style */
+            style: string;
+            /** Condition */
+            condition: ("questioned" | "known") | null;
+            /** Speakers */
+            speakers: number;
+            /** Speakers With Two Sessions */
+            speakers_with_two_sessions: number;
         };
         /** CredentialOut */
         CredentialOut: {
@@ -1373,6 +1870,19 @@ export interface components {
              */
             marks?: components["schemas"]["Mark"][];
         };
+        /**
+         * Filter
+         * @description Every rule must hold. Of what is left, speakers with too few sessions are dropped.
+         */
+        Filter: {
+            /** Rules */
+            rules?: components["schemas"]["Rule"][];
+            /**
+             * Min Sessions
+             * @default 1
+             */
+            min_sessions?: number;
+        };
         /** FirstAdminIn */
         FirstAdminIn: {
             /** Username */
@@ -1385,6 +1895,123 @@ export interface components {
             name: string;
             /** Roles */
             roles?: ("practitioner" | "admin" | "reviewer")[];
+        };
+        /** FolderListing */
+        FolderListing: {
+            /** Files */
+            files: components["schemas"]["ListedFile"][];
+        };
+        /** ImportAdmission */
+        ImportAdmission: {
+            /**
+             * Leave Out
+             * @default 0
+             */
+            leave_out?: number;
+        };
+        /**
+         * ImportDescription
+         * @description Either a manifest among the import's files, or a pattern for their names.
+         */
+        ImportDescription: {
+            /** Manifest */
+            manifest?: string | null;
+            /** Pattern */
+            pattern?: string | null;
+        };
+        /** ImportOptions */
+        ImportOptions: {
+            /** Roots */
+            roots: string[];
+            /** Presets */
+            presets: components["schemas"]["NamePreset"][];
+        };
+        /** ImportOut */
+        ImportOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "folder" | "zip" | "server";
+            /** Source Name */
+            source_name: string;
+            /**
+             * Step
+             * @enum {string}
+             */
+            step: "describe" | "upload" | "check" | "checking" | "admit";
+            /** Files */
+            files: number;
+            /** Example Paths */
+            example_paths: string[];
+            /** Tables */
+            tables: string[];
+            /** Manifest Name */
+            manifest_name: string | null;
+            /** Pattern */
+            pattern: string | null;
+            /** Attributes */
+            attributes: string[];
+            /** Files To Upload */
+            files_to_upload: number;
+            /** Bytes To Upload */
+            bytes_to_upload: number;
+            /** Unused Files */
+            unused_files: number;
+            /** Unused Examples */
+            unused_examples: string[];
+            /** Speakers */
+            speakers: number;
+            /** Ready */
+            ready: number;
+            /** Flagged */
+            flagged: number;
+            /** Present */
+            present: number;
+            /** Problems */
+            problems: number;
+            /** Job Id */
+            job_id: string | null;
+        };
+        /** ImportResult */
+        ImportResult: {
+            /** Recordings */
+            recordings: number;
+            /** Flagged */
+            flagged: number;
+            /** Left Out */
+            left_out: number;
+        };
+        /** ImportRowOut */
+        ImportRowOut: {
+            /** Row */
+            row: number;
+            /** File */
+            file: string;
+            /** Speaker */
+            speaker: string;
+            /** Session */
+            session: string;
+            /** Condition */
+            condition: ("questioned" | "known") | null;
+            /** Channel */
+            channel: number | null;
+            /** Attributes */
+            attributes: {
+                [key: string]: string;
+            };
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "ready" | "flagged" | "present" | "problem";
+            /** Messages */
+            messages: string[];
         };
         /** JobOut */
         JobOut: {
@@ -1464,6 +2091,18 @@ export interface components {
              * @default 0
              */
             spread_db?: number;
+        };
+        /** ListedFile */
+        ListedFile: {
+            /** Path */
+            path: string;
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Modified Ms
+             * @default 0
+             */
+            modified_ms?: number;
         };
         /** LoginIn */
         LoginIn: {
@@ -1594,6 +2233,13 @@ export interface components {
             /** Checked At */
             checked_at: string | null;
         };
+        /** NamePreset */
+        NamePreset: {
+            /** Name */
+            name: string;
+            /** Pattern */
+            pattern: string;
+        };
         /**
          * NoiseStep
          * @description Background noise. Of several files, each recording gets one, from a place of its own.
@@ -1647,6 +2293,13 @@ export interface components {
             /** Total */
             total: number;
         };
+        /** Page[ImportRowOut] */
+        Page_ImportRowOut_: {
+            /** Items */
+            items: components["schemas"]["ImportRowOut"][];
+            /** Total */
+            total: number;
+        };
         /** Page[JobOut] */
         Page_JobOut_: {
             /** Items */
@@ -1661,10 +2314,38 @@ export interface components {
             /** Total */
             total: number;
         };
+        /** Page[PopulationOut] */
+        Page_PopulationOut_: {
+            /** Items */
+            items: components["schemas"]["PopulationOut"][];
+            /** Total */
+            total: number;
+        };
+        /** Page[PopulationRecordingOut] */
+        Page_PopulationRecordingOut_: {
+            /** Items */
+            items: components["schemas"]["PopulationRecordingOut"][];
+            /** Total */
+            total: number;
+        };
         /** Page[UserOut] */
         Page_UserOut_: {
             /** Items */
             items: components["schemas"]["UserOut"][];
+            /** Total */
+            total: number;
+        };
+        /** Page[WithdrawalOut] */
+        Page_WithdrawalOut_: {
+            /** Items */
+            items: components["schemas"]["WithdrawalOut"][];
+            /** Total */
+            total: number;
+        };
+        /** Page[str] */
+        Page_str_: {
+            /** Items */
+            items: string[];
             /** Total */
             total: number;
         };
@@ -1693,6 +2374,108 @@ export interface components {
             username: string;
             /** Roles */
             roles: ("practitioner" | "admin" | "reviewer")[];
+        };
+        /** PopulationAttribute */
+        PopulationAttribute: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "text" | "number" | "date" | "measure";
+            /** Distinct Values */
+            distinct_values: number;
+            /** Values */
+            values: components["schemas"]["AttributeValue"][];
+        };
+        /** PopulationDetails */
+        PopulationDetails: {
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Source
+             * @default
+             */
+            source?: string;
+            /**
+             * Consent
+             * @default
+             */
+            consent?: string;
+        };
+        /** PopulationOut */
+        PopulationOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Source */
+            source: string;
+            /** Consent */
+            consent: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Speakers */
+            speakers: number;
+            /** Recordings */
+            recordings: number;
+            /** Duration S */
+            duration_s: number;
+            /** Held Copies */
+            held_copies: number;
+            /** Importing */
+            importing: boolean;
+        };
+        /** PopulationRecordingOut */
+        PopulationRecordingOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Speaker */
+            speaker: string;
+            /** Session */
+            session: string;
+            /** Condition */
+            condition: ("questioned" | "known") | null;
+            /** Attributes */
+            attributes: {
+                [key: string]: string;
+            };
+            /** Sha256 */
+            sha256: string;
+            /** Channel */
+            channel: number;
+            /** Token Count */
+            token_count: number;
+            /** Duration S */
+            duration_s: number;
+            /** Codec */
+            codec: string;
+            quality: components["schemas"]["Quality"];
+            /** Warnings */
+            warnings: string[];
+            /** Copy Of */
+            copy_of: components["schemas"]["CopiedRecording"][];
         };
         /**
          * Problem
@@ -1755,6 +2538,41 @@ export interface components {
             broker: boolean;
             /** Files */
             files: boolean;
+        };
+        /**
+         * RecordingCorrection
+         * @description Only what is given changes.
+         */
+        RecordingCorrection: {
+            /** Speaker */
+            speaker?: string | null;
+            /** Session */
+            session?: string | null;
+            /** Condition */
+            condition?: ("questioned" | "known" | "both") | null;
+            /** Attributes */
+            attributes?: {
+                [key: string]: string;
+            };
+            /**
+             * Whole Speaker
+             * @default false
+             */
+            whole_speaker?: boolean;
+        };
+        /** RecordingSearch */
+        RecordingSearch: {
+            filter?: components["schemas"]["Filter"];
+            /**
+             * Text
+             * @default
+             */
+            text?: string;
+            /**
+             * Only Copies
+             * @default false
+             */
+            only_copies?: boolean;
         };
         /** Region */
         Region: {
@@ -1852,6 +2670,25 @@ export interface components {
              */
             position_spread_m?: number;
         };
+        /**
+         * Rule
+         * @description The attribute has one of the values, if any are given, and lies within the bounds.
+         */
+        Rule: {
+            /** Attribute */
+            attribute: string;
+            /** Values */
+            values?: string[];
+            /**
+             * Exclude
+             * @default false
+             */
+            exclude?: boolean;
+            /** At Least */
+            at_least?: number | string | null;
+            /** At Most */
+            at_most?: number | string | null;
+        };
         /** SampleOut */
         SampleOut: {
             /** Excerpts */
@@ -1914,6 +2751,16 @@ export interface components {
              */
             notes?: string[];
         };
+        /** ServerFolderChoice */
+        ServerFolderChoice: {
+            /** Root */
+            root: string;
+            /**
+             * Folder
+             * @default
+             */
+            folder?: string;
+        };
         /** SiteOut */
         SiteOut: {
             /** Version */
@@ -1971,6 +2818,37 @@ export interface components {
              * Format: binary
              */
             file: string;
+        };
+        /** SpeakerCoverage */
+        SpeakerCoverage: {
+            /** Speaker */
+            speaker: string;
+            /** Sessions */
+            sessions: number;
+            /** Recordings */
+            recordings: number;
+            /** Net Speech S */
+            net_speech_s: number;
+            /** Testable */
+            testable: boolean;
+            /** Cells */
+            cells: string[][];
+        };
+        /**
+         * SpeakerFootprint
+         * @description Where a speaker's recordings have gone.
+         */
+        SpeakerFootprint: {
+            /** Speaker */
+            speaker: string;
+            /** Recordings */
+            recordings: number;
+            /** Uses */
+            uses: components["schemas"]["Use"][];
+            /** Files Kept */
+            files_kept: number;
+            /** Other Populations */
+            other_populations: string[];
         };
         /**
          * SpeechChoice
@@ -2112,6 +2990,21 @@ export interface components {
              */
             expires_at: string;
         };
+        /**
+         * Use
+         * @description An analysis or study, as far as the person asking may know of it.
+         */
+        Use: {
+            /** Title */
+            title: string;
+            /**
+             * By
+             * @default
+             */
+            by: string;
+            /** Link */
+            link: string | null;
+        };
         /** UserChange */
         UserChange: {
             /** Name */
@@ -2187,6 +3080,43 @@ export interface components {
              *     ]
              */
             bands?: components["schemas"]["Band"][];
+        };
+        /** WithdrawalOut */
+        WithdrawalOut: {
+            /** Speaker */
+            speaker: string;
+            /** Recordings */
+            recordings: number;
+            /** Uses */
+            uses: components["schemas"]["Use"][];
+            /** Files Kept */
+            files_kept: number;
+            /** Other Populations */
+            other_populations: string[];
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** By */
+            by: string;
+            /** Reason */
+            reason: string;
+        };
+        /** WithdrawalRequest */
+        WithdrawalRequest: {
+            /** Speaker */
+            speaker: string;
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
         };
     };
     responses: never;
@@ -4273,6 +5203,992 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["LaboratoryOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_import_options: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOptions"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_import_folders: {
+        parameters: {
+            query: {
+                root: string;
+                folder?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOut"] | null;
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discard_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_folder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderListing"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_zip: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_import_zip"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_server_folder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServerFolderChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    describe_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportDescription"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_import_manifest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_upload_import_manifest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_import_rows: {
+        parameters: {
+            query?: {
+                status?: ("ready" | "flagged" | "present" | "problem") | null;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ImportRowOut_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_import_problems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_import_files_to_upload: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_str_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_import_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_upload_import_file"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    check_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    admit_import: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportAdmission"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportResult"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_populations: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_PopulationOut_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_population: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PopulationDetails"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PopulationOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_population: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PopulationOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_population: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PopulationDetails"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PopulationOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_population: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_population_attributes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PopulationAttribute"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_population_coverage: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Filter"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Coverage"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    search_population: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordingSearch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_PopulationRecordingOut_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    play_population_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_population_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    correct_population_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RecordingCorrection"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PopulationRecordingOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    clear_population_recording: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                recording_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PopulationRecordingOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_speaker_footprint: {
+        parameters: {
+            query: {
+                speaker: string;
+            };
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpeakerFootprint"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_withdrawals: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_WithdrawalOut_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdraw_speaker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WithdrawalRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WithdrawalOut"];
                 };
             };
             /** @description Refused, with the cause */
