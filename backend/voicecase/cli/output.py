@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich import progress as bars
 from rich.console import Console
 
 from voicecase.engine.progress import Progress
+
+if TYPE_CHECKING:
+    from voicecase.engine.validation.results import Metrics
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 
@@ -42,6 +45,21 @@ def print_facts(facts: Iterable[tuple[str, str]]) -> None:
     width = max(len(label) for label, _ in rows)
     for label, value in rows:
         typer.echo(f"{label:<{width}}  {value}")
+
+
+def print_metrics(metrics: "Metrics", as_json: bool) -> None:
+    if as_json:
+        typer.echo(metrics.model_dump_json(indent=2))
+        return
+    from voicecase.reports.metrics import METRICS, bounds_in_words, cllr_with_interval
+
+    trials = f"{metrics.same_trials:,} same-speaker, {metrics.different_trials:,} different-speaker"
+    values = {label: write(getattr(metrics, name)) for name, label, write, _ in METRICS}
+    values |= {
+        "Cllr": cllr_with_interval(metrics),
+        "Caps on the LR": bounds_in_words(metrics.bounds),
+    }
+    print_facts([("Speakers", f"{metrics.speakers:,}"), ("Trials", trials), *values.items()])
 
 
 def warn(messages: Iterable[str]) -> None:

@@ -8,6 +8,9 @@ from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.systems.base import System
 from voicecase.pipeline.recording import Recording, Side
 
+MIN_SHARE_OF_AMOUNT = 0.8
+"""Of a validation's amount of speech, the least that an exhibit may hold."""
+
 
 @dataclass(frozen=True)
 class Design:

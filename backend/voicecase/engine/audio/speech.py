@@ -10,6 +10,8 @@ from voicecase.engine.arrays import Floats, Mask
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.waveform import Waveform
 
+VERSION = 1
+"""Raised whenever results change, which retires cached work."""
 FRAME_S = 0.01
 DETECTION_RATE_HZ = 8000
 _FRAME = round(FRAME_S * DETECTION_RATE_HZ)

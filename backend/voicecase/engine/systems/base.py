@@ -1,9 +1,9 @@
 """The interface of a system: measure one recording, train on many, represent one, score pairs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from voicecase.engine.arrays import Arrays, Floats, Mask, Texts
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.speech import FRAME_S
 from voicecase.engine.audio.waveform import Waveform
+from voicecase.engine.evidence.calibration import Regularisation
 from voicecase.engine.run import Run
 from voicecase.engine.settings import Frozen
 
@@ -61,6 +62,16 @@ class System(Frozen, ABC):
     """Raised whenever results change, which retires cached work."""
     unit: ClassVar[Unit] = "seconds"
 
+    calibration: Regularisation = Regularisation()
+
+    def assets(self) -> tuple[str, ...]:
+        """The SHA-256 of each file that the system needs, such as a pretrained network."""
+        return ()
+
+    def with_assets(self, contents: Mapping[str, bytes]) -> Self:
+        """The system, ready to measure with the contents of those files."""
+        return self
+
     def minimum_amount(self) -> float:
         """The least that a recording must hold to be measured at all."""
         return 2.0
@@ -78,7 +89,11 @@ class System(Frozen, ABC):
 
     def measuring_settings(self) -> object:
         """The settings that `measure` depends on. Systems that agree in them share its cache."""
-        return self
+        return self.model_dump(exclude={"calibration"})
+
+    def extractor(self, model: Arrays) -> Arrays:
+        """The part of the model that `represent` depends on, which keys its cache."""
+        return model
 
     @abstractmethod
     def measure(self, speech: Speech, *, for_training: bool) -> Arrays: ...

@@ -6,6 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from voicecase.engine.arrays import Floats, Ints, Mask, Texts
+from voicecase.engine.errors import Refusal
+
+MAX_TRIALS = 2_000_000
+
+
+def require_few_enough(trials: int) -> None:
+    if trials > MAX_TRIALS:
+        raise Refusal(
+            f"{trials:,} trials are more than the limit of {MAX_TRIALS:,}. "
+            "Use fewer test speakers, or fewer recordings of each."
+        )
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,95 @@
+"""An LR in words. The default scale follows the example in ENFSI's 2015 guideline."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from voicecase.engine.settings import Frozen
+
+SAME = "the questioned and known recordings are of one speaker"
+DIFFERENT = "they are of two different speakers from the relevant population"
+
+
+class Band(Frozen):
+    from_lr: float = Field(gt=1)
+    words: str = Field(min_length=1, max_length=60)
+
+
+_ENFSI = {
+    2: "weak",
+    10: "moderate",
+    100: "moderately strong",
+    1_000: "strong",
+    10_000: "very strong",
+    1_000_000: "extremely strong",
+}
+
+
+class VerbalScale(Frozen):
+    bands: tuple[Band, ...] = Field(
+        tuple(Band(from_lr=edge, words=words) for edge, words in _ENFSI.items()),
+        min_length=1,
+        max_length=20,
+    )
+
+    @model_validator(mode="after")
+    def _rising(self) -> Self:
+        edges = [band.from_lr for band in self.bands]
+        if edges != sorted(set(edges)):
+            raise ValueError("each band must start at a higher LR than the one before")
+        return self
+
+    def equivalent(self, log10_lr: float) -> str:
+        """The capped LR's band. An LR exactly on an edge takes the weaker one."""
+        strength = _rounded(10 ** abs(log10_lr))
+        reached = [band for band in self.bands if min(strength, 10 ** abs(log10_lr)) > band.from_lr]
+        if not reached:
+            return "The evidence supports neither proposition."
+        proposition = "same-speaker" if log10_lr > 0 else "different-speaker"
+        return f"This is {reached[-1].words} support for the {proposition} proposition."
+
+
+def propositions(
+    questioned_speaker: str = "", known_speaker: str = "", population: str = ""
+) -> tuple[str, str]:
+    """The same-speaker and the different-speaker proposition, in their fixed form."""
+    speakers = (
+        f"The speaker of the questioned recording{_aside(questioned_speaker)} and the speaker of "
+        f"the known recording{_aside(known_speaker)} are"
+    )
+    return (
+        f"{speakers} one and the same speaker.",
+        f"{speakers} two different speakers from the relevant population{_aside(population)}.",
+    )
+
+
+def format_lr(log10_lr: float) -> str:
+    """The LR to two significant figures: `1,300`, `4.0`, `0.021`."""
+    exponent = int(log10_lr // 1)
+    mantissa = round(10 ** (log10_lr - exponent), 1)
+    if mantissa == 10:
+        mantissa, exponent = 1.0, exponent + 1
+    if not -6 <= exponent <= 9:
+        return f"{mantissa} × 10^{exponent}"
+    return f"{mantissa * 10.0**exponent:,.{max(0, 1 - exponent)}f}"
+
+
+def statement(log10_lr: float) -> str:
+    """The LR as a sentence about the probability of the evidence."""
+    times = format_lr(abs(log10_lr))
+    if times == "1.0":
+        return f"The evidence is as probable if {SAME} as if {DIFFERENT}."
+    if log10_lr > 0:
+        return f"The evidence is {times} times as probable if {SAME} as if {DIFFERENT}."
+    return (
+        f"The evidence is {times} times as probable if the questioned and known recordings are of "
+        "two different speakers from the relevant population as if they are of one speaker."
+    )
+
+
+def _rounded(lr: float) -> float:
+    return float(f"{lr:.2g}")
+
+
+def _aside(text: str) -> str:
+    return f" ({text.strip().rstrip('.')})" if text.strip() else ""

@@ -1,0 +1,134 @@
+"""A Gaussian mixture with diagonal covariances, grown by splitting and fitted by EM.
+
+All log densities of a block of frames are one product of [1, x, x²] with a matrix, and the
+statistics are one product of the same rows with the posteriors. Frames are (frames, dimensions),
+and means and variances (gaussians, dimensions).
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.errors import Refusal
+from voicecase.engine.features.normalisation import unpacked
+from voicecase.engine.run import Run
+
+MIN_FRAMES_PER_GAUSSIAN = 20
+_BLOCK = 2**17  # frames times Gaussians, to stay in the processor's cache
+_CHUNK = 8192  # frames for one thread
+_VARIANCE_FLOOR = 0.01  # of the overall variance
+_SPLIT_FRAMES_PER_GAUSSIAN = 150
+_SPLIT_ITERATIONS = 4
+
+
+@dataclass(frozen=True)
+class Gmm:
+    weights: Floats
+    means: Floats
+    variances: Floats
+
+    @classmethod
+    def of(cls, model: Arrays) -> "Gmm":
+        return cls(model["weights"], model["means"], model["variances"])
+
+    def arrays(self) -> Arrays:
+        return {"weights": self.weights, "means": self.means, "variances": self.variances}
+
+    @cached_property
+    def _coefficients(self) -> Floats:
+        spread = np.log(2 * np.pi * self.variances) + self.means**2 / self.variances
+        constant = np.log(self.weights) - spread.sum(axis=1) / 2
+        columns = [constant[:, None], self.means / self.variances, -0.5 / self.variances]
+        return np.ascontiguousarray(np.hstack(columns).T, np.float32)
+
+    def log_likelihoods(self, frames: Floats) -> Floats:
+        """ln p(frame) for each frame."""
+        return np.concatenate([top + np.log(total) for *_, top, total in self._blocks(frames)])
+
+    def moments(self, frames: Floats, order: int) -> Floats:
+        """Posterior-weighted sums of [1, x] or [1, x, x²]: (gaussians, 1 + order · dimensions)."""
+        width = 1 + order * frames.shape[1]
+        sums = np.zeros((len(self.weights), width), np.float32)
+        for powers, densities, _, total in self._blocks(frames):
+            sums += densities.T @ (powers[:, :width] / total[:, None])
+        return sums
+
+    def _blocks(self, frames: Floats) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:
+        """[1, x, x²]; the densities over each frame's highest; its log; and their sum."""
+        size, ones = max(64, _BLOCK // len(self.weights)), np.ones(len(self.weights), np.float32)
+        for at in range(0, len(frames), size):
+            block = frames[at : at + size]
+            columns = [np.ones((len(block), 1)), block, block * block]
+            powers = np.concatenate(columns, axis=1, dtype=np.float32)
+            logs = powers @ self._coefficients
+            top = logs.max(axis=1)
+            logs -= top[:, None]
+            # The floor keeps subnormal numbers, which are slow, out of the products.
+            densities = np.exp(logs.clip(np.float32(-30), np.float32(0), out=logs), out=logs)
+            yield powers, densities, top, densities @ ones
+
+
+def sample_frames(measurements: Sequence[Arrays], count: int, run: Run) -> Floats:
+    """About `count` of the packed `frames`, evenly spaced in each recording and shared fairly."""
+    share = -(-count // len(measurements))
+
+    def sample(number: int) -> Floats:
+        frames = measurements[number]["frames"]
+        places = np.linspace(0, len(frames) - 1, min(share, len(frames)))
+        return unpacked(frames[places.astype(int)])
+
+    return np.concatenate(list(run.map(sample, range(len(measurements)))))
+
+
+def train_gmm(frames: Floats, gaussians: int, iterations: int, run: Run) -> Gmm:
+    """Grow a mixture from one Gaussian on subsamples, then run `iterations` on all frames."""
+    if len(frames) < MIN_FRAMES_PER_GAUSSIAN * gaussians:
+        raise Refusal(
+            f"{gaussians} Gaussians need {MIN_FRAMES_PER_GAUSSIAN * gaussians:,} frames of "
+            f"training speech, and there are {len(frames):,}. Use at most "
+            f"{len(frames) // MIN_FRAMES_PER_GAUSSIAN} Gaussians, or more training recordings."
+        )
+    probe = frames[:: max(1, len(frames) // 20_000)].astype(float)
+    gmm = Gmm(np.ones(1), probe.mean(axis=0)[None], probe.var(axis=0)[None] + 1e-9)
+    floor = _VARIANCE_FLOOR * gmm.variances[0]
+    while len(gmm.weights) < gaussians:
+        gmm = _split(gmm, gaussians)
+        stride = max(1, len(frames) // (_SPLIT_FRAMES_PER_GAUSSIAN * max(64, len(gmm.weights))))
+        for step in range(_SPLIT_ITERATIONS):
+            gmm = em_step(gmm, frames[step % stride :: stride], floor, run)
+    for done in range(iterations):
+        gmm = em_step(gmm, frames, floor, run)
+        run.progress("Training the background model", done + 1, iterations)
+    return gmm
+
+
+def em_step(gmm: Gmm, frames: Floats, variance_floor: Floats, run: Run) -> Gmm:
+    chunks = [frames[at : at + _CHUNK] for at in range(0, len(frames), _CHUNK)]
+    sums = np.sum(list(run.map(lambda chunk: gmm.moments(chunk, 2), chunks)), axis=0, dtype=float)
+    counts = sums[:, :1]
+    first, second = np.hsplit(sums[:, 1:] / counts, 2)
+    supported = counts >= 2  # a Gaussian with no frames stays where it is
+    return Gmm(
+        counts[:, 0] / counts.sum(),
+        np.where(supported, first, gmm.means),
+        np.where(supported, np.maximum(second - first**2, variance_floor), gmm.variances),
+    )
+
+
+def _split(gmm: Gmm, limit: int) -> Gmm:
+    """Halve the heaviest Gaussians along their widest dimension."""
+    chosen = np.argsort(-gmm.weights, kind="stable")[: limit - len(gmm.weights)]
+    variances = gmm.variances[chosen]
+    widest = np.arange(variances.shape[1]) == variances.argmax(axis=1)[:, None]
+    shift = 0.8 * np.sqrt(variances) * widest
+    weights, means = gmm.weights.copy(), gmm.means.copy()
+    weights[chosen] /= 2
+    means[chosen] -= shift
+    return Gmm(
+        np.append(weights, weights[chosen]),
+        np.vstack([means, means[chosen] + 2 * shift]),
+        np.vstack([gmm.variances, variances]),
+    )

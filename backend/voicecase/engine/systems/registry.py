@@ -1,0 +1,42 @@
+"""The systems by name. A module of this package registers one by defining `SYSTEM`."""
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from pydantic import ValidationError
+
+from voicecase.engine import systems
+from voicecase.engine.errors import Refusal
+from voicecase.engine.settings import describe_errors
+from voicecase.engine.systems.base import System
+
+DEFAULT = "ivector"
+
+
+@cache
+def system_types() -> dict[str, type[System]]:
+    """Every system, the default first."""
+    names = (module.name for module in pkgutil.iter_modules(systems.__path__))
+    modules = (importlib.import_module(f"{systems.__name__}.{name}") for name in names)
+    found = [module.SYSTEM for module in modules if hasattr(module, "SYSTEM")]
+    return {kind.name: kind for kind in sorted(found, key=lambda kind: kind.name != DEFAULT)}
+
+
+def make_system(name: str, settings: Mapping[str, Any] | None = None) -> System:
+    """A system with its defaults, but for the settings given. Tables of settings may be partial."""
+    if name not in system_types():
+        raise Refusal(f"There is no system called '{name}'. Use {', '.join(system_types())}.")
+    kind = system_types()[name]
+    try:
+        return kind.model_validate(_overlaid(kind().model_dump(), settings or {}))
+    except ValidationError as error:
+        raise Refusal(f"Settings of the {name} system: {describe_errors(error)}.") from None
+
+
+def _overlaid(defaults: Any, given: Any) -> Any:
+    if not (isinstance(defaults, Mapping) and isinstance(given, Mapping)):
+        return given
+    return {**defaults, **{key: _overlaid(defaults.get(key), given[key]) for key in given}}

@@ -1,0 +1,146 @@
+"""The textbook i-vector PLDA system, with the settings of the speaking-style thesis (§3.1)."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.errors import Refusal
+from voicecase.engine.evidence.calibration import Regularisation
+from voicecase.engine.features.cepstra import Cepstra, cepstra
+from voicecase.engine.features.normalisation import packed, unpacked, warped
+from voicecase.engine.models.gmm import Gmm, sample_frames, train_gmm
+from voicecase.engine.models.plda import Plda, require_repeated_speakers, train_plda
+from voicecase.engine.models.projection import lda, length_normalised, whitening
+from voicecase.engine.models.total_variability import Statistics, TotalVariability
+from voicecase.engine.run import Run
+from voicecase.engine.systems.base import Speech, System, Training
+
+_CHECKPOINT = 5  # iterations of T between stored results, from which longer runs go on
+
+
+class Thesis(System):
+    name = "thesis"
+    description = (
+        "A textbook i-vector PLDA system with fixed sizes and a random start. It needs a large "
+        "training population, and is meant for reproducing published work."
+    )
+
+    cepstra: Cepstra = Cepstra()
+    warping_s: float = Field(3.0, ge=0.1, le=30)
+    gaussians: int = Field(512, ge=1, le=2048)
+    ubm_iterations: int = Field(10, ge=1, le=100)
+    ubm_frames: int = Field(150_000, ge=1000, le=10_000_000)
+    rank: int = Field(200, ge=2, le=600)
+    rank_iterations: int = Field(5, ge=1, le=200)
+    lda_dimensions: int = Field(100, ge=2)
+    lda_smoothing: float = Field(0.1, ge=0, le=1)
+    length_normalisation: bool = True
+    plda_iterations: int = Field(10, ge=1, le=200)
+    calibration: Regularisation = Regularisation(kappa=0.001, balanced=False)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.lda_dimensions > self.rank:
+            raise ValueError("lda_dimensions cannot be more than rank")
+        return self
+
+    def measuring_settings(self) -> object:
+        return self.cepstra, self.warping_s
+
+    def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
+        features = cepstra(speech.waveform, speech.active, self.cepstra)
+        window = round(1000 * self.warping_s / self.cepstra.step_ms)
+        return {"frames": packed(warped(features, window))}
+
+    def train(self, training: Training, run: Run) -> Arrays:
+        self._require_enough(training)
+        ubm_key = (self.gaussians, self.ubm_iterations, self.ubm_frames)
+        matrix_key = (ubm_key, self.rank, run.seed)
+
+        def fit_ubm() -> Arrays:
+            frames = sample_frames(training.measurements, self.ubm_frames, run)
+            return train_gmm(frames, self.gaussians, self.ubm_iterations, run).arrays()
+
+        def fit_extractor() -> Arrays:
+            def collect() -> Arrays:
+                return vars(
+                    _statistics(ubm, training.measurements, run, "Aligning training speech")
+                )
+
+            statistics = Statistics(**run.remember(("statistics", ubm_key), collect))
+            model = self._fit_matrix(ubm, statistics, self.rank_iterations, matrix_key, run)
+            return {"matrix": model.matrix, "ivectors": model.ivectors(statistics, run)}
+
+        ubm = Gmm.of(run.remember(("ubm", ubm_key), fit_ubm))
+        extractor = run.remember(("extractor", matrix_key, self.rank_iterations), fit_extractor)
+        ivectors = extractor["ivectors"].astype(float)
+        directions = lda(ivectors, training.speakers, self.lda_dimensions, self.lda_smoothing)
+        model = {
+            **ubm.arrays(),
+            "matrix": extractor["matrix"],
+            "centre": ivectors.mean(axis=0),
+            "projection": directions @ whitening(ivectors @ directions),
+        }
+        plda = train_plda(self._projected(model, ivectors), training.speakers, self.plda_iterations)
+        return {**model, **plda.arrays()}
+
+    def extractor(self, model: Arrays) -> Arrays:
+        return {**Gmm.of(model).arrays(), "matrix": model["matrix"]}
+
+    def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
+        statistics = _statistics(Gmm.of(model), measurements, run, "Aligning test speech")
+        return [{"vector": w} for w in TotalVariability(model["matrix"]).ivectors(statistics, run)]
+
+    def score(
+        self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
+    ) -> Floats:
+        sides = (np.array([each["vector"] for each in side]) for side in (questioned, known))
+        return Plda.of(model).scores(*(self._projected(model, side) for side in sides))
+
+    def _fit_matrix(
+        self, ubm: Gmm, statistics: Statistics, iterations: int, key: object, run: Run
+    ) -> TotalVariability:
+        def fit() -> Arrays:
+            earlier = (iterations - 1) // _CHECKPOINT * _CHECKPOINT
+            if earlier:
+                model = self._fit_matrix(ubm, statistics, earlier, key, run)
+            else:
+                model = TotalVariability.random(ubm, self.rank, np.random.default_rng(run.seed))
+            for done in range(earlier, iterations):
+                model = model.em_step(statistics, run)
+                run.progress("Training total variability", done + 1, self.rank_iterations)
+            return {"matrix": model.matrix}
+
+        return TotalVariability(run.remember(("matrix", key, iterations), fit)["matrix"])
+
+    def _projected(self, model: Arrays, ivectors: Floats) -> Floats:
+        vectors = (ivectors - model["centre"]) @ model["projection"]
+        return length_normalised(vectors) if self.length_normalisation else vectors
+
+    def _require_enough(self, training: Training) -> None:
+        require_repeated_speakers(training.speakers, training.sessions)
+        recordings, speakers = len(training.speakers), len(set(training.speakers))
+        way_out = "add training data, or use the ivector system, which sizes itself"
+        if self.rank >= recordings:
+            raise Refusal(
+                f"A total-variability rank of {self.rank} needs more than {self.rank} training "
+                f"recordings, and there are {recordings}. Lower `rank`, {way_out}."
+            )
+        if self.lda_dimensions > (most := min(speakers - 1, recordings - speakers)):
+            raise Refusal(
+                f"{recordings} training recordings of {speakers} speakers allow LDA to {most} "
+                f"dimensions at most, not {self.lda_dimensions}. Lower `lda_dimensions`, {way_out}."
+            )
+
+
+def _statistics(ubm: Gmm, measurements: Sequence[Arrays], run: Run, stage: str) -> Statistics:
+    def moments(number: int) -> Floats:
+        return ubm.moments(unpacked(measurements[number]["frames"]), 1)
+
+    return Statistics.of(ubm, list(run.map(moments, range(len(measurements)), stage)))
+
+
+SYSTEM = Thesis

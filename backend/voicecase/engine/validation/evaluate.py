@@ -1,0 +1,58 @@
+"""Everything that a set of trials shows."""
+
+import numpy as np
+
+from voicecase.engine.arrays import Floats, Mask
+from voicecase.engine.errors import Refusal
+from voicecase.engine.evidence.bounds import elub
+from voicecase.engine.validation.curves import curves
+from voicecase.engine.validation.metrics import PairSums, cost_bits, misleading
+from voicecase.engine.validation.results import Evaluation, Metrics, SpeakerResult
+from voicecase.engine.validation.trials import Trials, require_few_enough
+
+
+def evaluate(trials: Trials, *, bootstrap: bool = True) -> Evaluation:
+    if not len(trials.log10_lr):
+        raise Refusal("There are no trials to evaluate.")
+    require_few_enough(len(trials.log10_lr))
+    if not np.isfinite(trials.log10_lr).all():
+        raise Refusal("Every log10_lr must be a finite number. Cap infinite LRs first.")
+    sums = PairSums(trials)
+    both_classes = trials.same.any() and not trials.same.all()
+    metrics = dict.fromkeys(Metrics.model_fields) | sums.metrics(np.ones(len(sums.count)))
+    metrics |= {
+        "speakers": len(trials.speakers),
+        "same_trials": int(trials.same.sum()),
+        "different_trials": int((~trials.same).sum()),
+        "bounds": elub(trials) if both_classes else None,
+        "intervals": sums.intervals() if bootstrap else {},
+    }
+    return Evaluation(
+        metrics=Metrics.model_validate(metrics),
+        curves=curves(trials) if both_classes else None,
+        speakers=_by_speaker(trials),
+    )
+
+
+def _by_speaker(trials: Trials) -> tuple[SpeakerResult, ...]:
+    def totals(values: Floats | Mask) -> tuple[Floats, Floats]:
+        count, (questioned, known) = len(trials.speakers), trials.speaker_numbers
+        different = [np.bincount(n, values * ~trials.same, count) for n in (questioned, known)]
+        return np.bincount(questioned, values * trials.same, count), different[0] + different[1]
+
+    same, different = totals(np.ones(len(trials.same)))
+    misled_same, misled_different = totals(misleading(trials))
+    cost_same, cost_different = totals(cost_bits(trials.log10_lr, trials.same))
+    return tuple(
+        SpeakerResult(
+            speaker=speaker,
+            same_trials=int(same[n]),
+            different_trials=int(different[n]),
+            misleading_same=int(misled_same[n]),
+            misleading_different=int(misled_different[n]),
+            cllr=(cost_same[n] / same[n] + cost_different[n] / different[n]) / 2
+            if same[n] and different[n]
+            else None,
+        )
+        for n, speaker in enumerate(trials.speakers.tolist())
+    )

@@ -1,0 +1,57 @@
+"""Recordings and systems from what a user names: manifests, audio files and TOML files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from voicecase.engine.errors import Refusal
+from voicecase.engine.run import Run
+from voicecase.engine.systems.base import System
+from voicecase.engine.systems.registry import make_system
+from voicecase.formats.files import file_sha256
+from voicecase.formats.manifest import ManifestRow, read_manifest
+from voicecase.formats.manifest_marks import Marks, read_marks
+from voicecase.formats.settings_file import read_toml
+from voicecase.pipeline.recording import Recording
+
+
+def manifest_recordings(path: Path) -> list[Recording]:
+    """A manifest's recordings, with the marked speech and the tokens of their annotations."""
+
+    def recording(row: ManifestRow) -> Recording:
+        marks = read_marks(row.annotation) if row.annotation else Marks(None, ())
+        return Recording(
+            name=row.file,
+            path=row.path,
+            sha256=file_sha256(row.path),
+            channel=row.channel,
+            regions=marks.regions,
+            tokens=marks.tokens,
+            speaker=row.speaker,
+            session=row.session,
+            side=row.condition,
+            attributes=row.attributes,
+        )
+
+    return list(Run().map(recording, read_manifest(path)))
+
+
+def load_systems(
+    names: Sequence[str], model: Path | None = None
+) -> tuple[list[System], dict[str, Path]]:
+    """Systems by name or TOML file, and the files that they need, by SHA-256.
+
+    A TOML file names its system as `system`, and holds the settings that differ from the defaults.
+    """
+    assets = {file_sha256(model): model} if model else {}
+    systems = []
+    for name in names:
+        settings = read_toml(Path(name)) if name.lower().endswith(".toml") else {"system": name}
+        if "system" not in settings:
+            raise Refusal(f'{name} does not name its system. Start it with system = "thesis".')
+        kind = str(settings.pop("system")).strip().lower()
+        if kind == "neural" and assets:
+            settings["model_sha256"] = next(iter(assets))
+        systems.append(make_system(kind, settings))
+    if model and not any(system.assets() for system in systems):
+        raise Refusal("A model file is only for the neural system. Add --system neural.")
+    return systems, assets

@@ -1,0 +1,60 @@
+"""Population recordings that score like the suspect, in case they are the suspect."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from voicecase.pipeline.archive import ValidatedSystem
+from voicecase.pipeline.compare import represent
+from voicecase.pipeline.design import Design
+from voicecase.pipeline.recording import Recording
+from voicecase.pipeline.results import Lookalike
+from voicecase.pipeline.scoring import measurers
+from voicecase.pipeline.screening import screen
+from voicecase.pipeline.takes import Take, takes_of
+from voicecase.pipeline.workspace import Workspace
+
+_MOST = 5
+_LEAST_LOG10_LR = 1.0
+
+
+def lookalikes(
+    system: ValidatedSystem, design: Design, known: Sequence[Recording], workspace: Workspace
+) -> list[Lookalike]:
+    """The population's speakers whose questioned-side recordings give the known ones an LR of 10
+    or more, with the best recording of each, highest first. No questioned exhibit is involved.
+    """
+    for_training, for_test = measurers(design, workspace)
+    amounts = {each.name: each.amounts["known"] for each in system.validity.systems}
+    heard = [Take(recording, "known").speech({}) for recording in known]
+    found = []
+    with workspace.running() as run:
+        suspect = [
+            represent(
+                system, n, [each.system.cut(s, amounts[each.system.name]) for s in heard], run
+            )
+            for n, each in enumerate(system.trained)
+        ]
+        run = replace(run, progress=lambda _, done, total: None)
+        for measurer, recordings in ((for_training, design.train), (for_test, design.test)):
+            takes = takes_of(recordings, design.conditions, for_training=measurer.for_training)
+            speakers = {take.recording.speaker for take in takes if take.side != "known"}
+            takes = [t for t in takes if t.side != "known" or t.recording.speaker not in speakers]
+            takes = screen(measurer.facts(takes, run, "Measuring"), design.systems)[0]
+            scores = [
+                each.system.score(each.model, each.represent(takes, measurer, run), own, run)
+                for each, own in zip(system.trained, suspect, strict=True)
+            ]
+            log10_lrs = system.validity.calibration.log10_lr(np.mean(scores, axis=2).T)
+            found += zip(log10_lrs.tolist(), (take.recording for take in takes), strict=True)
+    best: dict[str, Lookalike] = {}
+    for log10_lr, recording in sorted(found, key=lambda pair: -pair[0]):
+        if log10_lr >= _LEAST_LOG10_LR and recording.speaker not in best:
+            best[recording.speaker] = Lookalike(
+                name=recording.name,
+                sha256=recording.sha256,
+                speaker=recording.speaker,
+                log10_lr=log10_lr,
+            )
+    return list(best.values())[:_MOST]

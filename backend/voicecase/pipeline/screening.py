@@ -1,0 +1,95 @@
+"""Which recordings may be used: the rules on speakers, repeated audio and too little speech."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from voicecase.engine.audio.fingerprint import find_copies
+from voicecase.engine.errors import Refusal
+from voicecase.engine.systems.base import System
+from voicecase.formats.cells import label_key
+from voicecase.pipeline.measuring import Facts
+from voicecase.pipeline.recording import Recording
+from voicecase.pipeline.results import Exclusion
+from voicecase.pipeline.takes import Take
+
+MIN_TRAINING_SPEAKERS = 10
+
+
+def in_units(amount: float, system: System) -> str:
+    if system.unit == "tokens":
+        return f"{amount:g} tokens for the {system.name} system"
+    return f"{amount:.1f} s of speech"
+
+
+def some_of(names: Iterable[str]) -> str:
+    ordered = sorted(set(names))
+    return ", ".join(ordered[:5]) + (f" and {len(ordered) - 5} more" if len(ordered) > 5 else "")
+
+
+def require_separate_speakers(train: Sequence[Recording], test: Sequence[Recording]) -> None:
+    trained = {label_key(recording.speaker) for recording in train}
+    if both := [r.speaker for r in test if label_key(r.speaker) in trained]:
+        raise Refusal(
+            f"These speakers are in both the training set and the test set: {some_of(both)}. "
+            "Test speakers must never train the system, so keep each speaker in one set."
+        )
+
+
+def require_enough_training(train: Sequence[Take]) -> None:
+    speakers = len({take.recording.speaker for take in train})
+    if speakers < MIN_TRAINING_SPEAKERS:
+        raise Refusal(
+            f"The training set has usable speech from {speakers} speakers, and needs at least "
+            f"{MIN_TRAINING_SPEAKERS}. Add training speakers."
+        )
+
+
+def screen(
+    facts: Mapping[Take, Sequence[Facts]], systems: Sequence[System]
+) -> tuple[list[Take], list[Exclusion]]:
+    """The takes that every system can use, and the reason against each of the others."""
+    usable, exclusions, seen = [], [], dict[object, Take]()
+    for take, each in facts.items():
+        recording = take.recording
+        first = seen.setdefault(
+            (recording.speaker, recording.session, take.side, each[0].digest), take
+        )
+        reasons = [
+            f"It has {in_units(fact.available, system)}, and needs {system.minimum_amount():g}"
+            f"{' s' if system.unit == 'seconds' else ''}."
+            for system, fact in zip(systems, each, strict=True)
+            if fact.available < system.minimum_amount()
+        ]
+        if first is not take:
+            reasons.append(f"It repeats the audio of {first.recording.name}.")
+        if reasons:
+            where = f"In the simulated {take.side} condition: " if take.condition else ""
+            exclusions.append(Exclusion(name=recording.name, reason=where + reasons[0]))
+        else:
+            usable.append(take)
+    return usable, list(dict.fromkeys(exclusions))
+
+
+def require_distinct_audio(facts: Mapping[Take, Sequence[Facts]]) -> None:
+    """The same audio may not pose as two speakers, or as two sessions."""
+    seen: dict[str, Take] = {}
+    for take, each in facts.items():
+        for identity in (take.source, each[0].digest):
+            _require_one_session(seen.setdefault(identity, take), take, "the same audio")
+    tested = {take.key: take for take, each in facts.items() if len(each[0].fingerprint)}
+    takes = list(tested.values())
+    for one, other in find_copies([facts[take][0].fingerprint for take in takes]):
+        _require_one_session(takes[one], takes[other], "copies of the same audio")
+
+
+def _require_one_session(one: Take, other: Take, relation: str) -> None:
+    first, second = one.recording, other.recording
+    if first.speaker != second.speaker:
+        listed = f"under two speakers, {first.speaker} and {second.speaker}"
+    elif first.session != second.session:
+        listed = f"as two sessions of speaker {first.speaker}"
+    else:
+        return
+    raise Refusal(
+        f"{first.name} and {second.name} hold {relation}, but are listed {listed}. "
+        "Remove one of them, or correct its speaker and session."
+    )
