@@ -49,6 +49,21 @@ def upgrade() -> None:
     )
     op.create_index("ix_cases_owner_id", "cases", ["owner_id"])
     op.create_table(
+        "neural_models",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("window", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.Column("size_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("installed_by_id", sa.Uuid(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["installed_by_id"], ["users.id"], name="fk_neural_models_installed_by_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_neural_models"),
+    )
+    op.create_table(
         "population_recordings",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),

@@ -9,6 +9,41 @@ down_revision = "0003"
 
 def upgrade() -> None:
     op.create_table(
+        "analyses",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("case_id", sa.Uuid(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("started_by_id", sa.Uuid(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("inputs", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("job_id", sa.Uuid(), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("amounts", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("validation", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("verdict", sa.Text(), nullable=True),
+        sa.Column("cllr", sa.Double(), nullable=True),
+        sa.Column("system_sha256", sa.String(length=64), nullable=True),
+        sa.Column("trials_sha256", sa.String(length=64), nullable=True),
+        sa.Column("lookalikes", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("obstacles", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("accepted_by_id", sa.Uuid(), nullable=True),
+        sa.Column("accepted_at", sa.DateTime(), nullable=True),
+        sa.Column("acceptance_reason", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["accepted_by_id"], ["users.id"], name="fk_analyses_accepted_by_id"
+        ),
+        sa.ForeignKeyConstraint(["case_id"], ["cases.id"], name="fk_analyses_case_id"),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name="fk_analyses_job_id", ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["started_by_id"], ["users.id"], name="fk_analyses_started_by_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_analyses"),
+        sa.UniqueConstraint("case_id", "number", name="uq_analyses_case_id_number"),
+    )
+    op.create_index("ix_analyses_system_sha256", "analyses", ["system_sha256"])
+    op.create_index("ix_analyses_trials_sha256", "analyses", ["trials_sha256"])
+    op.create_table(
         "reports",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -36,6 +71,52 @@ def upgrade() -> None:
         sa.UniqueConstraint("identifier", name="uq_reports_identifier"),
     )
     op.create_index("ix_reports_reviewer_id", "reports", ["reviewer_id"])
+    op.create_table(
+        "analysis_assets",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("analysis_id", sa.Uuid(), nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["analysis_id"], ["analyses.id"], name="fk_analysis_assets_analysis_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_analysis_assets"),
+    )
+    op.create_index("ix_analysis_assets_analysis_id", "analysis_assets", ["analysis_id"])
+    op.create_index("ix_analysis_assets_sha256", "analysis_assets", ["sha256"])
+    op.create_table(
+        "analysis_exhibits",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("analysis_id", sa.Uuid(), nullable=False),
+        sa.Column("exhibit_id", sa.Uuid(), nullable=False),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["analysis_id"], ["analyses.id"], name="fk_analysis_exhibits_analysis_id"
+        ),
+        sa.ForeignKeyConstraint(
+            ["exhibit_id"], ["exhibits.id"], name="fk_analysis_exhibits_exhibit_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_analysis_exhibits"),
+    )
+    op.create_index("ix_analysis_exhibits_analysis_id", "analysis_exhibits", ["analysis_id"])
+    op.create_index("ix_analysis_exhibits_exhibit_id", "analysis_exhibits", ["exhibit_id"])
+    op.create_index("ix_analysis_exhibits_sha256", "analysis_exhibits", ["sha256"])
+    op.create_table(
+        "comparisons",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("analysis_id", sa.Uuid(), nullable=False),
+        sa.Column("place", sa.BigInteger(), nullable=False),
+        sa.Column("log10_lr", sa.Double(), nullable=True),
+        sa.Column("result", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("refusal", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["analysis_id"], ["analyses.id"], name="fk_comparisons_analysis_id"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_comparisons"),
+        sa.UniqueConstraint("analysis_id", "place", name="uq_comparisons_analysis_id_place"),
+    )
     op.create_table(
         "report_documents",
         sa.Column("id", sa.Uuid(), nullable=False),
