@@ -306,6 +306,152 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cases/{case_id}/analyses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Analyses
+         * @description All of the case's analyses, and how many other cases' analyses used its recordings.
+         */
+        get: operations["list_analyses"];
+        put?: never;
+        /** Start Analysis */
+        post: operations["start_analysis"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Analysis
+         * @description The counts and warnings that this plan would give. Nothing is stored.
+         */
+        post: operations["preview_analysis"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Analysis */
+        get: operations["get_analysis"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/acceptance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept Validation
+         * @description Accept the validation, which starts the comparison.
+         */
+        post: operations["accept_validation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Validation Report */
+        get: operations["get_validation_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/report.pdf": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Validation Report */
+        get: operations["download_validation_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/figures/{name}.{format}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Analysis Figure */
+        get: operations["download_analysis_figure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/trials.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Analysis Trials */
+        get: operations["download_analysis_trials"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cases": {
         parameters: {
             query?: never;
@@ -909,6 +1055,78 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/systems": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Systems */
+        get: operations["list_systems"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Model */
+        get: operations["get_model"];
+        put?: never;
+        post?: never;
+        /** Remove Model */
+        delete: operations["remove_model"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Download Model
+         * @description Fetch the model from Hugging Face. Nothing else in the application uses the internet.
+         */
+        post: operations["download_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Upload Model */
+        post: operations["upload_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/import-options": {
         parameters: {
             query?: never;
@@ -1271,23 +1489,6 @@ export interface paths {
         patch: operations["correct_population_recording"];
         trace?: never;
     };
-    "/api/population-recordings/{recording_id}/not-a-copy": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Clear Population Recording */
-        post: operations["clear_population_recording"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/populations/{population_id}/footprint": {
         parameters: {
             query?: never;
@@ -1327,6 +1528,209 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Acceptance */
+        Acceptance: {
+            /** By */
+            by: string;
+            /**
+             * By Id
+             * Format: uuid
+             */
+            by_id: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Reason */
+            reason: string;
+        };
+        /** AcceptanceRequest */
+        AcceptanceRequest: {
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
+        };
+        /** AnalysedExhibit */
+        AnalysedExhibit: {
+            /**
+             * Exhibit Id
+             * Format: uuid
+             */
+            exhibit_id: string;
+            /** Name */
+            name: string;
+            /**
+             * Side
+             * @enum {string}
+             */
+            side: "questioned" | "known";
+            /** Marking Version */
+            marking_version: number;
+            /** Channel */
+            channel: number | null;
+        };
+        /** AnalysisPlan */
+        AnalysisPlan: {
+            /** Questioned */
+            questioned: string[];
+            /** Known */
+            known: string[];
+            /**
+             * Pooled
+             * @default false
+             */
+            pooled?: boolean;
+            /**
+             * Pooling Grounds
+             * @default
+             */
+            pooling_grounds?: string;
+            /**
+             * Population Id
+             * Format: uuid
+             */
+            population_id: string;
+            /**
+             * @default {
+             *       "rules": [],
+             *       "min_sessions": 1
+             *     }
+             */
+            filter?: components["schemas"]["Filter"];
+            /** Questioned Style */
+            questioned_style?: string | null;
+            /** Known Style */
+            known_style?: string | null;
+            test_filter?: components["schemas"]["Filter"] | null;
+            /** Training Population Id */
+            training_population_id?: string | null;
+            /**
+             * @default {
+             *       "rules": [],
+             *       "min_sessions": 1
+             *     }
+             */
+            training_filter?: components["schemas"]["Filter"];
+            /** Match */
+            match?: string[] | null;
+            /** Questioned Condition Id */
+            questioned_condition_id?: string | null;
+            /** Known Condition Id */
+            known_condition_id?: string | null;
+            /**
+             * Systems
+             * @default [
+             *       "ivector"
+             *     ]
+             */
+            systems?: string[];
+        };
+        /** AnalysisPreview */
+        AnalysisPreview: {
+            counts: components["schemas"]["Counts"] | null;
+            /** Styles */
+            styles: {
+                [key: string]: string;
+            };
+            /** Match */
+            match: string[];
+            /** Warnings */
+            warnings: string[];
+            /** Refusal */
+            refusal: string | null;
+        };
+        /** AnalysisSummary */
+        AnalysisSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Number */
+            number: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "validating" | "failed" | "unusable" | "awaiting_acceptance" | "comparing" | "compared";
+            /** Started By */
+            started_by: string;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /** Method */
+            method: string;
+            /** Cllr */
+            cllr: number | null;
+            /** Outcome */
+            outcome: string;
+        };
+        /** AnalysisView */
+        AnalysisView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Number */
+            number: number;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "validating" | "failed" | "unusable" | "awaiting_acceptance" | "comparing" | "compared";
+            /** Started By */
+            started_by: string;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /** Method */
+            method: string;
+            /** Cllr */
+            cllr: number | null;
+            /** Outcome */
+            outcome: string;
+            /** Job Id */
+            job_id: string | null;
+            /** Failure */
+            failure: string | null;
+            plan: components["schemas"]["AnalysisPlan"];
+            propositions: components["schemas"]["Propositions"];
+            /** Exhibits */
+            exhibits: components["schemas"]["AnalysedExhibit"][];
+            /** Population */
+            population: string;
+            /** Selection */
+            selection: string[];
+            /** Conditions */
+            conditions: {
+                [key: string]: string;
+            };
+            /** Systems */
+            systems: string[];
+            /** Cautions */
+            cautions: string[];
+            /** Outdated */
+            outdated: string[];
+            /** Withdrawn Speakers */
+            withdrawn_speakers: number;
+            validation: components["schemas"]["ValidationView"] | null;
+            /** Obstacles */
+            obstacles: string[];
+            /** Lookalikes */
+            lookalikes: components["schemas"]["LookalikeView"][];
+            acceptance: components["schemas"]["Acceptance"] | null;
+            /** Comparisons */
+            comparisons: components["schemas"]["ComparisonView"][];
+            related: components["schemas"]["Related"];
+        };
         /** AttributeValue */
         AttributeValue: {
             /** Value */
@@ -1456,6 +1860,30 @@ export interface components {
              */
             file: string;
         };
+        /** Body_upload_model */
+        Body_upload_model: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+            /**
+             * Window
+             * @default hamming
+             * @enum {string}
+             */
+            window?: "hamming" | "povey";
+        };
+        /** Bullets */
+        Bullets: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "bullets";
+            /** Items */
+            items: string[];
+        };
         /** CaseDetails */
         CaseDetails: {
             /** Relevant Population */
@@ -1583,6 +2011,31 @@ export interface components {
             /** Bit Rate Kbps */
             bit_rate_kbps?: number | null;
         };
+        /** Column */
+        Column: {
+            /** Label */
+            label: string;
+            /**
+             * Numeric
+             * @default false
+             */
+            numeric?: boolean;
+            /**
+             * Share
+             * @default 1
+             */
+            share?: number;
+        };
+        /** ComparisonView */
+        ComparisonView: {
+            /** Questioned */
+            questioned: string[];
+            /** Known */
+            known: string[];
+            ratio: components["schemas"]["RatioView"] | null;
+            /** Refusal */
+            refusal: string | null;
+        };
         /** ConditionEdit */
         ConditionEdit: {
             /** Name */
@@ -1640,6 +2093,25 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /** Counts */
+        Counts: {
+            /** Train Speakers */
+            train_speakers: number;
+            /** Train Recordings */
+            train_recordings: number;
+            /** Test Speakers */
+            test_speakers: number;
+            /** Test Speakers With Two Sessions */
+            test_speakers_with_two_sessions: number;
+            /** Questioned Recordings */
+            questioned_recordings: number;
+            /** Known Recordings */
+            known_recordings: number;
+            /** Same Trials */
+            same_trials: number;
+            /** Different Trials */
+            different_trials: number;
         };
         /** Coverage */
         Coverage: {
@@ -1715,6 +2187,24 @@ export interface components {
              * Format: date-time
              */
             at: string;
+        };
+        /** Document */
+        Document: {
+            /** Title */
+            title: string;
+            /**
+             * Subtitle
+             * @default
+             */
+            subtitle?: string;
+            imprint: components["schemas"]["Imprint"];
+            /**
+             * Facts
+             * @default []
+             */
+            facts?: components["schemas"]["Fact"][];
+            /** Sections */
+            sections: components["schemas"]["Section"][];
         };
         /**
          * DurationStep
@@ -1852,6 +2342,28 @@ export interface components {
              */
             file: string;
         };
+        /** Fact */
+        Fact: {
+            /** Label */
+            label: string;
+            /** Value */
+            value: string;
+            /**
+             * Code
+             * @default false
+             */
+            code?: boolean;
+        };
+        /** Facts */
+        Facts: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "facts";
+            /** Rows */
+            rows: components["schemas"]["Fact"][];
+        };
         /** Figure */
         Figure: {
             /** Name */
@@ -1882,6 +2394,23 @@ export interface components {
              * @default 1
              */
             min_sessions?: number;
+        };
+        /**
+         * Finding
+         * @description The result that a reader looks for first.
+         */
+        Finding: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "finding";
+            /** Label */
+            label: string;
+            /** Value */
+            value: string;
+            /** Text */
+            text: string;
         };
         /** FirstAdminIn */
         FirstAdminIn: {
@@ -2013,6 +2542,54 @@ export interface components {
             /** Messages */
             messages: string[];
         };
+        /**
+         * Imprint
+         * @description What stands on every page.
+         */
+        Imprint: {
+            /**
+             * Laboratory
+             * @default
+             */
+            laboratory?: string;
+            /**
+             * Identifier
+             * @default
+             */
+            identifier?: string;
+            /**
+             * Draft
+             * @default false
+             */
+            draft?: boolean;
+            /**
+             * Synthetic
+             * @default false
+             */
+            synthetic?: boolean;
+        };
+        /** InstalledModel */
+        InstalledModel: {
+            /** Name */
+            name: string;
+            /** Source */
+            source: string;
+            /**
+             * Window
+             * @enum {string}
+             */
+            window: "hamming" | "povey";
+            /** Sha256 */
+            sha256: string;
+            /** Size Bytes */
+            size_bytes: number;
+            installed_by: components["schemas"]["Person"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /** JobOut */
         JobOut: {
             /**
@@ -2110,6 +2687,15 @@ export interface components {
             username: string;
             /** Password */
             password: string;
+        };
+        /** LookalikeView */
+        LookalikeView: {
+            /** Name */
+            name: string;
+            /** Speaker */
+            speaker: string;
+            /** Recording Id */
+            recording_id: string | null;
         };
         /**
          * Mark
@@ -2233,6 +2819,25 @@ export interface components {
             /** Checked At */
             checked_at: string | null;
         };
+        /** Measure */
+        Measure: {
+            /** Label */
+            label: string;
+            /** Value */
+            value: string;
+            /** Meaning */
+            meaning: string;
+        };
+        /** ModelState */
+        ModelState: {
+            installed: components["schemas"]["InstalledModel"] | null;
+            /** Repository */
+            repository: string;
+            /** File */
+            file: string;
+            /** Download Job Id */
+            download_job_id: string | null;
+        };
         /** NamePreset */
         NamePreset: {
             /** Name */
@@ -2349,6 +2954,22 @@ export interface components {
             /** Total */
             total: number;
         };
+        /** Paragraph */
+        Paragraph: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "paragraph";
+            /** Text */
+            text: string;
+            /**
+             * Tone
+             * @default plain
+             * @enum {string}
+             */
+            tone?: "plain" | "subheading" | "note" | "warning";
+        };
         /** PasswordChange */
         PasswordChange: {
             /** Password */
@@ -2374,6 +2995,19 @@ export interface components {
             username: string;
             /** Roles */
             roles: ("practitioner" | "admin" | "reviewer")[];
+        };
+        /**
+         * Plots
+         * @description One figure, or two side by side, each with its title and caption.
+         */
+        Plots: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "plots";
+            /** Figures */
+            figures: components["schemas"]["Figure"][];
         };
         /** PopulationAttribute */
         PopulationAttribute: {
@@ -2530,6 +3164,27 @@ export interface components {
             /** Bandwidth Hz */
             bandwidth_hz: number;
         };
+        /** RatioView */
+        RatioView: {
+            /** Log10 Lr */
+            log10_lr: number;
+            /** Log10 Lr Unbounded */
+            log10_lr_unbounded: number;
+            /** Lr */
+            lr: string;
+            /** Lr Unbounded */
+            lr_unbounded: string;
+            /** Bounds */
+            bounds: string;
+            /** Statement */
+            statement: string;
+            /** Equivalent */
+            equivalent: string;
+            /** Notes */
+            notes: string[];
+            /** Differences */
+            differences: string[];
+        };
         /** Readiness */
         Readiness: {
             /** Database */
@@ -2580,6 +3235,16 @@ export interface components {
             start_s: number;
             /** End S */
             end_s: number;
+        };
+        /**
+         * Related
+         * @description Every analysis of some recordings. Of other cases, nothing but the count is told.
+         */
+        Related: {
+            /** In This Case */
+            in_this_case: components["schemas"]["AnalysisSummary"][];
+            /** In Other Cases */
+            in_other_cases: number;
         };
         /** ResampleStep */
         ResampleStep: {
@@ -2713,6 +3378,13 @@ export interface components {
              * @default 0
              */
             number?: number;
+        };
+        /** Section */
+        Section: {
+            /** Title */
+            title: string;
+            /** Blocks */
+            blocks: (components["schemas"]["Paragraph"] | components["schemas"]["Finding"] | components["schemas"]["Bullets"] | components["schemas"]["Facts"] | components["schemas"]["Table"] | components["schemas"]["Plots"])[];
         };
         /** Series */
         Series: {
@@ -2934,6 +3606,29 @@ export interface components {
             /** Quality */
             quality: components["schemas"]["Quality"][];
         };
+        /** SystemChoice */
+        SystemChoice: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Is Default */
+            is_default: boolean;
+            /** Unavailable */
+            unavailable: string | null;
+        };
+        /** Table */
+        Table: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "table";
+            /** Columns */
+            columns: components["schemas"]["Column"][];
+            /** Rows */
+            rows: string[][];
+        };
         /** Tick */
         Tick: {
             /** Value */
@@ -3047,6 +3742,29 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** ValidationView */
+        ValidationView: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "acceptable" | "needs_reason" | "unusable";
+            /** Cllr */
+            cllr: string;
+            /** Cllr Interval */
+            cllr_interval: string;
+            /** Meaning */
+            meaning: string;
+            /** Measures */
+            measures: components["schemas"]["Measure"][];
+            /** Trials */
+            trials: string;
+            /** Warnings */
+            warnings: string[];
+            /** Exclusions */
+            exclusions: number;
+            tippett: components["schemas"]["Figure"] | null;
         };
         /** VerbalScale */
         VerbalScale: {
@@ -3679,6 +4397,299 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ChainCheck"];
                 };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_analyses: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Related"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_analysis: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnalysisPlan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnalysisView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_analysis: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnalysisPlan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnalysisPreview"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_analysis: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnalysisView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    accept_validation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AcceptanceRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AnalysisView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_validation_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_validation_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                analysis_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_analysis_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                format: "svg" | "png";
+                analysis_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_analysis_trials: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                analysis_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused, with the cause */
             "4XX": {
@@ -5216,6 +6227,153 @@ export interface operations {
             };
         };
     };
+    list_systems: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SystemChoice"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    upload_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_upload_model"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelState"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_import_options: {
         parameters: {
             query?: never;
@@ -6048,37 +7206,6 @@ export interface operations {
                 "application/json": components["schemas"]["RecordingCorrection"];
             };
         };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PopulationRecordingOut"];
-                };
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    clear_population_recording: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                recording_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
         responses: {
             /** @description Successful Response */
             200: {
