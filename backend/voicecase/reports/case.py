@@ -130,7 +130,7 @@ def _exhibit(exhibit: ExhibitFacts) -> Iterator[Block | None]:
     marked = "None marked" if exhibit.regions == () else "The whole recording"
     if exhibit.regions:
         total_s = sum(region.duration_s for region in exhibit.regions)
-        times = (f"{clock(r.start_s)}\u2060–\u2060{clock(r.end_s)}" for r in exhibit.regions)
+        times = (f"{clock(r.start_s)}–{clock(r.end_s)}" for r in exhibit.regions)
         marked = f"{total_s:.1f} s in {counted(len(exhibit.regions), 'stretch', 'stretches')}: "
         marked += ", ".join(times)
     yield subheading(f"{exhibit.side.capitalize()}: {isolated(exhibit.name)}")

@@ -82,7 +82,8 @@
 
 #let data-table(part) = {
   set text(size: 9.5pt)
-  set table.cell(breakable: false)
+  // A row stays on one page, unless a cell might be too long for any page.
+  set table.cell(breakable: part.rows.flatten().any(cell => cell.len() > 500))
   table(
     columns: part.columns.map(column => column.share * 1fr),
     align: part.columns.map(column => if column.numeric { right } else { left }),

@@ -53,10 +53,9 @@ def draw(
     import matplotlib
     from matplotlib.figure import Figure as Sheet
 
-    words = figure.model_dump_json(exclude={"caption"})
-    missing = fonts.unprintable(words)
-    if missing:
-        figure = Figure.model_validate_json(fonts.spelt_out(figure.model_dump_json(), missing))
+    content = fonts.tidied(figure.model_dump())
+    words = fonts.texts_in(content)
+    figure = Figure.model_validate(fonts.spelt_out(content, fonts.unprintable(words)))
     columns = 1 if half_width else 2
     labels = [each.label for each in figure.series] + [each.label for each in figure.marks]
     rows = -(-sum(map(bool, labels)) // columns)

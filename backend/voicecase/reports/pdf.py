@@ -1,17 +1,20 @@
 """Documents as PDF/A-2b. The template gets its content as JSON, so text can never become markup."""
 
 import json
+import shutil
 import tempfile
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import typst
 
 from voicecase.reports import fonts
 from voicecase.reports.document import Document, Plots, section
 from voicecase.reports.drawing import draw
+
+FontChoice: TypeAlias = Literal["usual", "ours", "all"]
+"""Without the large CJK font, which is slow to load; with it; or with the computer's own too."""
 
 SPELT_OUT = (
     "No font on the computer that made this file could print some characters. Each stands as its "
@@ -25,19 +28,25 @@ def document_pdf(document: Document, logo: bytes | None = None) -> bytes:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "main.typ").write_bytes((files(__package__) / "document.typ").read_bytes())
+        for font in fonts.dejavu_files():
+            shutil.copyfile(font, folder / font.name)
         if logo:
             (folder / "logo.png").write_bytes(logo)
         content["logo"] = bool(logo)
         _draw_figures(document, content, folder)
-        missing = fonts.unprintable("".join(_texts(content)))
+        content = fonts.tidied(content)
+        text = fonts.texts_in(content)
+        if not fonts.beyond_dejavu(text):
+            return _compile(folder, content, "usual")
+        missing = fonts.unprintable(text)
         if not missing:
-            return _compile(folder, content, system_fonts=False)
+            return _compile(folder, content, "ours")
         try:
-            return _compile(folder, content, system_fonts=True)
+            return _compile(folder, content, "all")
         except typst.TypstError:  # PDF/A forbids the empty box that stands for a missing character
             explanation = section("Characters that could not be printed", SPELT_OUT)
             content["sections"] = (*content["sections"], explanation.model_dump())
-            return _compile(folder, _spelt_out(content, missing), system_fonts=False)
+            return _compile(folder, fonts.spelt_out(content, missing), "ours")
 
 
 def _draw_figures(document: Document, content: dict[str, Any], folder: Path) -> None:
@@ -57,34 +66,13 @@ def _draw_figures(document: Document, content: dict[str, Any], folder: Path) -> 
                 )
 
 
-def _texts(value: Any) -> list[str]:
-    if isinstance(value, dict):
-        return _texts(list(value.values()))
-    if isinstance(value, list | tuple):
-        return [text for each in value for text in _texts(each)]
-    return [value] if isinstance(value, str) else []
-
-
-def _spelt_out(value: Any, characters: set[str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _spelt_out(each, characters) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_spelt_out(each, characters) for each in value]
-    return fonts.spelt_out(value, characters) if isinstance(value, str) else value
-
-
-def _compile(folder: Path, content: dict[str, Any], *, system_fonts: bool) -> bytes:
+def _compile(folder: Path, content: dict[str, Any], choice: FontChoice) -> bytes:
+    font_folders = [folder] if choice == "usual" else [folder, fonts.cjk_file().parent]
     compiler = typst.Compiler(
         str(folder / "main.typ"),
-        font_paths=_font_book(system_fonts),
+        font_paths=typst.Fonts(include_system_fonts=choice == "all", font_paths=font_folders),
         sys_inputs={"document": json.dumps(content)},
     )
     pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"])
     assert isinstance(pdf, bytes)
     return pdf
-
-
-@cache
-def _font_book(system_fonts: bool) -> typst.Fonts:
-    folders = [str(fonts.dejavu_folder()), str(fonts.cjk_file().parent)]
-    return typst.Fonts(include_system_fonts=system_fonts, font_paths=folders)

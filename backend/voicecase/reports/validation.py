@@ -248,7 +248,7 @@ def _speakers(result: ValidationResult) -> Section:
     heads = ("Cllr", "Misleading, same speaker", "Misleading, different speakers")
     return section(
         "Results by speaker",
-        f"The {len(hardest)} of the {len(every):,} test speakers on whose trials the system did worst.",
+        f"The {len(hardest)} of the {len(every):,} test speakers on whom the system did worst.",
         table(
             ("Speaker", *(Column(label=head, numeric=True) for head in heads)),
             (

@@ -1,0 +1,97 @@
+import re
+
+from tests.reports.samples import CHINESE, MARKUP, NOON, POLISH, pages, sample_case
+from voicecase.engine.evidence.verbal import VerbalScale, format_lr
+from voicecase.reports.case import as_issued, case_document
+from voicecase.reports.case_facts import Amendment, Outcome
+from voicecase.reports.document import Imprint
+from voicecase.reports.pdf import document_pdf
+from voicecase.reports.wording import Step
+
+DRAFT = Imprint(laboratory="Voice Unit", identifier="R-1", draft=True)
+
+
+def words(case):
+    return case_document(case, DRAFT).model_dump_json()
+
+
+def with_basis(**changes):
+    return sample_case(bases=[sample_case().bases[0].model_copy(update=changes)])
+
+
+def test_the_report_holds_what_a_court_asks_for():
+    case = sample_case()
+    text = " ".join(pages(document_pdf(case_document(case, DRAFT))))
+    low, high = map(format_lr, case.bases[0].outcomes[0].comparison.bounds)
+    for expected in (
+        f"Likelihood ratio: {high} The evidence is {high} times as probable",
+        "moderate support",
+        "capped at what the validation data can support",
+        "Before capping 1,600",
+        f"Bounds {low} to {high}",
+        case.same_speaker,
+        case.different_speakers,
+        f"{CHINESE}.wav",
+        "ab" * 32,
+        "21.8 s in 2 stretches: 0:01.50",
+        "The questioned recording was cut to 15 s.",
+        "the validation data are read speech",
+        "Likelihood ratio 0.31",
+        "3 analyses in other cases",
+        f"Received from {POLISH}.",
+        MARKUP,
+        f"Opened the case {POLISH} 5 March 2026, 12:00 UTC",
+    ):
+        assert expected in text
+    assert not re.search(r"\bmatch|posterior|identified as|probably", text, re.IGNORECASE)
+
+
+def test_the_ratio_is_marked_on_the_tippett_plot():
+    case = sample_case()
+    (figure,) = case_document(case, DRAFT).figures()
+    assert figure.marks[-1].value == case.bases[0].outcomes[0].comparison.log10_lr
+
+
+def test_the_words_are_the_laboratorys():
+    scale = VerbalScale(bands=[{"from_lr": 3, "words": "limited"}])
+    text = words(sample_case(scale=scale))
+    assert "This is limited support" in text
+    assert "moderate" not in text.lower()
+
+
+def test_a_doubtful_validation_is_declared_in_the_conclusion():
+    basis = sample_case().bases[0]
+    case = with_basis(
+        validation=basis.validation.model_copy(update={"verdict": "needs_reason"}),
+        context=basis.context.model_copy(update={"acceptance_reason": "No better data exist."}),
+    )
+    assert "No better data exist." in case_document(case, DRAFT).sections[0].model_dump_json()
+
+
+def test_a_refused_exhibit_gets_its_reason_and_no_ratio():
+    refused = Outcome(questioned=["b.wav"], known=["k.wav"], comparison=None, refusal="A tone.")
+    case = with_basis(outcomes=(*sample_case().bases[0].outcomes, refused))
+    second = case_document(case, DRAFT).sections[0].blocks[1]
+    assert (second.value, second.text) == ("No evaluation was possible", "A tone.")
+
+
+def test_no_evaluation_still_lists_the_exhibits_and_every_analysis():
+    text = words(sample_case(bases=[], no_evaluation_reason="Two people speak at once."))
+    for expected in ("No evaluation was possible", "Two people speak", "ab" * 32, "ratio 0.31"):
+        assert expected in text
+    assert "times as probable" not in text
+
+
+def test_an_amendment_names_what_it_replaces():
+    case = sample_case(amendment=Amendment(replaces="R-0", reason="A date was wrong."))
+    assert {"R-0", "A date was wrong."} < {fact.value for fact in case_document(case, DRAFT).facts}
+
+
+def test_issuing_adds_the_approval_and_changes_nothing_else():
+    draft = case_document(sample_case(), DRAFT)
+    issued = as_issued(draft, Step(action="Approved", person="Reviewer", at=NOON))
+    assert not issued.imprint.draft
+    assert (issued.sections[:-1], issued.facts[:-1]) == (draft.sections[:-1], draft.facts)
+    *earlier, approval = issued.sections[-1].blocks[0].rows
+    assert tuple(earlier) == draft.sections[-1].blocks[0].rows
+    assert approval == ("Approved", "Reviewer", "5 March 2026, 12:00 UTC")
