@@ -21,7 +21,7 @@ def zipped(files, compression=zipfile.ZIP_DEFLATED):
 def unzipped(folder, data):
     (folder / "a.zip").write_bytes(data)
     contents = {}
-    with open_zip(folder / "a.zip") as archive:
+    with (folder / "a.zip").open("rb") as content, open_zip(content) as archive:
         for path in archive.sizes():
             with archive.open(path) as file:
                 contents[path] = file.read()

@@ -4,7 +4,6 @@ Nothing is ever written under a path from a zip, and nothing is read from outsid
 """
 
 import errno
-import io
 import os
 import posixpath
 import zipfile
@@ -99,13 +98,17 @@ class ServerFolder:
         return real if real.is_relative_to(self._root) else None
 
 
-class _BoundedReads(io.FileIO):
+class _BoundedReads:
     """zipfile reads a whole index at once, however many entries it claims."""
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        if size is not None and size > _MAX_INDEX_BYTES:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
+
+    def read(self, size: int = -1, /) -> bytes:
+        if size > _MAX_INDEX_BYTES:
             raise Refusal(f"The zip lists more than {MAX_FILES:,} files. Import them in parts.")
-        return super().read(size)
+        return self._file.read(size)
 
 
 class ZipFolder:
@@ -141,11 +144,11 @@ class ZipFolder:
 
 
 @contextmanager
-def open_zip(path: Path) -> Iterator[ZipFolder]:
-    with _BoundedReads(path) as file:
-        try:
-            archive = zipfile.ZipFile(file)
-        except _ZIP_ERRORS as error:
-            raise Refusal("This is not a zip file, or not all of one. Make it again.") from error
-        with archive:
-            yield ZipFolder(archive, path.stat().st_size)
+def open_zip(file: IO[bytes]) -> Iterator[ZipFolder]:
+    size_bytes = file.seek(0, os.SEEK_END)
+    try:
+        archive = zipfile.ZipFile(_BoundedReads(file))
+    except _ZIP_ERRORS as error:
+        raise Refusal("This is not a zip file, or not all of one. Make it again.") from error
+    with archive:
+        yield ZipFolder(archive, size_bytes)

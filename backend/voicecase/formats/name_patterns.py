@@ -51,6 +51,11 @@ class NamePattern:
         return [clean(value) for value in match.groups()] if match else None
 
 
+def may_be_audio(path: str) -> bool:
+    """Audio is known by its content, so a name can only rule it out."""
+    return posixpath.splitext(path)[1].lower() not in _NOT_AUDIO
+
+
 def parse_pattern(pattern: str) -> NamePattern:
     typed = re.sub(r"\.(?:[A-Za-z0-9]{2,4}|\*)$", "", clean(pattern).replace("\\", "/").strip("/"))
     pieces = re.split(r"(\{[^{}]*\}|\*)", typed)
@@ -85,7 +90,7 @@ def table_from_names(
     parsed = parse_pattern(pattern)
     split = {path: posixpath.splitext(path) for path in sorted(paths)}
     grids = {stem: path for path, (stem, suffix) in split.items() if suffix.lower() == ".textgrid"}
-    audio = [path for path, (_, suffix) in split.items() if suffix.lower() not in _NOT_AUDIO]
+    audio = list(filter(may_be_audio, split))
     rows: list[Row] = []
     misfits: dict[int, str] = {}
     for row, path in enumerate(audio, start=1):

@@ -27,6 +27,7 @@ SAMPLE_RATE_HZ = 4000
 
 _WINDOW, _HOP = 256, 64
 _BLOCK = 2048
+_PIECE_S = 300
 _BAND_EDGES = (22, 48, 80, 116)  # 340 to 1800 Hz: what every telephone passes
 _PEAK_REACH = 8  # frames on either side
 _ABOVE_FLOOR_DB = 12.0
@@ -51,6 +52,32 @@ def fingerprint(waveform: Waveform) -> NDArray[np.int32]:
     levels_db, bins = _loudest_bins(samples)
     peaks = [_band_peaks(*band) for band in zip(levels_db, bins, strict=True)]
     return np.sort(np.concatenate(peaks)).astype(np.int32)
+
+
+class Fingerprinter:
+    """The fingerprint of audio that arrives in blocks, in memory that does not grow with it."""
+
+    def __init__(self) -> None:
+        self._blocks: list[Waveform] = []
+        self._peaks = [np.zeros(0, np.int32)]
+        self._start_s = 0.0
+
+    def add(self, block: Waveform) -> None:
+        self._blocks.append(block)
+        if sum(each.duration_s for each in self._blocks) >= _PIECE_S:
+            self._take_piece()
+
+    def finish(self) -> NDArray[np.int32]:
+        if self._blocks:
+            self._take_piece()
+        return np.concatenate(self._peaks)
+
+    def _take_piece(self) -> None:
+        samples = np.concatenate([block.samples for block in self._blocks])
+        piece = Waveform(samples, self._blocks[0].sample_rate_hz)
+        self._peaks.append(fingerprint(piece) + (round(self._start_s * SAMPLE_RATE_HZ / _HOP) << 8))
+        self._start_s += piece.duration_s
+        self._blocks = []
 
 
 def _loudest_bins(samples: Floats) -> tuple[Floats, Ints]:

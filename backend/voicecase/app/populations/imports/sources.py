@@ -1,0 +1,186 @@
+"""Starting an import from a list of files, getting at their contents, and ending it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+from uuid import UUID
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.audit import service as audit
+from voicecase.app.database import find, lock
+from voicecase.app.errors import Conflict, NotFound
+from voicecase.app.jobs import service as jobs
+from voicecase.app.jobs.tables import UNFINISHED, Job
+from voicecase.app.populations.erasure import erase
+from voicecase.app.populations.imports.schemas import FolderListing, ServerFolderChoice
+from voicecase.app.populations.tables import ImportFile, Population, PopulationImport
+from voicecase.app.site import Site
+from voicecase.engine.errors import Refusal
+from voicecase.formats.folders import ServerFolder, ZipFolder, listing, open_zip, tidy_path
+
+Container = ServerFolder | ZipFolder
+
+
+def open_import(db: Session, population_id: UUID) -> PopulationImport | None:
+    find(db, Population, population_id)
+    return db.scalar(select(PopulationImport).filter_by(population_id=population_id))
+
+
+def current_import(db: Session, population_id: UUID) -> PopulationImport:
+    if draft := open_import(db, population_id):
+        return draft
+    raise NotFound("No import into this population is under way.")
+
+
+def running_job(db: Session, draft: PopulationImport) -> Job | None:
+    job = db.get(Job, draft.job_id) if draft.job_id else None
+    return job if job and job.state in UNFINISHED else None
+
+
+def changing_import(db: Session, draft: PopulationImport) -> None:
+    if running_job(db, lock(db, draft)):
+        raise Conflict("The recordings are being checked. Wait for that, or cancel it.")
+    draft.checked_revision = draft.job_id = None
+
+
+def _require_no_import(db: Session, population_id: UUID) -> None:
+    if open_import(db, population_id):
+        raise Conflict("An import into this population is under way. Finish or discard it first.")
+
+
+def begin(
+    db: Session, user: User | None, population_id: UUID, sizes: Mapping[str, int], **source: Any
+) -> PopulationImport:
+    lock(db, find(db, Population, population_id))
+    _require_no_import(db, population_id)
+    draft = PopulationImport(population_id=population_id, **source)
+    db.add(draft)
+    db.flush()
+    _add_files(db, draft, sizes, {})
+    audit.record(
+        db, user, "import.started", draft.id, population=str(population_id), files=len(sizes)
+    )
+    return draft
+
+
+def list_folder(
+    db: Session, user: User, population_id: UUID, folder: FolderListing
+) -> PopulationImport:
+    """Start from a dropped folder, or list it anew. Files that have not changed stay uploaded."""
+    sizes = listing((file.path, file.size_bytes) for file in folder.files)
+    modified = {tidy_path(file.path): file.modified_ms for file in folder.files}
+    tops = {path.partition("/")[0] for path in sizes}
+    name = tops.pop() if len(tops) == 1 else "Dropped files"
+    draft = open_import(db, population_id)
+    if draft is None or draft.source != "folder":
+        draft = begin(db, user, population_id, {}, source="folder", source_name=name)
+    changing_import(db, draft)
+    draft.source_name = name
+    kept, stale = set(), []
+    for file in db.scalars(select(ImportFile).filter_by(import_id=draft.id)).all():
+        if (sizes.get(file.path), modified.get(file.path)) == (file.size_bytes, file.modified_ms):
+            kept.add(file.path)
+        else:
+            stale += [file.sha256, file.tokens_sha256]
+            db.delete(file)
+    db.flush()
+    _add_files(db, draft, {path: sizes[path] for path in sizes.keys() - kept}, modified)
+    erase(db, stale)
+    audit.record(db, user, "import.listed", draft.id, files=len(sizes))
+    return draft
+
+
+def begin_zip(
+    db: Session, site: Site, user: User, population_id: UUID, content: IO[bytes], name: str
+) -> PopulationImport:
+    _require_no_import(db, population_id)
+    with open_zip(content) as archive:
+        sizes = archive.sizes()
+    content.seek(0)
+    sha256 = site.files.put(db, content).sha256
+    return begin(db, user, population_id, sizes, source="zip", source_name=name, zip_sha256=sha256)
+
+
+def begin_server(
+    db: Session, site: Site, user: User, population_id: UUID, choice: ServerFolderChoice
+) -> PopulationImport:
+    sizes = server_folder(site, choice.root, choice.folder).sizes()
+    return begin(
+        db, user, population_id, sizes, source="server", source_name=choice.folder, root=choice.root
+    )
+
+
+def server_folder(site: Site, root: str, folder: str) -> ServerFolder:
+    if Path(root) not in site.settings.import_roots:
+        raise Refusal(
+            "That is not a folder which this server may import from. "
+            "Whoever runs the server lists them in VOICECASE_IMPORT_ROOTS."
+        )
+    return ServerFolder(Path(root), folder)
+
+
+def _add_files(
+    db: Session, draft: PopulationImport, sizes: Mapping[str, int], modified: Mapping[Any, int]
+) -> None:
+    rows = [
+        {
+            "import_id": draft.id,
+            "path": path,
+            "size_bytes": size,
+            "modified_ms": modified.get(path, 0),
+        }
+        for path, size in sizes.items()
+    ]
+    if rows:
+        db.connection().execute(insert(ImportFile), rows)
+
+
+@contextmanager
+def open_container(site: Site, draft: PopulationImport) -> Iterator[Container | None]:
+    """Where the files are read from. A dropped folder's files are uploaded instead."""
+    if draft.zip_sha256:
+        with site.files.path(draft.zip_sha256).open("rb") as content, open_zip(content) as archive:
+            yield archive
+    else:
+        yield server_folder(site, draft.root, draft.source_name) if draft.root else None
+
+
+def receive_file(
+    db: Session,
+    site: Site,
+    user: User | None,
+    draft: PopulationImport,
+    path: str,
+    content: IO[bytes],
+) -> None:
+    """Store one file of a dropped folder. Sending it a second time changes nothing."""
+    file = db.get(ImportFile, (draft.id, tidy_path(path) or ""))
+    if file is None or file.role is None or draft.source != "folder":
+        raise Refusal(f'This import does not need a file "{path}".')
+    if content.seek(0, 2) != file.size_bytes:
+        raise Refusal(f"{path} has changed since the folder was listed. Drop the folder again.")
+    content.seek(0)
+    if file.sha256 is None:
+        sha256 = site.files.put(db, content).sha256
+        if lock(db, file).sha256 is None:
+            file.sha256 = sha256
+            audit.record(db, user, "import.file_uploaded", draft.id, sha256=sha256)
+
+
+def discard(db: Session, user: User | None, draft: PopulationImport) -> None:
+    if user and (job := running_job(db, draft)):
+        jobs.cancel(db, user, job)
+    end(db, lock(db, draft))
+    audit.record(db, user, "import.discarded", draft.id)
+
+
+def end(db: Session, draft: PopulationImport) -> None:
+    """Delete the import, and erase whatever it brought that has not become a recording."""
+    own = delete(ImportFile).filter_by(import_id=draft.id)
+    held = db.connection().execute(own.returning(ImportFile.sha256, ImportFile.tokens_sha256)).all()
+    erase(db, [draft.zip_sha256, draft.manifest_sha256, *(each for row in held for each in row)])
+    db.execute(delete(PopulationImport).filter_by(id=draft.id))

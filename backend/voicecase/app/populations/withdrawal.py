@@ -1,0 +1,103 @@
+"""Withdrawing a speaker: their audio is erased, and results that used it stay as they are."""
+
+from uuid import UUID
+
+from sqlalchemy import ColumnElement, and_, delete, func, select, update
+from sqlalchemy.orm import Session
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.audit import service as audit
+from voicecase.app.errors import NotFound
+from voicecase.app.file_references import referenced_files
+from voicecase.app.populations.erasure import erase
+from voicecase.app.populations.schemas import SpeakerFootprint, WithdrawalOut, WithdrawalRequest
+from voicecase.app.populations.service import changing
+from voicecase.app.populations.tables import (
+    Population,
+    RecordingAttribute,
+    RecordingFingerprint,
+    Selection,
+    SelectionMember,
+    Withdrawal,
+)
+from voicecase.app.populations.tables import PopulationRecording as Recording
+from voicecase.app.populations.uses import describe_use
+
+
+def withdraw(
+    db: Session, user: User, population_id: UUID, request: WithdrawalRequest
+) -> Withdrawal:
+    changing(db, population_id)
+    theirs = _spoken_by(population_id, request.speaker)
+    stored = select(Recording.sha256, Recording.tokens_sha256).where(theirs)
+    files = db.execute(stored.where(Recording.state != "withdrawn")).all()
+    if not files:
+        raise NotFound(f'This population has no recordings of a speaker "{request.speaker}".')
+    ids = select(Recording.id).where(theirs)
+    for table in (RecordingAttribute, RecordingFingerprint):
+        db.execute(delete(table).where(table.recording_id.in_(ids)))
+    db.execute(
+        update(SelectionMember).where(SelectionMember.recording_id.in_(ids)).values(attributes={})
+    )
+    db.execute(
+        update(Recording)
+        .where(theirs, Recording.state != "withdrawn")
+        .values(state="withdrawn", erased_sha256=Recording.sha256, sha256=None, tokens_sha256=None)
+        .values(attributes={}, style="", regions=None, quality=None, snr_db=None, warnings=[])
+        .execution_options(synchronize_session=False)
+    )
+    withdrawal = Withdrawal(population_id=population_id, by=user, **request.model_dump())
+    db.add(withdrawal)
+    db.flush()
+    erase(db, (sha256 for row in files for sha256 in row), all_measurements=True)
+    audit.record(
+        db,
+        user,
+        "speaker.withdrawn",
+        withdrawal.id,
+        population=str(population_id),
+        recordings=len(files),
+    )
+    return withdrawal
+
+
+def footprint(db: Session, user: User, population_id: UUID, speaker: str) -> SpeakerFootprint:
+    theirs = _spoken_by(population_id, speaker)
+    audio = select(func.coalesce(Recording.sha256, Recording.erased_sha256)).where(theirs)
+    owners = (
+        select(Selection.owner_kind, Selection.owner_id)
+        .join(SelectionMember, SelectionMember.selection_id == Selection.id)
+        .where(SelectionMember.recording_id.in_(select(Recording.id).where(theirs)))
+        .group_by(Selection.owner_kind, Selection.owner_id)
+        .order_by(func.min(Selection.created_at))
+    )
+    others = (
+        select(Population.name)
+        .join(Recording, Recording.population_id == Population.id)
+        .where(Recording.sha256.in_(audio.correlate(None)), Population.id != population_id)
+    )
+    erased = db.scalars(select(Recording.erased_sha256).where(theirs))
+    return SpeakerFootprint(
+        speaker=speaker,
+        recordings=db.scalar(select(func.count(Recording.id)).where(theirs)) or 0,
+        uses=[
+            describe_use(db, user, kind, owner_id) for kind, owner_id in db.execute(owners).all()
+        ],
+        files_kept=len(referenced_files(db, {sha256 for sha256 in erased if sha256})),
+        other_populations=sorted(db.scalars(others.distinct())),
+    )
+
+
+def describe_withdrawal(db: Session, user: User, withdrawal: Withdrawal) -> WithdrawalOut:
+    return WithdrawalOut(
+        **dict(footprint(db, user, withdrawal.population_id, withdrawal.speaker)),
+        id=withdrawal.id,
+        at=withdrawal.created_at,
+        by=withdrawal.by.name,
+        reason=withdrawal.reason,
+    )
+
+
+def _spoken_by(population_id: UUID, speaker: str) -> ColumnElement[bool]:
+    """Removed recordings count too: a selection may still hold their audio."""
+    return and_(Recording.population_id == population_id, Recording.speaker == speaker)
