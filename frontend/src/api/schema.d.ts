@@ -452,6 +452,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cases/{case_id}/analyses/{analysis_id}/lookalikes/{place}/audio": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Play Lookalike
+         * @description Whoever may read the case may hear these few, though a reviewer cannot browse populations.
+         */
+        get: operations["play_lookalike"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cases": {
         parameters: {
             query?: never;
@@ -2694,8 +2714,8 @@ export interface components {
             name: string;
             /** Speaker */
             speaker: string;
-            /** Recording Id */
-            recording_id: string | null;
+            /** Audible */
+            audible: boolean;
         };
         /**
          * Mark
@@ -4677,6 +4697,37 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                analysis_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    play_lookalike: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                place: number;
                 analysis_id: string;
                 case_id: string;
             };
