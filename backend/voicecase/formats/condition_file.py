@@ -1,7 +1,5 @@
 """Conditions as TOML. Where a step uses audio, `files` lists paths relative to the TOML file."""
 
-import hashlib
-import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +8,15 @@ from pydantic import TypeAdapter, ValidationError
 from voicecase.engine.conditions.chain import MAX_SOUNDS, MAX_STEPS, Condition, Step
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import describe_errors
+from voicecase.formats.files import file_sha256
+from voicecase.formats.settings_file import read_toml
 
-_MAX_BYTES = 100_000
 _STEP: TypeAdapter[Step] = TypeAdapter(Step)
 
 
 def read_condition(path: Path) -> tuple[Condition, dict[str, Path]]:
     """The condition, and where its audio files are, by SHA-256."""
-    if path.stat().st_size > _MAX_BYTES:
-        raise Refusal(f"{path.name} is over {_MAX_BYTES // 1000} kB, too large for a condition.")
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path.name} is not TOML in UTF-8: {error}.") from None
+    table = read_toml(path)
     entries = table.get("steps")
     if not isinstance(entries, list) or not 0 < len(entries) <= MAX_STEPS:
         raise Refusal(f"{path.name} needs 1 to {MAX_STEPS} steps, each under a line [[steps]].")
@@ -59,7 +53,6 @@ def _sound(name: str, where: str, folder: Path, assets: dict[str, Path]) -> dict
     path = folder / name
     if not path.is_file():
         raise Refusal(f"{where}: there is no file {path}. Paths start from the TOML file's folder.")
-    with path.open("rb") as file:
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    sha256 = file_sha256(path)
     assets[sha256] = path
     return {"sha256": sha256, "name": path.name}

@@ -15,6 +15,7 @@ VERSION = 1
 """Raised whenever the same condition and seed come to give other samples."""
 
 DURATIONS_S: dict[SoundKind, tuple[float, float]] = {"noise": (0.5, 600), "response": (0, 30)}
+MAX_SOUND_MB = 400
 _USES = {"noise": "noise", "response": "a room response"}
 
 
@@ -33,6 +34,8 @@ def load_condition(name_or_toml: str | Path) -> tuple[Condition, dict[str, Path]
 def check_sound(path: Path, name: str, kind: SoundKind) -> float:
     """Refuse a file that cannot serve as noise or as a room response. Return its duration."""
     shortest_s, longest_s = DURATIONS_S[kind]
+    if path.stat().st_size > MAX_SOUND_MB << 20:
+        raise Refusal(f"{name} is over {MAX_SOUND_MB} MB, too large for {_USES[kind]}.")
     duration_s = probe(path, name=name).duration_s
     if not shortest_s <= duration_s <= longest_s:
         limit = f"at most {longest_s:g}" if duration_s > longest_s else f"at least {shortest_s:g}"

@@ -130,7 +130,7 @@ def test_silence_and_scraps_pass_without_becoming_loud(name, count):
 
 
 def test_joined_and_looped_noise_keeps_an_even_power():
-    pieces = noise.joined(white(), [Segment(k / 10, k / 10 + 0.05) for k in range(90)])
+    pieces = noise.joined([*white().samples.reshape(-1, 400), np.zeros(900, np.float32)], 8000)
     loop = noise.looped(pieces, white(20), np.random.default_rng(0))
     assert loop.duration_s == 20
     assert loop.samples.reshape(-1, 800).std(axis=1) == pytest.approx(0.1, rel=0.12)

@@ -14,7 +14,9 @@ PAUSES = Sound(sha256="1" * 64, name="pauses")
 
 
 def proposal_for(exhibit, codec="PCM 16-bit", kbps=128, sound=PAUSES):
-    return propose(Clues(exhibit, measure_quality(exhibit), codec, kbps, sound))
+    return propose(
+        Clues(exhibit, measure_quality(exhibit), exhibit.sample_rate_hz, codec, kbps, sound)
+    )
 
 
 @pytest.mark.parametrize(("preset", "telephone"), [("landline", True), ("interview", False)])
@@ -22,7 +24,8 @@ def test_the_chain_gives_other_speakers_the_exhibits_figures(clean_speech, prese
     steps = (*PRESETS[preset].steps[:-2], LevelStep(level_dbfs=-33))
     steps += (PRESETS[preset].steps[-1].model_copy(update={"snr_db": 12}),)
     exhibit = apply_condition(clean_speech[1], Condition(name="case", steps=steps), None, 0)
-    own = noise.joined(exhibit, noise.pauses(detect_speech(exhibit)))
+    pauses = [exhibit.between(*pause[:2]).samples for pause in noise.pauses(detect_speech(exhibit))]
+    own = noise.joined(pauses, exhibit.sample_rate_hz)
     chain = Condition(name="proposed", steps=proposal_for(exhibit).steps)
     assert (CodecStep(codec="alaw") in chain.steps) == telephone
     wanted = measure_quality(exhibit)

@@ -26,11 +26,14 @@ def command(
     from voicecase.engine.conditions.resemblance import shortfalls
     from voicecase.engine.conditions.wording import describe
     from voicecase.formats.audio import read_audio, write_wav
+    from voicecase.formats.files import replacing
     from voicecase.pipeline.simulate import load_condition, simulate
 
     chain, assets = load_condition(condition)
     if target.suffix.lower() != ".wav":
         raise Refusal(f"The result is a WAV file, so end its name with .wav, not {target.name}.")
+    if not target.parent.is_dir():
+        raise Refusal(f"There is no folder {target.parent} to write {target.name} in.")
     if target.exists() and any(map(target.samefile, (source, *assets.values()))):
         raise Refusal(f"{target.name} is one of the inputs. Give the result another name.")
     clean = read_audio(source, channel=channel)
@@ -38,7 +41,8 @@ def command(
         raise Refusal(f"{source.name} is silent, so there is nothing to simulate.")
     # Files simulated one by one with the same seed must not all get the same noise.
     result = simulate(clean, chain, assets, seed << 32 | zlib.crc32(clean.samples.data))
-    write_wav(target, result)
+    with replacing(target) as file:
+        write_wav(file, result)
 
     for number, sentence in enumerate(describe(chain), 1):
         typer.echo(f"{number}. {sentence}")

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy import fft
 
 from voicecase.engine.arrays import Floats, Mask
 from voicecase.engine.audio.segments import Segment
@@ -16,6 +15,7 @@ _GUARD_BEFORE_S, _GUARD_AFTER_S = 0.05, 0.1
 """Kept clear of speech, whose quiet edges and echo would carry the voice into the noise."""
 _SHORTEST_PAUSE_S = 0.08
 _PERIOD_S = 32
+_MUTED = 2**-15
 
 _AMPLITUDES: dict[NoiseSource, Callable[[Floats], Floats]] = {
     "white": np.ones_like,
@@ -27,10 +27,10 @@ _AMPLITUDES: dict[NoiseSource, Callable[[Floats], Floats]] = {
 def coloured(source: NoiseSource, like: Waveform, rng: np.random.Generator) -> Waveform:
     """Steady Gaussian noise, with the length and rate of another waveform."""
     rate_hz = like.sample_rate_hz
-    period = fft.next_fast_len(min(len(like.samples), _PERIOD_S * rate_hz), real=True)
-    spectrum = fft.rfft(rng.standard_normal(period, dtype=np.float32))
-    spectrum *= _AMPLITUDES[source](fft.rfftfreq(period, 1 / rate_hz))
-    return Waveform(np.resize(fft.irfft(spectrum, period), len(like.samples)), rate_hz)
+    period = min(int(like.duration_s) + 1, _PERIOD_S) * rate_hz
+    spectrum = np.fft.rfft(rng.standard_normal(period, dtype=np.float32))
+    spectrum *= _AMPLITUDES[source](np.fft.rfftfreq(period, 1 / rate_hz))
+    return Waveform(np.resize(np.fft.irfft(spectrum, period), len(like.samples)), rate_hz)
 
 
 def looped(noise: Waveform, like: Waveform, rng: np.random.Generator) -> Waveform:
@@ -51,10 +51,10 @@ def pauses(active: Mask) -> tuple[Segment, ...]:
     return tuple(pause for pause in inner if pause.duration_s >= _SHORTEST_PAUSE_S)
 
 
-def joined(waveform: Waveform, stretches: Sequence[Segment]) -> Waveform:
-    """Stretches of noise as one, without clicks at the joins."""
-    pieces = [waveform.between(each.start_s, each.end_s).samples for each in stretches]
-    return Waveform(_crossfaded(pieces, waveform.sample_rate_hz), waveform.sample_rate_hz)
+def joined(pieces: Sequence[Floats], sample_rate_hz: int) -> Waveform:
+    """Pieces of noise as one, without clicks. Those that were muted are left out."""
+    audible = [piece for piece in pieces if np.abs(piece).max(initial=0) > _MUTED]
+    return Waveform(_crossfaded(audible, sample_rate_hz), sample_rate_hz)
 
 
 def _crossfaded(pieces: Sequence[Floats], rate_hz: int) -> np.ndarray:

@@ -33,6 +33,7 @@ class Clues:
     speech: Waveform
     """The marked speech, or its first minutes."""
     quality: Quality
+    sample_rate_hz: int
     codec: str
     kbps: float
     """The file's bit rate for each channel."""
@@ -49,7 +50,7 @@ class Proposal:
 def propose(clues: Clues) -> Proposal:
     """Band, codec, level and noise, in the thesis's order. A room cannot be measured this way."""
     quality = clues.quality
-    rate_hz = min(max(clues.speech.sample_rate_hz, 4000), 48_000)
+    rate_hz = min(max(clues.sample_rate_hz, 4000), 48_000)
     telephone = quality.bandwidth_hz <= _NARROW_HZ and _lacks_bass(clues.speech)
     level = LevelStep(level_dbfs=min(max(quality.level_dbfs, -70), 0))
     steps: list[Step] = []

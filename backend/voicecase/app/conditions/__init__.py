@@ -1,0 +1,1 @@
+"""Saved conditions and their audio files: the laboratory's, and each case's own."""

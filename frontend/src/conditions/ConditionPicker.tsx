@@ -1,0 +1,66 @@
+import { Button, Group, NativeSelect, Stack, Text } from "@mantine/core";
+
+import { api } from "../api/client";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { Sentences } from "./Sentences";
+import { inCase, SCOPES } from "./steps";
+import { useEditor } from "./useEditor";
+
+interface Props {
+  label: string;
+  /** Null uses the population as recorded. */
+  value: string | null;
+  onChange: (value: string | null) => void;
+  caseId?: string;
+  exhibitId?: string | null;
+  populationId?: string | null;
+}
+
+/** Chooses, proposes or edits the condition of one side. */
+export function ConditionPicker({ label, value, onChange, caseId, ...rest }: Props) {
+  const exhibitId = rest.exhibitId || undefined;
+  const place = { caseId, exhibitId, populationId: rest.populationId || undefined };
+  const { data = [], error } = api.useQuery("get", "/api/conditions", { params: inCase(caseId) });
+  const { editor, open, propose, proposingFrom } = useEditor(place, (saved) => onChange(saved.id));
+  const chosen = data.find((condition) => condition.id === value);
+  const groups = Object.entries(SCOPES).map(([scope, group]) => ({
+    group,
+    items: data
+      .filter((condition) => condition.scope === scope)
+      .map(({ id, name }) => ({ value: id, label: name })),
+  }));
+  return (
+    <Stack gap="xs">
+      <NativeSelect
+        label={label}
+        data={[{ value: "", label: "As recorded" }, ...groups.filter(({ items }) => items.length)]}
+        value={value ?? ""}
+        onChange={(event) => onChange(event.target.value || null)}
+      />
+      <ErrorAlert error={error} />
+      {chosen && <Sentences condition={chosen} />}
+      {!value && (
+        <Text size="sm" c="dimmed">
+          Nothing is simulated. That is right only if the population was recorded in the same
+          conditions as the {caseId ? "exhibit" : "cases that you have in mind"}.
+        </Text>
+      )}
+      <Group gap="xs">
+        {caseId && exhibitId && (
+          <Button
+            variant="light"
+            size="xs"
+            loading={!!proposingFrom}
+            onClick={() => propose(caseId, exhibitId)}
+          >
+            Propose from the exhibit
+          </Button>
+        )}
+        <Button variant="default" size="xs" onClick={() => open(chosen ?? null)}>
+          {chosen ? "Listen and edit" : "Build a condition"}
+        </Button>
+      </Group>
+      {editor}
+    </Stack>
+  );
+}
