@@ -24,6 +24,7 @@ class Site:
         self.settings = settings.model_copy(update={"data": self.folder})
         self.cache_folder = self.folder / "cache"
         self.scratch_folder = self.folder / "scratch"
+        self.version_file = self.folder / "version"
         self.engine = database.connect(self.settings)
         self.files = FileStore(self.folder / "files", self.scratch_folder, self.engine)
         self.broker = Broker(self.settings)
@@ -54,11 +55,7 @@ def open_site(settings: Settings) -> Site:
     site.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     site.folder.chmod(0o700)
     with FileLock(site.folder / "opening.lock"):
-        version = site.folder / "version"
-        if not version.exists():
-            version.write_text(f"{FOLDER_VERSION}\n")
-        if version.read_text().strip() != FOLDER_VERSION:
-            raise Refusal(f"Another version of voicecase wrote {site.folder}. Upgrade to open it.")
+        _check_version(site)
         for folder in (site.cache_folder, site.scratch_folder, site.files.folder):
             folder.mkdir(exist_ok=True)
         try:
@@ -66,7 +63,23 @@ def open_site(settings: Settings) -> Site:
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise Refusal(f"The database cannot be opened: {cause}") from error
+        if not site.version_file.exists():
+            site.version_file.write_text(f"{FOLDER_VERSION} {site.engine.name}\n")
     return site
+
+
+def _check_version(site: Site) -> None:
+    """With the wrong, empty database, every stored file would look like an orphan."""
+    if not site.version_file.exists():
+        return
+    version, _, kind = site.version_file.read_text().strip().partition(" ")
+    if version != FOLDER_VERSION:
+        raise Refusal(f"Another version of voicecase wrote {site.folder}. Upgrade to open it.")
+    if kind != site.engine.name:
+        raise Refusal(
+            f"{site.folder} belongs with {kind}, not {site.engine.name}. Check "
+            "VOICECASE_DATABASE_URL. To change database, restore a backup into a new folder."
+        )
 
 
 def open_existing_site(settings: Settings) -> Site:

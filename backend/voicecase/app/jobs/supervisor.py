@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Self
 from uuid import uuid4
 
@@ -45,7 +46,10 @@ class WorkerProcess:
 
 
 class Supervisor:
-    def __init__(self, site: Site, queues: Sequence[Queue] = QUEUES) -> None:
+    def __init__(
+        self, site: Site, queues: Sequence[Queue] = QUEUES, alive_file: Path | None = None
+    ) -> None:
+        self._alive_file = alive_file
         self._site = site
         self._queues = queues
         self._workers: dict[Queue, WorkerProcess] = {}
@@ -77,6 +81,8 @@ class Supervisor:
                 self._replace_dead_workers()
                 recovery.recover_stale(self._site)
                 self._wake_idle_workers()
+                if self._alive_file:
+                    self._alive_file.touch()
                 if time.monotonic() >= tidy_at:
                     tidy_at = time.monotonic() + TIDY_EVERY_S
                     tidy(self._site)

@@ -1,6 +1,7 @@
 import contextlib
 import signal
 import threading
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -17,6 +18,9 @@ def command(
     threads: Annotated[
         int | None, typer.Option(min=1, help="Threads for each job.", show_default="every core")
     ] = None,
+    alive_file: Annotated[
+        Path | None, typer.Option(help="Touched every few seconds, for a health check.")
+    ] = None,
 ) -> None:
     """Run jobs for a server that has the same data folder, database and broker."""
     from voicecase.app.broker import QUEUES
@@ -29,6 +33,7 @@ def command(
     start_logging(settings.log_level)
     site = open_existing_site(settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt), Supervisor(site, [queue] if queue else QUEUES):
+    supervisor = Supervisor(site, [queue] if queue else QUEUES, alive_file)
+    with contextlib.suppress(KeyboardInterrupt), supervisor:
         print(f"Running jobs for {site.folder}", flush=True)
         threading.Event().wait()
