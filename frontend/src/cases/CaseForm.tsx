@@ -33,7 +33,12 @@ export function CaseForm({ initial, action, saving, onSave, onCancel }: Props) {
       <Stack>
         <Section title="The case">
           <SimpleGrid cols={{ base: 1, sm: 2 }}>
-            <TextInput label="Reference" required maxLength={200} {...form.getInputProps("reference")} />
+            <TextInput
+              label="Reference"
+              required
+              maxLength={200}
+              {...form.getInputProps("reference")}
+            />
             <TextInput label="Title" required maxLength={200} {...form.getInputProps("title")} />
           </SimpleGrid>
         </Section>
@@ -96,7 +101,12 @@ function Wording({ details }: { details: Details }) {
     known_speaker: settled.known_speaker.trim() || "…",
     relevant_population: settled.relevant_population.trim() || "…",
   };
-  const wording = api.useQuery("post", "/api/propositions", { body }, { placeholderData: keepPreviousData });
+  const wording = api.useQuery(
+    "post",
+    "/api/propositions",
+    { body },
+    { placeholderData: keepPreviousData },
+  );
   return wording.data ? (
     <PropositionPair propositions={wording.data} />
   ) : (

@@ -25,13 +25,17 @@ const TABS: CaseTab[] = [
     order: 10,
     Component: lazy(() => import("./PropositionsTab")),
   },
-  ...Object.values(import.meta.glob<CaseTab>("../*/caseTab.tsx", { eager: true, import: "default" })),
+  ...Object.values(
+    import.meta.glob<CaseTab>("../*/caseTab.tsx", { eager: true, import: "default" }),
+  ),
   HISTORY,
 ].sort((a, b) => a.order - b.order);
 
 export default function CasePage() {
   const { caseId = "" } = useParams();
-  const query = api.useQuery("get", "/api/cases/{case_id}", { params: { path: { case_id: caseId } } });
+  const query = api.useQuery("get", "/api/cases/{case_id}", {
+    params: { path: { case_id: caseId } },
+  });
   return <Loaded query={query}>{(current) => <OpenCase current={current} />}</Loaded>;
 }
 
@@ -47,7 +51,13 @@ function OpenCase({ current }: { current: CaseView }) {
         <PageHeader
           title={current.title ? `${current.reference}: ${current.title}` : current.reference}
           crumbs={[list]}
-          actions={!current.can_edit && <Badge color="gray" variant="light" size="lg">Read-only</Badge>}
+          actions={
+            !current.can_edit && (
+              <Badge color="gray" variant="light" size="lg">
+                Read-only
+              </Badge>
+            )
+          }
         />
         <NextStep current={current} />
         <nav aria-label="Parts of the case" className={classes.tabs}>
@@ -76,7 +86,12 @@ function NextStep({ current }: { current: CaseView }) {
   const target = `/cases/${current.id}/${path}`;
   const there = useLocation().pathname === target;
   return (
-    <Paper component="section" aria-label="Next step" className={classes.step} data-waiting={waiting}>
+    <Paper
+      component="section"
+      aria-label="Next step"
+      className={classes.step}
+      data-waiting={waiting}
+    >
       <Group justify="space-between" gap="xs">
         <Text size="sm" aria-live="polite" flex="1 1 20rem">
           <strong>{waiting ? title : `Next step: ${title}`}.</strong> {text}

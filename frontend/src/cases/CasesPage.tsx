@@ -41,7 +41,12 @@ export default function CasesPage() {
         }
       />
       <Group justify="space-between">
-        <SegmentedControl aria-label="Cases to show" data={STATES} value={state} onChange={setState} />
+        <SegmentedControl
+          aria-label="Cases to show"
+          data={STATES}
+          value={state}
+          onChange={setState}
+        />
         <TextInput
           type="search"
           aria-label="Search by reference or title"

@@ -14,7 +14,10 @@ export function Custody() {
   const reopen = api.useMutation("post", "/api/cases/{case_id}/reopen");
   if (!current.closed_at) {
     return (
-      <Section title="Closing" description="A closed case is read-only. You can reopen it at any time.">
+      <Section
+        title="Closing"
+        description="A closed case is read-only. You can reopen it at any time."
+      >
         <Group>
           <ConfirmButton
             title="Close this case?"
@@ -31,7 +34,11 @@ export function Custody() {
   return (
     <Section title="Closing" description={`Closed ${formatDateTime(current.closed_at)}.`}>
       <Group>
-        <Button variant="default" loading={reopen.isPending} onClick={() => reopen.mutate({ params })}>
+        <Button
+          variant="default"
+          loading={reopen.isPending}
+          onClick={() => reopen.mutate({ params })}
+        >
           Reopen the case
         </Button>
         <Purge />
@@ -59,8 +66,8 @@ function Purge() {
         >
           <Stack>
             <Text size="sm">
-              Its exhibits, markings, analyses and reports will be erased, and cannot be brought back. Only the
-              history remains: who did what and when, without any content.
+              Its exhibits, markings, analyses and reports will be erased, and cannot be brought
+              back. Only the history remains: who did what and when, without any content.
             </Text>
             <TextInput
               label={`To confirm, type the reference: ${current.reference}`}

@@ -23,7 +23,9 @@ export default function NewCasePage() {
         initial={BLANK}
         action="Open the case"
         saving={open}
-        onSave={(body) => open.mutate({ body }, { onSuccess: ({ id }) => void navigate(`/cases/${id}`) })}
+        onSave={(body) =>
+          open.mutate({ body }, { onSuccess: ({ id }) => void navigate(`/cases/${id}`) })
+        }
         onCancel={() => void navigate("/cases")}
       />
     </Stack>

@@ -30,7 +30,8 @@ export default function PropositionsTab() {
     return (
       <Stack>
         <Alert color="gray">
-          An analysis keeps the propositions that it started with. If you change them, start a new one.
+          An analysis keeps the propositions that it started with. If you change them, start a new
+          one.
         </Alert>
         <CaseForm
           initial={details}
@@ -73,7 +74,9 @@ export default function PropositionsTab() {
             <div>
               <Button
                 loading={declare.isPending}
-                onClick={() => declare.mutate({ params, body: { ...details, suspect_not_in_population: true } })}
+                onClick={() =>
+                  declare.mutate({ params, body: { ...details, suspect_not_in_population: true } })
+                }
               >
                 I declare that the suspect is not in the population
               </Button>

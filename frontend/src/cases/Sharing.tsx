@@ -10,8 +10,16 @@ export function Sharing() {
   const unshare = api.useMutation("delete", "/api/cases/{case_id}/colleagues/{user_id}");
   const rows = [
     { person: current.owner, part: "Owner", removable: false },
-    ...current.shared_with.map((person) => ({ person, part: "Works on it", removable: current.is_owner })),
-    ...current.reviewers.map((person) => ({ person, part: "Reviews it, read-only", removable: false })),
+    ...current.shared_with.map((person) => ({
+      person,
+      part: "Works on it",
+      removable: current.is_owner,
+    })),
+    ...current.reviewers.map((person) => ({
+      person,
+      part: "Reviews it, read-only",
+      removable: false,
+    })),
   ];
   return (
     <Section title="People" description="Only these people can open the case.">
@@ -31,7 +39,9 @@ export function Sharing() {
                       size="compact-sm"
                       aria-label={`Stop sharing with ${person.name}`}
                       onClick={() =>
-                        unshare.mutate({ params: { path: { case_id: current.id, user_id: person.id } } })
+                        unshare.mutate({
+                          params: { path: { case_id: current.id, user_id: person.id } },
+                        })
                       }
                     >
                       Stop sharing
@@ -51,7 +61,9 @@ export function Sharing() {
 function Share() {
   const current = useCase();
   const [chosen, setChosen] = useState<string | null>(null);
-  const people = api.useQuery("get", "/api/people", { params: { query: { role: "practitioner" } } });
+  const people = api.useQuery("get", "/api/people", {
+    params: { query: { role: "practitioner" } },
+  });
   const share = api.useMutation("put", "/api/cases/{case_id}/colleagues/{user_id}");
   const already = new Set([current.owner, ...current.shared_with].map((person) => person.id));
   const others = (people.data ?? []).filter((person) => !already.has(person.id));
@@ -61,7 +73,10 @@ function Share() {
         label="Share with a practitioner"
         searchable
         nothingFoundMessage="No other practitioner"
-        data={others.map((person) => ({ value: person.id, label: `${person.name} (${person.username})` }))}
+        data={others.map((person) => ({
+          value: person.id,
+          label: `${person.name} (${person.username})`,
+        }))}
         value={chosen}
         onChange={setChosen}
       />

@@ -1,0 +1,139 @@
+"""The jobs of an analysis: its validation, spread over workers, and then its comparisons."""
+
+import math
+from collections.abc import Sequence
+from uuid import UUID
+
+from sqlalchemy.orm import Session
+
+from voicecase.app.analyses import custody
+from voicecase.app.analyses.inputs import FrozenExhibit, design_of, inputs_of
+from voicecase.app.analyses.tables import Analysis, StoredComparison
+from voicecase.app.audit import service as audit
+from voicecase.app.database import find
+from voicecase.app.jobs.attempt import Attempt
+from voicecase.app.jobs.registry import handler
+from voicecase.app.jobs.tables import Job
+from voicecase.engine.errors import Refusal
+from voicecase.formats.trial_table import write_trials
+from voicecase.pipeline.archive import ValidatedSystem, load_system
+from voicecase.pipeline.compare import compare, validated_part
+from voicecase.pipeline.exhibits import Exhibit, amounts_of, read_exhibits
+from voicecase.pipeline.lookalikes import lookalikes
+from voicecase.pipeline.recording import Recording
+from voicecase.pipeline.scoring import prepare
+from voicecase.pipeline.validate import validate
+
+__all__ = ["custody"]
+
+MOST_PARTS = 16
+RECORDINGS_A_PART = 16
+
+
+def _analysis(db: Session, job: Job | Attempt) -> Analysis:
+    return find(db, Analysis, UUID(job.arguments["analysis_id"]))
+
+
+def _failed(db: Session, job: Job) -> None:
+    _analysis(db, job).failure = job.error
+
+
+def _retried(db: Session, job: Job) -> None:
+    _analysis(db, job).failure = None
+
+
+@handler("analyses.validate", on_failure=_failed, on_retry=_retried)
+def measure_exhibits(job: Attempt) -> None:
+    """Find how much speech to validate for, and share out the population's recordings."""
+    with job.transaction() as db:
+        analysis = _analysis(db, job)
+        inputs, design = inputs_of(analysis), design_of(db, analysis, verify=False)
+    questioned, known = _heard(job, inputs.on("questioned")), _heard(job, inputs.on("known"))
+    amounts = amounts_of(design.systems, questioned, known, job.workspace())
+    with job.transaction() as db:
+        _analysis(db, job).amounts = {side: dict(each) for side, each in amounts.items()}
+    parts = min(MOST_PARTS, math.ceil((len(design.train) + len(design.test)) / RECORDINGS_A_PART))
+    verb = "Simulating and measuring" if design.conditions else "Measuring"
+    job.fan_out(
+        "analyses.prepare",
+        [{**job.arguments, "part": part, "parts": parts} for part in range(parts)],
+        then="analyses.finish",
+        stage=f"{verb} the population's recordings",
+    )
+
+
+@handler("analyses.prepare")
+def measure_population(job: Attempt) -> None:
+    with job.transaction() as db:
+        design = design_of(db, _analysis(db, job), verify=False)
+    prepare(design, job.workspace(), job.arguments["part"], job.arguments["parts"])
+
+
+@handler("analyses.finish")
+def finish_validation(job: Attempt) -> None:
+    """Train and test. The questioned and known recordings are not scored against each other."""
+    with job.transaction() as db:
+        analysis = _analysis(db, job)
+        inputs, design = inputs_of(analysis), design_of(db, analysis, verify=True)
+    questioned, known = _heard(job, inputs.on("questioned")), _heard(job, inputs.on("known"))
+    workspace = job.workspace()
+    validated = validate(design, workspace)
+    result, system = validated.result, validated.system
+    job.progress("Looking for the suspect in the population", 0, 0)
+    found = lookalikes(system, design, known, workspace)
+    exhibits = read_exhibits(questioned, known, workspace)
+    obstacles = [reason for each in exhibits if (reason := _obstacle(system, each))]
+    with job.finishing() as db:
+        archive = job.site.files.put(db, system.archive)
+        trials = job.site.files.put(db, write_trials(validated.trials))
+        analysis = _analysis(db, job)
+        analysis.validation = result.model_dump(mode="json")
+        analysis.verdict, analysis.cllr = result.verdict, result.evaluation.metrics.cllr
+        analysis.system_sha256, analysis.trials_sha256 = archive.sha256, trials.sha256
+        analysis.lookalikes = [each.model_dump(mode="json") for each in found]
+        analysis.obstacles = obstacles
+        _audit(db, "validation.finished", analysis, system=archive.sha256, trials=trials.sha256)
+
+
+@handler("analyses.compare", queue="short", on_failure=_failed, on_retry=_retried)
+def compare_exhibits(job: Attempt) -> None:
+    with job.transaction() as db:
+        analysis = _analysis(db, job)
+        inputs = inputs_of(analysis)
+    if not (analysis.accepted_at and analysis.system_sha256):
+        raise Refusal("The recordings are compared only after the validation has been accepted.")
+    system = load_system(job.site.files.checked_path(analysis.system_sha256))
+    known, groups, comparisons = _heard(job, inputs.on("known")), inputs.questioned_groups, []
+    for place, group in enumerate(groups):
+        job.progress("Comparing the recordings", place, len(groups))
+        questioned, stored = _heard(job, group), StoredComparison(place=place)
+        try:
+            result = compare(system, questioned, known, job.workspace())
+            stored.result, stored.log10_lr = result.model_dump(mode="json"), result.log10_lr
+        except Refusal as refusal:
+            stored.refusal = str(refusal)
+        comparisons.append(stored)
+    with job.finishing() as db:
+        analysis = _analysis(db, job)
+        analysis.comparisons = comparisons
+        _audit(db, "comparison.finished", analysis)
+
+
+def _heard(job: Attempt, exhibits: Sequence[FrozenExhibit]) -> list[Recording]:
+    """A damaged file fails the job, which can be tried again once the file is restored."""
+    files = job.site.files
+    return [each.recording(files.checked_path(each.sha256)) for each in exhibits]
+
+
+def _obstacle(system: ValidatedSystem, exhibit: Exhibit) -> str | None:
+    """Why a comparison would refuse this exhibit, which is known without any score."""
+    try:
+        for number in range(len(system.trained)):
+            validated_part(system, number, exhibit)
+    except Refusal as refusal:
+        return str(refusal)
+    return None
+
+
+def _audit(db: Session, action: str, analysis: Analysis, **hashes: str) -> None:
+    audit.record(db, None, action, analysis.id, analysis.case_id, number=analysis.number, **hashes)

@@ -1,0 +1,106 @@
+"""An analysis's page: its stored results, put into words."""
+
+from sqlalchemy.orm import Session
+
+from voicecase.app.analyses.documents import CASE_TIPPETT, figures_of
+from voicecase.app.analyses.inputs import OWNER_KIND, inputs_of
+from voicecase.app.analyses.lookalikes import lookalikes_of
+from voicecase.app.analyses.records import AnalysisRecord, record_of, related, summarise
+from voicecase.app.analyses.schemas import (
+    AnalysedExhibit,
+    AnalysisView,
+    ComparisonView,
+    LookalikeView,
+    Measure,
+    RatioView,
+    ValidationView,
+)
+from voicecase.app.analyses.tables import Analysis
+from voicecase.app.cases.tables import Case
+from voicecase.app.laboratory.service import verbal_scale
+from voicecase.app.populations.selections import withdrawn_count
+from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
+from voicecase.pipeline.results import Comparison, ValidationResult
+from voicecase.reports.metrics import METRICS, bounds_in_words
+from voicecase.reports.validation import VERDICTS, trials_in_words
+from voicecase.reports.wording import number
+
+HEADLINE_METRICS = ("misleading_same", "misleading_different")
+
+
+def describe(db: Session, case: Case, analysis: Analysis) -> AnalysisView:
+    record, scale, plan = record_of(db, analysis), verbal_scale(db), inputs_of(analysis).plan
+    return AnalysisView(
+        **dict(summarise(analysis)),
+        job_id=analysis.job_id,
+        failure=record.failure,
+        plan=plan,
+        propositions=record.propositions,
+        exhibits=[AnalysedExhibit.model_validate(each) for each in record.exhibits],
+        population=record.population,
+        selection=list(record.selection),
+        conditions=record.conditions,
+        systems=list(record.systems),
+        cautions=list(record.cautions),
+        outdated=list(record.outdated),
+        withdrawn_speakers=withdrawn_count(db, OWNER_KIND, analysis.id),
+        validation=_validation(record, record.validation) if record.validation else None,
+        obstacles=analysis.obstacles,
+        lookalikes=[
+            LookalikeView(name=each.name, speaker=each.speaker, audible=recording is not None)
+            for each, recording in lookalikes_of(db, analysis)
+        ],
+        acceptance=record.acceptance,
+        comparisons=[
+            ComparisonView(
+                questioned=list(each.questioned),
+                known=list(each.known),
+                ratio=_ratio(each.result, scale) if each.result else None,
+                refusal=each.refusal,
+            )
+            for each in record.comparisons
+        ],
+        related=related(db, case, (each.sha256 for each in record.exhibits)),
+    )
+
+
+def _validation(record: AnalysisRecord, result: ValidationResult) -> ValidationView:
+    metrics, figures = result.evaluation.metrics, figures_of(record)
+    measures = [
+        Measure(label=label, value=write(getattr(metrics, name)), meaning=meaning)
+        for name, label, write, meaning in METRICS
+        if name in HEADLINE_METRICS
+    ]
+    if metrics.bounds:
+        measures.append(
+            Measure(
+                label="Bounds",
+                value=" to ".join(map(format_lr, metrics.bounds)),
+                meaning="The ratios that these trials can support. A case's is capped at them.",
+            )
+        )
+    return ValidationView(
+        verdict=result.verdict,
+        cllr=number(metrics.cllr, 3),
+        cllr_interval=" to ".join(number(end, 3) for end in metrics.intervals.get("cllr", ())),
+        meaning=VERDICTS[result.verdict],
+        measures=measures,
+        trials=trials_in_words(result),
+        warnings=list(result.warnings),
+        exclusions=len(result.exclusions),
+        tippett=figures.get(CASE_TIPPETT) or figures.get("tippett"),
+    )
+
+
+def _ratio(result: Comparison, scale: VerbalScale) -> RatioView:
+    return RatioView(
+        log10_lr=result.log10_lr,
+        log10_lr_unbounded=result.log10_lr_unbounded,
+        lr=format_lr(result.log10_lr),
+        lr_unbounded=format_lr(result.log10_lr_unbounded),
+        bounds=bounds_in_words(result.bounds),
+        statement=statement(result.log10_lr),
+        equivalent=scale.equivalent(result.log10_lr),
+        notes=list(result.notes),
+        differences=list(result.differences),
+    )

@@ -1,0 +1,28 @@
+"""The installed speaker-embedding model."""
+
+from typing import Literal, TypeAlias
+from uuid import UUID
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.tables import FileHash, Record
+
+Window: TypeAlias = Literal["hamming", "povey"]
+
+
+class NeuralModel(Record):
+    """Installing one replaces the last. Analyses keep the file of whichever they used."""
+
+    __tablename__ = "neural_models"
+
+    name: Mapped[str]
+    source: Mapped[str]
+    window: Mapped[Window]
+    """The analysis window that the model's filter banks were made with in its training."""
+    sha256: Mapped[str] = mapped_column(FileHash)
+    size_bytes: Mapped[int]
+    installed_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
+
+    installed_by: Mapped[User] = relationship()

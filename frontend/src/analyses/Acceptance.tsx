@@ -1,0 +1,89 @@
+import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
+import { useState } from "react";
+import { Link } from "react-router";
+import { api, type Schemas } from "../api/client";
+import { useCase } from "../cases/useCase";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { Section } from "../components/Section";
+import { Cautions } from "./Cautions";
+import { type Analysis, useAnalysisAddress } from "./useAnalysis";
+
+interface Props {
+  analysis: Analysis;
+  verdict: Schemas["ValidationView"]["verdict"];
+}
+
+export function Acceptance({ analysis, verdict }: Props) {
+  const current = useCase();
+  const { params } = useAnalysisAddress();
+  const [reason, setReason] = useState("");
+  const accept = api.useMutation("post", "/api/cases/{case_id}/analyses/{analysis_id}/acceptance", {
+    meta: { inline: true },
+  });
+
+  if (!current.can_edit) {
+    return (
+      <Section title="Acceptance">
+        <Text>
+          This validation has not been accepted, so the recordings have not been compared.
+        </Text>
+      </Section>
+    );
+  }
+  if (verdict === "unusable" || analysis.outdated.length > 0 || analysis.withdrawn_speakers > 0) {
+    return (
+      <Section title="This validation cannot be accepted">
+        <Stack align="start">
+          <Text>
+            {verdict === "unusable"
+              ? "More training speakers, more marked speech or another system may do better. If nothing does, report that no evaluation was possible."
+              : "Its inputs have changed since it started. A new analysis reuses whatever work it can."}
+          </Text>
+          <Button component={Link} to={`/cases/${current.id}/analyses/new?from=${analysis.id}`}>
+            Start a new analysis
+          </Button>
+        </Stack>
+      </Section>
+    );
+  }
+  const needsReason = verdict === "needs_reason";
+  return (
+    <Section
+      title="Accept this validation?"
+      description="Accept it if its speakers and conditions are enough like the case's, and the system did well enough. The recordings are then compared. That cannot be undone, and the result stays on record whatever it is."
+    >
+      <Stack>
+        <Cautions title="No likelihood ratio will be given for this" items={analysis.obstacles} />
+        <Textarea
+          label={needsReason ? "Reason for accepting" : "Reason for accepting (optional)"}
+          description={
+            needsReason
+              ? "Cllr's interval reaches 1, so say why the case can still rest on this validation. The report prints it."
+              : "The report prints it."
+          }
+          required={needsReason}
+          autosize
+          minRows={needsReason ? 3 : 1}
+          maxLength={2000}
+          value={reason}
+          onChange={(event) => setReason(event.currentTarget.value)}
+        />
+        <ErrorAlert error={accept.error} />
+        <Group>
+          <Button
+            loading={accept.isPending}
+            disabled={needsReason && !reason.trim()}
+            onClick={() =>
+              accept.mutate(
+                { params, body: { reason } },
+                { onSuccess: () => window.scrollTo(0, 0) },
+              )
+            }
+          >
+            Accept and compare
+          </Button>
+        </Group>
+      </Stack>
+    </Section>
+  );
+}

@@ -1,0 +1,145 @@
+import { Button, Group, Stack, Text, Title } from "@mantine/core";
+import { Link } from "react-router";
+import { PropositionPair } from "../cases/PropositionPair";
+import { useCase } from "../cases/useCase";
+import { Facts } from "../components/Facts";
+import { formatDateTime } from "../components/format";
+import { JobProgress } from "../components/JobProgress";
+import { Loaded } from "../components/Loaded";
+import { Section } from "../components/Section";
+import { Acceptance } from "./Acceptance";
+import { AnalysisList, Elsewhere } from "./AnalysisList";
+import { Cautions } from "./Cautions";
+import { Lookalikes } from "./Lookalikes";
+import { Result } from "./Result";
+import { type Analysis, isWorking, useAnalysis } from "./useAnalysis";
+import { Validation } from "./Validation";
+
+export default function AnalysisPage() {
+  return <Loaded query={useAnalysis()}>{(analysis) => <Page analysis={analysis} />}</Loaded>;
+}
+
+function Page({ analysis }: { analysis: Analysis }) {
+  const current = useCase();
+  const { validation, related } = analysis;
+  const others = related.in_this_case.filter((each) => each.id !== analysis.id);
+  const compared = analysis.status === "compared";
+  return (
+    <Stack>
+      <Group justify="space-between">
+        <Group gap="sm" align="baseline">
+          <Title order={2} size="h3">
+            Analysis {analysis.number}
+          </Title>
+          <Text size="sm" c="dimmed">
+            Started by <bdi>{analysis.started_by}</bdi>, {formatDateTime(analysis.started_at)}
+          </Text>
+        </Group>
+        {current.can_edit && (
+          <Button
+            component={Link}
+            to={`/cases/${current.id}/analyses/new?from=${analysis.id}`}
+            variant="default"
+            size="xs"
+          >
+            New analysis from this one
+          </Button>
+        )}
+      </Group>
+      <Cautions title="This analysis no longer fits the case" items={analysis.outdated} />
+      {analysis.withdrawn_speakers > 0 && (
+        <Cautions
+          items={[
+            `Speakers that it used and who have since been withdrawn: ${analysis.withdrawn_speakers}.`,
+          ]}
+        />
+      )}
+      {(isWorking(analysis) || analysis.status === "failed") && <Work analysis={analysis} />}
+      {compared && <Result analysis={analysis} />}
+      {validation && (
+        <Validation
+          validation={validation}
+          acceptance={analysis.acceptance}
+          withPlot={!compared || !hasRatio(analysis)}
+        />
+      )}
+      {validation && <Lookalikes analysis={analysis} />}
+      {validation && !analysis.acceptance && (
+        <Acceptance analysis={analysis} verdict={validation.verdict} />
+      )}
+      <Inputs analysis={analysis} />
+      <Section title="Other analyses of these recordings">
+        <Stack gap="xs">
+          {others.length > 0 ? (
+            <AnalysisList analyses={others} />
+          ) : (
+            <Text size="sm">There is no other in this case.</Text>
+          )}
+          <Elsewhere count={related.in_other_cases} />
+        </Stack>
+      </Section>
+    </Stack>
+  );
+}
+
+function hasRatio(analysis: Analysis): boolean {
+  return analysis.comparisons.some((each) => each.ratio);
+}
+
+function Work({ analysis }: { analysis: Analysis }) {
+  const [title, description] = analysis.acceptance
+    ? ["Comparison", "The case's recordings are being compared by the system that was accepted."]
+    : [
+        "Validation",
+        "The system is trained on some speakers and then tested on others. The case's recordings are not compared yet.",
+      ];
+  return (
+    <Section title={title} description={analysis.failure === null ? description : undefined}>
+      {analysis.job_id ? (
+        <JobProgress key={analysis.job_id} jobId={analysis.job_id} />
+      ) : (
+        <Text>{analysis.failure}</Text>
+      )}
+    </Section>
+  );
+}
+
+function Inputs({ analysis }: { analysis: Analysis }) {
+  const side = (name: "questioned" | "known") => (
+    <>
+      {analysis.exhibits
+        .filter((each) => each.side === name)
+        .map((each) => (
+          <div key={each.exhibit_id}>
+            <bdi>{each.name}</bdi>, marking {each.marking_version}
+          </div>
+        ))}
+    </>
+  );
+  return (
+    <Section
+      title="What this analysis used"
+      description="These were fixed when it started. Later edits never alter it."
+    >
+      <Stack>
+        <PropositionPair propositions={analysis.propositions} />
+        <Facts
+          items={[
+            ["Questioned", side("questioned")],
+            ["Known", side("known")],
+            [
+              "Population",
+              analysis.selection.map((sentence) => <div key={sentence}>{sentence}</div>),
+            ],
+            ["Questioned condition", analysis.conditions.questioned],
+            ["Known condition", analysis.conditions.known],
+            [
+              "System",
+              analysis.systems.join(" + ") + (analysis.systems.length > 1 ? ", fused" : ""),
+            ],
+          ]}
+        />
+      </Stack>
+    </Section>
+  );
+}

@@ -1,0 +1,81 @@
+import { Alert, Box, Button, Loader, Stack, Table, Text } from "@mantine/core";
+import { IconBan } from "@tabler/icons-react";
+import type { Schemas } from "../api/client";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { Section } from "../components/Section";
+import { Cautions } from "./Cautions";
+
+interface Props {
+  missing: string | null;
+  preview: Schemas["AnalysisPreview"] | undefined;
+  checking: boolean;
+  error: unknown;
+  starting: boolean;
+  onStart: () => void;
+}
+
+export function PlanSummary({ missing, preview, checking, error, starting, onStart }: Props) {
+  const shown = missing ? undefined : preview;
+  return (
+    <Box pos="sticky" top="calc(var(--app-shell-header-offset) + 1rem)">
+      <Section
+        title="Before you start"
+        actions={checking && !missing && <Loader size="xs" aria-label="Counting" />}
+      >
+        <Stack gap="sm" aria-live="polite">
+          {missing && <Text size="sm">{missing}</Text>}
+          {shown?.counts && <Counts counts={shown.counts} />}
+          {shown?.refusal ? (
+            <Alert color="red" p="sm" title="This cannot start" icon={<IconBan />}>
+              {shown.refusal}
+            </Alert>
+          ) : (
+            <Cautions items={shown?.warnings ?? []} />
+          )}
+          <ErrorAlert error={error} />
+          <Button
+            loading={starting}
+            disabled={checking || !shown || shown.refusal !== null}
+            onClick={onStart}
+          >
+            Start the validation
+          </Button>
+          <Text size="xs" c="dimmed">
+            Every analysis is kept and listed in the report. You will see how the system did before
+            the recordings are compared.
+          </Text>
+        </Stack>
+      </Section>
+    </Box>
+  );
+}
+
+function Counts({ counts }: { counts: Schemas["Counts"] }) {
+  const rows: [string, number][] = [
+    ["Training speakers", counts.train_speakers],
+    ["Training recordings", counts.train_recordings],
+    ["Test speakers", counts.test_speakers],
+    ["… with two sessions or more", counts.test_speakers_with_two_sessions],
+    ["Same-speaker trials", counts.same_trials],
+    ["Different-speaker trials", counts.different_trials],
+  ];
+  return (
+    <Table horizontalSpacing={0} verticalSpacing={4} captionSide="bottom">
+      <Table.Caption ta="start" fz="xs" mt={4}>
+        A trial is a pair of test recordings for which the answer is known.
+      </Table.Caption>
+      <Table.Tbody>
+        {rows.map(([label, count]) => (
+          <Table.Tr key={label}>
+            <Table.Th scope="row" fw={400}>
+              {label}
+            </Table.Th>
+            <Table.Td ta="end" fw={600}>
+              {count.toLocaleString("en")}
+            </Table.Td>
+          </Table.Tr>
+        ))}
+      </Table.Tbody>
+    </Table>
+  );
+}

@@ -1,0 +1,80 @@
+import { Alert, Grid, Group, List, Stack, Text } from "@mantine/core";
+import { IconBan } from "@tabler/icons-react";
+import type { Schemas } from "../api/client";
+import { Section } from "../components/Section";
+import { FigureView } from "../figures/FigureView";
+import { Cautions } from "./Cautions";
+import classes from "./Headline.module.css";
+import { type Analysis, useAnalysisAddress } from "./useAnalysis";
+
+export function Result({ analysis }: { analysis: Analysis }) {
+  const { figureUrl } = useAnalysisAddress();
+  const tippett = analysis.comparisons.some((each) => each.ratio) && analysis.validation?.tippett;
+  return (
+    <Section title="Result">
+      <Grid gap="xl">
+        <Grid.Col span={{ base: 12, md: tippett ? 5 : 12 }}>
+          <Stack>
+            <Cautions items={analysis.cautions} />
+            {analysis.comparisons.map((comparison, place) => (
+              <Outcome key={place} comparison={comparison} />
+            ))}
+          </Stack>
+        </Grid.Col>
+        {tippett && (
+          <Grid.Col span={{ base: 12, md: 7 }}>
+            <FigureView figure={tippett} downloadUrl={figureUrl} height={360} />
+          </Grid.Col>
+        )}
+      </Grid>
+    </Section>
+  );
+}
+
+function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
+  const { ratio } = comparison;
+  const recordings = (
+    <Text size="sm" style={{ overflowWrap: "anywhere" }}>
+      <bdi>{comparison.questioned.join(" + ")}</bdi> against{" "}
+      <bdi>{comparison.known.join(" + ")}</bdi>
+    </Text>
+  );
+  if (!ratio) {
+    return (
+      <Alert color="gray" role="note" title="No likelihood ratio can be given" icon={<IconBan />}>
+        {recordings}
+        <Text size="sm" mt="xs">
+          {comparison.refusal}
+        </Text>
+      </Alert>
+    );
+  }
+  return (
+    <Stack gap="sm" role="group" aria-label={`Result for ${comparison.questioned.join(" and ")}`}>
+      <Stack gap="xs" className={classes.panel}>
+        <Group gap="xl" align="end">
+          <div>
+            <Text size="sm" fw={600}>
+              Likelihood ratio
+            </Text>
+            <div className={classes.number}>{ratio.lr}</div>
+          </div>
+          <div>
+            <Text size="sm">Before capping</Text>
+            <Text size="xl">{ratio.lr_unbounded}</Text>
+          </div>
+        </Group>
+        <Text>{ratio.statement}</Text>
+        <Text fw={600}>{ratio.equivalent}</Text>
+      </Stack>
+      {recordings}
+      <List size="sm" spacing={4}>
+        <List.Item>The validation supports ratios from {ratio.bounds}.</List.Item>
+        {ratio.notes.map((note) => (
+          <List.Item key={note}>{note}</List.Item>
+        ))}
+      </List>
+      <Cautions title="Differences from the validation data" items={ratio.differences} />
+    </Stack>
+  );
+}

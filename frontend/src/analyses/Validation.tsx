@@ -1,0 +1,125 @@
+import { Button, Grid, Group, Stack, Text } from "@mantine/core";
+import { IconDownload, IconFileText } from "@tabler/icons-react";
+import { Link } from "react-router";
+import type { Schemas } from "../api/client";
+import { formatDateTime } from "../components/format";
+import { Section } from "../components/Section";
+import { FigureView } from "../figures/FigureView";
+import { Cautions } from "./Cautions";
+import classes from "./Headline.module.css";
+import { useAnalysisAddress } from "./useAnalysis";
+
+interface Props {
+  validation: Schemas["ValidationView"];
+  acceptance: Schemas["Acceptance"] | null;
+  withPlot: boolean;
+}
+
+export function Validation({ validation, acceptance, withPlot }: Props) {
+  const { page, figureUrl } = useAnalysisAddress();
+  const tippett = withPlot && validation.tippett;
+  const measures = validation.measures.map(({ label, value, meaning }) => (
+    <div key={label}>
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" fw={600}>
+          {label}
+        </Text>
+        <Text size="sm" fw={600}>
+          {value}
+        </Text>
+      </Group>
+      <Text size="sm" c="dimmed">
+        {meaning}
+      </Text>
+    </div>
+  ));
+  return (
+    <Section
+      title="Validation"
+      description={`How the system did on ${validation.trials}, where the answer was known.`}
+    >
+      <Stack>
+        <Grid gap="xl">
+          <Grid.Col span={{ base: 12, md: 5 }}>
+            <Stack gap="sm">
+              <Stack gap="xs" className={classes.panel}>
+                <Group gap="xl" align="end">
+                  <div>
+                    <Text size="sm" fw={600}>
+                      Cllr
+                    </Text>
+                    <div className={classes.number}>{validation.cllr}</div>
+                  </div>
+                  <div>
+                    <Text size="sm">95% interval</Text>
+                    <Text size="xl">{validation.cllr_interval}</Text>
+                  </div>
+                </Group>
+                <Text size="sm">
+                  Cllr is the cost of weak and misleading answers. 0 is perfect, and at 1 the system
+                  tells you nothing.
+                </Text>
+                <Text fw={600}>{validation.meaning}</Text>
+              </Stack>
+              {tippett && measures}
+            </Stack>
+          </Grid.Col>
+          <Grid.Col span={{ base: 12, md: 7 }}>
+            {tippett ? (
+              <FigureView figure={tippett} downloadUrl={figureUrl} height={360} />
+            ) : (
+              <Stack gap="sm">{measures}</Stack>
+            )}
+          </Grid.Col>
+        </Grid>
+        <Cautions items={validation.warnings} />
+        {validation.exclusions > 0 && (
+          <Text size="sm">
+            Some recordings or pairs were left out. The report lists each with its reason.
+          </Text>
+        )}
+        {acceptance && (
+          <Text size="sm">
+            Accepted by <bdi>{acceptance.by}</bdi>, {formatDateTime(acceptance.at)}.{" "}
+            {acceptance.reason && (
+              <>
+                Reason: <bdi>{acceptance.reason}</bdi>
+              </>
+            )}
+          </Text>
+        )}
+        <Group gap="xs">
+          <Button
+            component={Link}
+            to={`${page}/report`}
+            variant="light"
+            leftSection={<IconFileText size={16} />}
+          >
+            Read the validation report
+          </Button>
+          <Downloads />
+        </Group>
+      </Stack>
+    </Section>
+  );
+}
+
+export function Downloads() {
+  const { url } = useAnalysisAddress();
+  const files = [
+    ["report.pdf", "Report as PDF"],
+    ["trials.csv", "Trials as CSV"],
+  ];
+  return files.map(([file, label]) => (
+    <Button
+      key={file}
+      component="a"
+      href={`${url}/${file}`}
+      download
+      variant="default"
+      leftSection={<IconDownload size={16} />}
+    >
+      {label}
+    </Button>
+  ));
+}
