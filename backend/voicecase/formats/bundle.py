@@ -52,7 +52,7 @@ def write_bundle(target: Path | IO[bytes], files: Mapping[str, Path | bytes]) ->
 
 
 def unpack_bundle(source: Path | IO[bytes], folder: Path) -> dict[str, Path]:
-    """Check every file against the index, and give each name's file, which is called by its hash."""
+    """Check every file against the index, and give each name's file, called by its hash."""
     with source.open("rb") if isinstance(source, Path) else source as file:
         size_bytes = file.seek(0, io.SEEK_END)
         try:

@@ -1,0 +1,183 @@
+"""Writing a case's bundle."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from pydantic import TypeAdapter
+from sqlalchemy.orm import Session
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.analyses.inputs import FrozenExhibit, inputs_of
+from voicecase.app.analyses.service import analyses_of
+from voicecase.app.analyses.tables import Analysis
+from voicecase.app.audit import service as audit
+from voicecase.app.audit.schemas import AuditEventOut
+from voicecase.app.cases.tables import Case
+from voicecase.app.conditions.scope import within
+from voicecase.app.conditions.service import chosen_condition
+from voicecase.app.conditions.tables import SavedCondition
+from voicecase.app.exhibits import markings
+from voicecase.app.exhibits.service import exhibits_of
+from voicecase.app.exhibits.tables import Exhibit, Marking
+from voicecase.app.laboratory.service import laboratory
+from voicecase.app.reviews.disclosure import disclosed
+from voicecase.app.reviews.service import file_stem, reports_of
+from voicecase.app.site import Site
+from voicecase.app.tables import now
+from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.errors import Refusal
+from voicecase.formats.bundle import write_bundle
+from voicecase.formats.files import file_sha256
+from voicecase.pipeline import bundled_case as bundled
+from voicecase.pipeline.bundled_case import Signature
+
+README = """\
+This is a voicecase bundle: one case of forensic voice comparison.
+
+To check its hashes and recompute its results, install voicecase and run
+
+    voicecase reproduce THIS_FILE.zip
+
+case.json describes the case, its markings and every analysis. audit.json is its audit trail.
+Population speakers and recordings appear only under pseudonyms, and without their audio.
+"""
+
+
+def export_case(db: Session, site: Site, user: User, case: Case, target: Path) -> None:
+    if case.purged_at:
+        raise Refusal("This case was purged, so there is nothing to export.")
+    packer = Packer(db, site)
+    analyses = sorted(analyses_of(db, case), key=lambda each: each.number)
+    packed = tuple(map(packer.analysis, analyses))
+    own = db.scalars(within(SavedCondition, case.id).filter_by(case_id=case.id))
+    conditions = [chosen_condition(db, row.id, case.id) for row in own.all()]
+    conditions += [condition for each in packed for condition in each.conditions.values()]
+    description = bundled.BundledCase(
+        reference=case.reference,
+        title=case.title,
+        relevant_population=case.relevant_population,
+        questioned_speaker=case.questioned_speaker,
+        known_speaker=case.known_speaker,
+        synthetic=case.synthetic or site.synthetic,
+        laboratory=laboratory(db).name,
+        exported=Signature(by=user.name, at=now()),
+        exhibits=tuple(packer.exhibit(e, n) for n, e in enumerate(exhibits_of(db, case.id), 1)),
+        conditions=packer.conditions(conditions),
+        analyses=packed,
+        reports=packer.reports(case),
+    )
+    content = description.model_dump_json(indent=1).encode()
+    if len(content) > bundled.MAX_CASE_BYTES:
+        raise Refusal("This case's markings and results exceed the 128 MB that a bundle can hold.")
+    events = TypeAdapter(list[AuditEventOut]).dump_json(audit.case_events(db, case.id), indent=1)
+    texts = {"README.txt": README.encode(), bundled.CASE_FILE: content, "audit.json": events}
+    write_bundle(target, texts | packer.files)
+    audit.record(db, user, "bundle.exported", case.id, case.id, sha256=file_sha256(target))
+
+
+def safe_name(name: str) -> str:
+    """A name that any system can unzip or save."""
+    return re.sub(r"[^\w.-]", "_", name)[-70:]
+
+
+class Packer:
+    """Describes each part of a case, and collects the files that the description refers to."""
+
+    def __init__(self, db: Session, site: Site) -> None:
+        self.db, self.site = db, site
+        self.files: dict[str, Path | bytes] = {}
+
+    def _add(self, name: str, sha256: str) -> None:
+        self.files[name] = self.site.files.checked_path(sha256)
+
+    def exhibit(self, exhibit: Exhibit, place: int) -> bundled.BundledExhibit:
+        self._add(f"exhibits/{place}-{safe_name(exhibit.name)}", exhibit.sha256)
+        own = bundled.BundledExhibit.model_fields.keys() - {"markings"}
+        return bundled.BundledExhibit(
+            **{name: getattr(exhibit, name) for name in own},
+            markings=tuple(map(_marking, markings.markings_of(self.db, exhibit))),
+        )
+
+    def conditions(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
+        distinct = tuple(dict.fromkeys(conditions))
+        sounds = {sound.sha256: sound for condition in distinct for sound in condition.sounds}
+        for place, sound in enumerate(sounds.values(), 1):
+            self._add(f"conditions/{place}-{safe_name(sound.name)}", sound.sha256)
+        return distinct
+
+    def analysis(self, analysis: Analysis) -> bundled.BundledAnalysis:
+        record, pseudonyms = disclosed(self.db, analysis)
+        validation, accepted = None, record.acceptance
+        if pseudonyms and record.validation and record.system_sha256 and record.trials_sha256:
+            stored = self.site.files.checked_path(record.trials_sha256)
+            trials = pseudonyms.trials(stored.read_bytes())
+            self.files[f"analyses/{record.number}/trials.csv"] = trials
+            self._add(f"analyses/{record.number}/system.zip", record.system_sha256)
+            validation = bundled.BundledValidation(
+                result=record.validation,
+                system_sha256=record.system_sha256,
+                trials_sha256=hashlib.sha256(trials).hexdigest(),
+            )
+        used = {each.exhibit_id: _used(each) for each in record.exhibits}
+        return bundled.BundledAnalysis(
+            number=record.number,
+            status=record.status,
+            method=record.method,
+            started=Signature(by=record.started_by, at=record.started_at),
+            propositions=(record.propositions.same_speaker, record.propositions.different_speakers),
+            population=record.population,
+            selection=record.selection,
+            exhibits=tuple(used.values()),
+            conditions=inputs_of(analysis).conditions,
+            cautions=record.cautions,
+            validation=validation,
+            accepted=Signature(by=accepted.by, at=accepted.at) if accepted else None,
+            acceptance_reason=accepted.reason if accepted else "",
+            comparisons=tuple(
+                bundled.BundledComparison(
+                    exhibits=tuple(used[key] for key in each.questioned_ids + each.known_ids),
+                    result=each.result,
+                    refusal=each.refusal,
+                    at=each.at,
+                )
+                for each in record.comparisons
+            ),
+        )
+
+    def reports(self, case: Case) -> tuple[bundled.BundledReport, ...]:
+        """Only those that were issued."""
+        reports = []
+        for report in reversed(reports_of(self.db, case)):
+            if report.reviewer and report.issued_at:
+                pdfs = {each.name: each.pdf_sha256 for each in report.documents if each.pdf_sha256}
+                for name, sha256 in pdfs.items():
+                    self._add(f"reports/{file_stem(report, name)}.pdf", sha256)
+                reports.append(
+                    bundled.BundledReport(
+                        identifier=report.identifier,
+                        version=report.version,
+                        approved=Signature(by=report.reviewer.name, at=report.issued_at),
+                        pdf_sha256s=pdfs,
+                    )
+                )
+        return tuple(reports)
+
+
+def _used(exhibit: FrozenExhibit) -> bundled.UsedExhibit:
+    return bundled.UsedExhibit(**exhibit.model_dump(exclude={"exhibit_id"}))
+
+
+def _marking(marking: Marking) -> bundled.BundledMarking:
+    checker, checked_at = marking.checked_by, marking.checked_at
+    return bundled.BundledMarking(
+        version=marking.version,
+        channel=marking.channel,
+        speech=markings.as_segments(marking.speech),
+        noise=markings.as_segments(marking.noise),
+        tokens=markings.tokens_of(marking),
+        rejected_tokens=markings.tokens_of(marking, rejected=True),
+        made=Signature(by=marking.made_by.name, at=marking.created_at),
+        checked=Signature(by=checker.name, at=checked_at) if checker and checked_at else None,
+    )

@@ -1,0 +1,88 @@
+"""Opening a bundle as a new case: its propositions, exhibits, latest markings and conditions.
+
+Its analyses rest on another laboratory's population, and its declaration speaks of that
+population, so neither is taken over.
+"""
+
+import hashlib
+from typing import Any, BinaryIO
+from uuid import UUID
+
+from pydantic import ValidationError
+from sqlalchemy.orm import Session
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.audit import service as audit
+from voicecase.app.cases.schemas import CaseDetails
+from voicecase.app.cases.service import open_case
+from voicecase.app.conditions.service import save_condition
+from voicecase.app.conditions.sounds import add_sound
+from voicecase.app.exhibits.markings import as_regions
+from voicecase.app.exhibits.schemas import ExhibitDetails, MarkingIn, Token
+from voicecase.app.exhibits.service import add_exhibit
+from voicecase.app.jobs import service as jobs
+from voicecase.app.reviews.contents import IMPORTED
+from voicecase.app.schemas import Output
+from voicecase.app.site import Site
+from voicecase.engine.conditions.presets import PRESETS
+from voicecase.engine.errors import Refusal
+from voicecase.engine.settings import describe_errors
+from voicecase.pipeline.bundled_case import BundledMarking, OpenBundle, open_bundle
+
+
+class ImportedCase(Output):
+    case_id: UUID
+    job_id: UUID
+    """Reads the exhibits, and marks them as the bundle has them."""
+
+
+def import_case(db: Session, site: Site, user: User, file: BinaryIO) -> ImportedCase:
+    sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+    with open_bundle(file, site.scratch_folder) as bundle:
+        try:
+            return _import(db, site, user, bundle, sha256)
+        except ValidationError as error:
+            cause = describe_errors(error)[:300]
+            raise Refusal(f"The bundle holds a value that a case cannot have: {cause}") from error
+
+
+def _import(db: Session, site: Site, user: User, bundle: OpenBundle, sha256: str) -> ImportedCase:
+    source = bundle.case
+    details = CaseDetails(**source.model_dump(include=set(CaseDetails.model_fields)))
+    case = open_case(db, user, details, synthetic=source.synthetic)
+    audit.record(db, user, IMPORTED, case.id, case.id, sha256=sha256)
+    marked: dict[str, Any] = {}
+    for each in source.exhibits:
+        facts = ExhibitDetails(**each.model_dump(include=set(ExhibitDetails.model_fields)))
+        exhibit = add_exhibit(db, site, user, case, bundle.paths[each.sha256], each.name, facts)
+        if each.markings:
+            marked[str(exhibit.id)] = _marking(each.markings[-1]).model_dump(mode="json")
+    for condition in source.conditions:
+        if condition not in PRESETS.values():
+            for sound, kind in condition.sound_uses:
+                add_sound(db, site, user, bundle.paths[sound.sha256], sound.name, kind, case.id)
+            save_condition(db, user, condition, case.id)
+    job = jobs.submit(
+        db,
+        user,
+        "bundles.mark",
+        {"markings": marked},
+        title="Importing a case",
+        case_id=case.id,
+        link=f"/cases/{case.id}/exhibits",
+    )
+    return ImportedCase(case_id=case.id, job_id=job.id)
+
+
+def _marking(marking: BundledMarking) -> MarkingIn:
+    return MarkingIn(
+        base_version=0,
+        channel=marking.channel,
+        speech=as_regions(marking.speech),
+        noise=as_regions(marking.noise),
+        tokens=[
+            Token(**token._asdict(), rejected=rejected)
+            for rejected, tokens in ((False, marking.tokens), (True, marking.rejected_tokens))
+            for token in tokens
+        ],
+    )

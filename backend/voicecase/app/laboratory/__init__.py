@@ -1,0 +1,1 @@
+"""The laboratory as its reports present it: name, logo and verbal scale."""

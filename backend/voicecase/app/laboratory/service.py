@@ -1,0 +1,65 @@
+"""Reading and changing the laboratory's details."""
+
+from typing import IO
+
+from sqlalchemy.orm import Session
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.audit import service as audit
+from voicecase.app.laboratory.logo import logo_png
+from voicecase.app.laboratory.schemas import LaboratoryDetails, LaboratoryOut
+from voicecase.app.laboratory.tables import ONLY_ROW, Laboratory
+from voicecase.app.site import Site
+from voicecase.engine.evidence.verbal import VerbalScale
+from voicecase.reports.document import Imprint
+
+
+def laboratory(db: Session) -> Laboratory:
+    """The stored row, or else the defaults, unsaved."""
+    stored = db.get(Laboratory, ONLY_ROW)
+    return stored or Laboratory(id=ONLY_ROW, name="", scale=VerbalScale().model_dump(mode="json"))
+
+
+def describe(db: Session) -> LaboratoryOut:
+    row = laboratory(db)
+    return LaboratoryOut(
+        name=row.name,
+        scale=VerbalScale.model_validate(row.scale),
+        default_scale=VerbalScale(),
+        logo_sha256=row.logo_sha256,
+    )
+
+
+def verbal_scale(db: Session) -> VerbalScale:
+    return VerbalScale.model_validate(laboratory(db).scale)
+
+
+def imprint(
+    db: Session, identifier: str = "", *, draft: bool = False, synthetic: bool = False
+) -> Imprint:
+    name = laboratory(db).name
+    return Imprint(laboratory=name, identifier=identifier, draft=draft, synthetic=synthetic)
+
+
+def logo(db: Session, site: Site) -> bytes | None:
+    sha256 = laboratory(db).logo_sha256
+    return site.files.path(sha256).read_bytes() if sha256 else None
+
+
+def change_details(db: Session, user: User, details: LaboratoryDetails) -> None:
+    row = laboratory(db)
+    row.name, row.scale = details.name, details.scale.model_dump(mode="json")
+    db.add(row)
+    db.flush()
+    audit.record(db, user, "laboratory.changed")
+
+
+def change_logo(db: Session, site: Site, user: User, file: IO[bytes] | None) -> None:
+    sha256 = site.files.put(db, logo_png(file)).sha256 if file else None
+    row = laboratory(db)
+    if row.logo_sha256:
+        site.files.discard(db, [row.logo_sha256])
+    row.logo_sha256 = sha256
+    db.add(row)
+    db.flush()
+    audit.record(db, user, "logo.changed" if file else "logo.removed")

@@ -1,0 +1,124 @@
+"""Sending a report to a reviewer, who returns it or approves it.
+
+Sending freezes the documents. Approval issues those same documents, and only while the case is
+still as they describe it.
+"""
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session, joinedload
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.cases.access import admit_reviewer, readable_case_ids, require_open
+from voicecase.app.cases.tables import Case
+from voicecase.app.database import find, lock
+from voicecase.app.errors import Forbidden
+from voicecase.app.reviews.contents import Contents
+from voicecase.app.reviews.independence import require_independent
+from voicecase.app.reviews.schemas import Decision, ReviewRequest
+from voicecase.app.reviews.service import advance, logo_of, logo_sha256, record, require_state
+from voicecase.app.reviews.tables import FrozenDocument, Remark, RemarkKind, Report
+from voicecase.app.site import Site
+from voicecase.app.tables import now
+from voicecase.engine.errors import Refusal
+from voicecase.reports.case import as_issued
+from voicecase.reports.document import Document
+from voicecase.reports.pdf import document_pdf
+from voicecase.reports.wording import Step
+
+MAX_COMMENTS = 500
+
+
+def send(db: Session, user: User, report: Report, request: ReviewRequest) -> None:
+    reviewer = find(db, User, request.reviewer_id)
+    if not (reviewer.active and reviewer.has("reviewer")):
+        raise Refusal(f"{reviewer.name} is not an active reviewer. Choose another.")
+    if reviewer.id == user.id:
+        raise Refusal("Nobody approves their own work. Choose another reviewer.")
+    advance(db, report, request.revision, "draft", "returned")
+    require_independent(db, report.case, reviewer)
+    contents = Contents(db, report.case)
+    _require_none(contents.obstacles(report))
+    report.logo_sha256 = logo_sha256(db, report)
+    report.state, report.reviewer = "in_review", reviewer
+    report.sent_by, report.sent_at = user, now()
+    report.facts_sha256 = contents.fingerprint(report)
+    report.documents = [
+        FrozenDocument(name=name, content=document.model_dump(mode="json"))
+        for name in contents.names(report)
+        if (document := contents.document(report, name))
+    ]
+    admit_reviewer(db, report.case, reviewer)
+    _remark(report, user, "sent", request.text)
+    record(db, user, "report.sent", report, reviewer_id=reviewer.id)
+
+
+def withdraw(db: Session, user: User, report: Report) -> None:
+    advance(db, report, None, "in_review")
+    report.state, report.documents = "draft", []
+    _remark(report, user, "withdrawn", "")
+    record(db, user, "report.withdrawn", report)
+
+
+def comment(db: Session, user: User, report: Report, text: str) -> None:
+    require_open(lock(db, report.case))
+    require_state(lock(db, report), None, "draft", "in_review", "returned")
+    if len(report.conversation) >= MAX_COMMENTS:
+        raise Refusal(f"A report can have {MAX_COMMENTS} comments, and this one has them.")
+    _remark(report, user, "comment", text)
+    record(db, user, "report.commented", report)
+
+
+def give_back(db: Session, user: User, report: Report, decision: Decision) -> None:
+    advance(db, report, decision.revision, "in_review")
+    _require_reviewer(user, report)
+    if not decision.text:
+        raise Refusal("Say why you return the report, so that it can be put right.")
+    report.state, report.documents = "returned", []
+    _remark(report, user, "returned", decision.text)
+    record(db, user, "report.returned", report)
+
+
+def approve(db: Session, site: Site, user: User, report: Report, decision: Decision) -> None:
+    require_state(report, decision.revision, "in_review")
+    _require_reviewer(user, report)
+    approval = Step(action="Reviewed and approved this report", person=user.name, at=now())
+    logo, issued = logo_of(db, site, report), {}
+    for frozen in report.documents:  # slow, so it comes before the lock
+        document = as_issued(Document.model_validate(frozen.content), approval)
+        issued[frozen.name] = document, site.files.put(db, document_pdf(document, logo)).sha256
+
+    advance(db, report, decision.revision, "in_review")
+    require_independent(db, report.case, user)
+    _require_none(Contents(db, report.case).obstacles(report))
+    for frozen in report.documents:
+        document, frozen.pdf_sha256 = issued[frozen.name]
+        frozen.content = document.model_dump(mode="json")
+    report.state, report.issued_at = "issued", approval.at
+    _remark(report, user, "approved", decision.text)
+    hashes = {frozen.name: frozen.pdf_sha256 for frozen in report.documents}
+    record(db, user, "report.approved", report, **hashes)
+
+
+def queue(user: User, *, waiting: bool) -> Select[Report]:
+    """What waits for this reviewer, longest first, or else what they dealt with, latest first."""
+    query = select(Report).join(Case).options(joinedload(Report.case), joinedload(Report.sent_by))
+    query = query.where(Report.reviewer_id == user.id, Case.id.in_(readable_case_ids(user)))
+    if waiting:
+        query = query.where(Report.state == "in_review", Case.closed_at.is_(None))
+        return query.order_by(Report.sent_at, Report.id)
+    query = query.where(Report.state.in_(["returned", "issued"]))
+    return query.order_by(Report.sent_at.desc(), Report.id)
+
+
+def _require_reviewer(user: User, report: Report) -> None:
+    if report.reviewer_id != user.id:
+        raise Forbidden("This report was sent to another reviewer.")
+
+
+def _require_none(obstacles: list[str]) -> None:
+    if obstacles:
+        raise Refusal(" ".join(obstacles))
+
+
+def _remark(report: Report, user: User, kind: RemarkKind, text: str) -> None:
+    report.conversation.append(Remark(author=user, kind=kind, text=text, created_at=now()))

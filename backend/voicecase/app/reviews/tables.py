@@ -1,0 +1,80 @@
+from datetime import datetime
+from typing import Any, Literal, TypeAlias
+from uuid import UUID
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from voicecase.app.accounts.tables import User
+from voicecase.app.cases.tables import Case
+from voicecase.app.tables import FileHash, Record
+
+ReportState: TypeAlias = Literal["draft", "in_review", "returned", "issued"]
+RemarkKind: TypeAlias = Literal["comment", "sent", "withdrawn", "returned", "approved"]
+
+
+class Report(Record):
+    """One version of a case's report. Only the latest can be anything but issued."""
+
+    __tablename__ = "reports"
+    __table_args__ = (UniqueConstraint("case_id", "version"),)
+
+    case_id: Mapped[UUID] = mapped_column(ForeignKey("cases.id"))
+    version: Mapped[int]
+    identifier: Mapped[str] = mapped_column(unique=True)
+    state: Mapped[ReportState] = mapped_column(default="draft")
+    revision: Mapped[int] = mapped_column(default=1)
+    """Rises with every change, so that nobody saves over, sends or approves text unseen."""
+    analysis_ids: Mapped[list[str]]
+    no_evaluation_reason: Mapped[str]
+    background: Mapped[str]
+    remarks: Mapped[str]
+    amendment_reason: Mapped[str]
+
+    sent_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
+    sent_at: Mapped[datetime | None]
+    reviewer_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"), index=True)
+    facts_sha256: Mapped[str | None]
+    """Of what the case held when it was sent, to notice any change before approval."""
+    logo_sha256: Mapped[str | None] = mapped_column(FileHash)
+    issued_at: Mapped[datetime | None]
+
+    case: Mapped[Case] = relationship()
+    sent_by: Mapped[User | None] = relationship(foreign_keys=sent_by_id)
+    reviewer: Mapped[User | None] = relationship(foreign_keys=reviewer_id)
+    documents: Mapped[list["FrozenDocument"]] = relationship(
+        cascade="all, delete-orphan", order_by="FrozenDocument.name"
+    )
+    conversation: Mapped[list["Remark"]] = relationship(
+        cascade="all, delete-orphan", order_by="Remark.created_at"
+    )
+
+    @property
+    def editable(self) -> bool:
+        return self.state in ("draft", "returned")
+
+
+class FrozenDocument(Record):
+    """The case report or a validation report, word for word as it was sent or issued."""
+
+    __tablename__ = "report_documents"
+    __table_args__ = (UniqueConstraint("report_id", "name"),)
+
+    report_id: Mapped[UUID] = mapped_column(ForeignKey("reports.id"))
+    name: Mapped[str]
+    content: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    pdf_sha256: Mapped[str | None] = mapped_column(FileHash)
+    """Once it is issued."""
+
+
+class Remark(Record):
+    """A comment, or a step of the review with whatever its author wrote."""
+
+    __tablename__ = "report_remarks"
+
+    report_id: Mapped[UUID] = mapped_column(ForeignKey("reports.id"), index=True)
+    author_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
+    kind: Mapped[RemarkKind]
+    text: Mapped[str]
+
+    author: Mapped[User] = relationship()

@@ -1,0 +1,92 @@
+import { ActionIcon, Button, Group, NumberInput, Stack, Text, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { IconTrash } from "@tabler/icons-react";
+
+import { api, type Schemas } from "../api/client";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { Section } from "../components/Section";
+
+export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut"] }) {
+  const save = api.useMutation("put", "/api/laboratory", { meta: { inline: true } });
+  const form = useForm({ initialValues: { name: laboratory.name, bands: laboratory.scale.bands } });
+  const { bands } = form.values;
+  const submit = form.onSubmit((values) =>
+    save.mutate(
+      { body: { name: values.name, scale: { bands: values.bands } } },
+      { onSuccess: () => form.resetDirty(values) },
+    ),
+  );
+  const addBand = () =>
+    form.insertListItem("bands", { from_lr: 10 * (bands.at(-1)?.from_lr ?? 1), words: "" });
+
+  return (
+    <Section title="Name and verbal scale">
+      <Stack component="form" onSubmit={submit as React.FormEventHandler}>
+        <TextInput
+          label="Name of the laboratory"
+          required
+          maxLength={200}
+          dir="auto"
+          {...form.getInputProps("name")}
+        />
+        <Text size="sm">
+          A report puts its likelihood ratio into words as well: “moderate support”. Each band runs
+          up to the next. Below the first, the evidence supports neither proposition. The default
+          follows the example in the 2015 guideline of ENFSI, the European Network of Forensic
+          Science Institutes.
+        </Text>
+        <Stack gap="xs">
+          {bands.map((_, place) => (
+            <Group key={place} gap="xs" wrap="nowrap" align="flex-end">
+              <NumberInput
+                w={140}
+                label={place === 0 && "Ratio above"}
+                aria-label={`Band ${place + 1}: ratio above`}
+                required
+                min={1}
+                thousandSeparator=","
+                hideControls
+                {...form.getInputProps(`bands.${place}.from_lr`)}
+              />
+              <TextInput
+                flex={1}
+                label={place === 0 && "Words before “support”"}
+                aria-label={`Band ${place + 1}: words before “support”`}
+                required
+                maxLength={60}
+                {...form.getInputProps(`bands.${place}.words`)}
+              />
+              <ActionIcon
+                variant="default"
+                size="input-sm"
+                aria-label={`Remove band ${place + 1}`}
+                disabled={bands.length === 1}
+                onClick={() => form.removeListItem("bands", place)}
+              >
+                <IconTrash size={16} />
+              </ActionIcon>
+            </Group>
+          ))}
+        </Stack>
+        <ErrorAlert error={save.error} />
+        <Group gap="xs">
+          <Button type="submit" loading={save.isPending}>
+            Save
+          </Button>
+          <Button variant="default" onClick={addBand} disabled={bands.length >= 20}>
+            Add a band
+          </Button>
+          <Button
+            variant="default"
+            onClick={() => form.setFieldValue("bands", laboratory.default_scale.bands)}
+          >
+            Use the default scale
+          </Button>
+          <Text size="sm" role="status">
+            {save.isSuccess && !form.isDirty() && "Saved."}
+          </Text>
+        </Group>
+      </Stack>
+    </Section>
+  );
+}

@@ -1,0 +1,67 @@
+import { Button, Group, Tabs, Text } from "@mantine/core";
+import { IconDownload } from "@tabler/icons-react";
+
+import { api, type Schemas } from "../api/client";
+import { Loaded } from "../components/Loaded";
+import { DocumentView } from "../figures/DocumentView";
+import { REPORT, type Report, useReportAddress } from "./report";
+
+function Part({ report, link }: { report: Report; link: Schemas["DocumentLink"] }) {
+  const { path, url } = useReportAddress(report);
+  const address = `${url}/documents/${link.name}`;
+  // The revision is part of the request, so that no older wording is ever shown from memory.
+  const document = api.useQuery(
+    "get",
+    `${REPORT}/documents/{name}`,
+    { params: { path: { ...path, name: link.name }, query: { revision: report.revision } } },
+    { staleTime: "static", gcTime: 0 },
+  );
+  return (
+    <>
+      <Group my="md" gap="sm">
+        <Button
+          component="a"
+          href={`${address}/pdf`}
+          download
+          variant={link.pdf_sha256 ? "filled" : "default"}
+          leftSection={<IconDownload size={16} />}
+        >
+          {link.pdf_sha256 ? "Download the issued PDF" : "Download the draft PDF"}
+        </Button>
+        {link.pdf_sha256 && (
+          <Text size="xs" style={{ overflowWrap: "anywhere" }}>
+            Its SHA-256: {link.pdf_sha256}
+          </Text>
+        )}
+      </Group>
+      <Loaded query={document}>
+        {(data) => (
+          <DocumentView
+            document={data}
+            logoUrl={report.has_logo ? `${url}/logo` : undefined}
+            downloadUrl={(name, format) => `${address}/figures/${name}.${format}`}
+          />
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+export function ReportDocuments({ report }: { report: Report }) {
+  return (
+    <Tabs defaultValue={report.documents[0]?.name} keepMounted={false}>
+      <Tabs.List aria-label="Parts of the report">
+        {report.documents.map((link) => (
+          <Tabs.Tab key={link.name} value={link.name}>
+            {link.label}
+          </Tabs.Tab>
+        ))}
+      </Tabs.List>
+      {report.documents.map((link) => (
+        <Tabs.Panel key={link.name} value={link.name}>
+          <Part report={report} link={link} />
+        </Tabs.Panel>
+      ))}
+    </Tabs>
+  );
+}

@@ -1,0 +1,139 @@
+import { Button, Checkbox, Group, Radio, Stack, Textarea } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useState } from "react";
+
+import { api, type Schemas } from "../api/client";
+import { useCase } from "../cases/useCase";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { Section } from "../components/Section";
+import { REPORT, type Report } from "./report";
+
+interface Props {
+  analyses: Schemas["AnalysisChoice"][];
+  /** The draft to edit, or the issued report to amend. */
+  report?: Report;
+  onDone: () => void;
+}
+
+const INLINE = { meta: { inline: true } };
+const PROSE = { autosize: true, minRows: 3, maxLength: 20_000, dir: "auto" };
+
+export function ReportForm({ analyses, report: current, onDone }: Props) {
+  const case_id = useCase().id;
+  // As it was on opening, so that a colleague's save in the meantime is never overwritten.
+  const [report] = useState(current);
+  const start = api.useMutation("post", "/api/cases/{case_id}/reports", INLINE);
+  const edit = api.useMutation("put", REPORT, INLINE);
+  const usable = analyses.filter((each) => !each.unusable).map((each) => each.id);
+  const chosen = report?.analysis_ids ?? usable.slice(-1);
+  const form = useForm({
+    initialValues: {
+      kind: chosen.length > 0 ? "evaluated" : "none",
+      analysis_ids: chosen.filter((id) => usable.includes(id)),
+      no_evaluation_reason: report?.no_evaluation_reason ?? "",
+      background: report?.background ?? "",
+      remarks: report?.remarks ?? "",
+      amendment_reason: report?.state === "issued" ? "" : (report?.amendment_reason ?? ""),
+    },
+    validate: {
+      analysis_ids: (ids, { kind }) =>
+        kind === "evaluated" && ids.length === 0 ? "Choose at least one analysis." : null,
+    },
+  });
+  const amending = report && (report.state === "issued" || report.version > 1);
+
+  const submit = form.onSubmit(({ kind, ...text }) => {
+    const body = { ...text, analysis_ids: kind === "evaluated" ? text.analysis_ids : [] };
+    if (report && report.state !== "issued") {
+      const params = { path: { case_id, report_id: report.id } };
+      edit.mutate({ params, body: { ...body, revision: report.revision } }, { onSuccess: onDone });
+    } else {
+      start.mutate({ params: { path: { case_id } }, body }, { onSuccess: onDone });
+    }
+  });
+
+  return (
+    <Section
+      title={amending ? "Amend the report" : "Write the report"}
+      description="The propositions, exhibits, method and results are filled in for you. Add your own words here. You will read the draft before it goes to a reviewer."
+    >
+      <form onSubmit={submit}>
+        <Stack>
+          {amending && (
+            <Textarea
+              label="Reason for amending"
+              description="The new version prints this, and names the report that it replaces."
+              required
+              {...PROSE}
+              maxLength={2000}
+              {...form.getInputProps("amendment_reason")}
+            />
+          )}
+          <Radio.Group label="Conclusion" {...form.getInputProps("kind")}>
+            <Stack gap="xs" mt="xs">
+              <Radio
+                value="evaluated"
+                label="Report a likelihood ratio"
+                description={
+                  usable.length === 0 &&
+                  "This needs a finished analysis of the case as it now stands. See Analyses."
+                }
+                disabled={usable.length === 0}
+              />
+              <Radio value="none" label="Report that no evaluation was possible" />
+            </Stack>
+          </Radio.Group>
+          {form.values.kind === "evaluated" ? (
+            <Checkbox.Group
+              label="Analyses that the conclusion rests on"
+              description="The report lists all the others too, with their outcomes."
+              {...form.getInputProps("analysis_ids")}
+            >
+              <Stack gap="xs" my="xs">
+                {analyses.map((analysis) => (
+                  <Checkbox
+                    key={analysis.id}
+                    value={analysis.id}
+                    label={`Analysis ${analysis.number}: ${analysis.outcome}`}
+                    description={analysis.unusable ?? analysis.method}
+                    disabled={!!analysis.unusable}
+                  />
+                ))}
+              </Stack>
+            </Checkbox.Group>
+          ) : (
+            <Textarea
+              label="Why no evaluation was possible"
+              required
+              {...PROSE}
+              {...form.getInputProps("no_evaluation_reason")}
+            />
+          )}
+          <Textarea
+            label="Background"
+            description="Who asked for what, and the information that you were given."
+            {...PROSE}
+            {...form.getInputProps("background")}
+          />
+          <Textarea
+            label="Your remarks"
+            description="What you heard, and anything else that bears on the result. Speak of how probable the evidence is, never of who was speaking."
+            {...PROSE}
+            {...form.getInputProps("remarks")}
+          />
+          <ErrorAlert error={start.error ?? edit.error} />
+          <Group gap="xs">
+            <Button type="submit" loading={start.isPending || edit.isPending}>
+              Save and read the draft
+            </Button>
+            {report && (
+              <Button variant="default" onClick={onDone}>
+                Cancel
+              </Button>
+            )}
+          </Group>
+        </Stack>
+      </form>
+    </Section>
+  );
+}

@@ -1,0 +1,71 @@
+import { NativeSelect, Stack } from "@mantine/core";
+import { useState } from "react";
+
+import { api, type Schemas } from "../api/client";
+import { ExportBundle } from "../bundles/ExportBundle";
+import { useCase } from "../cases/useCase";
+import { EmptyState } from "../components/EmptyState";
+import { Loaded } from "../components/Loaded";
+import { Conversation } from "./Conversation";
+import { STATES } from "./report";
+import { ReportDocuments } from "./ReportDocuments";
+import { ReportForm } from "./ReportForm";
+import { ReportStatus } from "./ReportStatus";
+
+function Reports({ reports, analyses, reviewers }: Schemas["CaseReports"]) {
+  const { can_edit } = useCase();
+  const [chosenId, setChosenId] = useState<string>();
+  const [writing, setWriting] = useState(false);
+  const latest = reports[0];
+  const report = reports.find((each) => each.id === chosenId) ?? latest;
+  const done = () => {
+    setWriting(false);
+    setChosenId(undefined);
+  };
+
+  if (!report) {
+    return can_edit ? (
+      <ReportForm analyses={analyses} onDone={done} />
+    ) : (
+      <EmptyState title="No report">The case's practitioners have not written one.</EmptyState>
+    );
+  }
+  if (writing) return <ReportForm analyses={analyses} report={latest} onDone={done} />;
+  return (
+    <>
+      {reports.length > 1 && (
+        <NativeSelect
+          label="Version"
+          maw={420}
+          value={report.id}
+          onChange={(event) => setChosenId(event.currentTarget.value)}
+          data={reports.map((each) => ({
+            value: each.id,
+            label: `${each.version}: ${each.identifier}, ${STATES[each.state].toLowerCase()}`,
+          }))}
+        />
+      )}
+      <ReportStatus
+        key={`${report.id} ${report.state}`}
+        report={report}
+        reviewers={reviewers}
+        onWrite={can_edit && report === latest ? () => setWriting(true) : undefined}
+      />
+      <Conversation report={report} />
+      <ReportDocuments key={`${report.id} ${report.revision}`} report={report} />
+    </>
+  );
+}
+
+export default function ReportTab() {
+  const { id, purged_at } = useCase();
+  const reports = api.useQuery("get", "/api/cases/{case_id}/reports", {
+    params: { path: { case_id: id } },
+  });
+  return (
+    <Stack maw="62rem">
+      <Loaded query={reports}>{(data) => <Reports {...data} />}</Loaded>
+      {!purged_at && <ExportBundle caseId={id} />}
+    </Stack>
+  );
+}

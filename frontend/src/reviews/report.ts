@@ -1,0 +1,19 @@
+import type { Schemas } from "../api/client";
+import { useCase } from "../cases/useCase";
+
+export type Report = Schemas["ReportOut"];
+
+export const REPORT = "/api/cases/{case_id}/reports/{report_id}";
+
+export const STATES: Record<Report["state"], string> = {
+  draft: "Draft",
+  in_review: "In review",
+  returned: "Returned",
+  issued: "Issued",
+};
+
+/** A report's place in the API: as parameters, and as the start of its links. */
+export function useReportAddress(report: Report) {
+  const path = { case_id: useCase().id, report_id: report.id };
+  return { path, url: `/api/cases/${path.case_id}/reports/${report.id}` };
+}
