@@ -272,6 +272,7 @@ def upgrade() -> None:
         sa.Column("manifest_name", sa.Text(), nullable=True),
         sa.Column("manifest_sha256", sa.String(length=64), nullable=True),
         sa.Column("manifest_is_listed", sa.Boolean(), nullable=False),
+        sa.Column("manifest_changed", sa.Boolean(), nullable=False),
         sa.Column("pattern", sa.Text(), nullable=True),
         sa.Column("columns", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("job_id", sa.Uuid(), nullable=True),
