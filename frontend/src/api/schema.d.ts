@@ -2799,6 +2799,8 @@ export interface components {
             tables: string[];
             /** Manifest Name */
             manifest_name: string | null;
+            /** Manifest Changed */
+            manifest_changed: boolean;
             /** Pattern */
             pattern: string | null;
             /** Attributes */
@@ -3632,10 +3634,7 @@ export interface components {
         ReportEdit: {
             /** Revision */
             revision: number;
-            /**
-             * Analysis Ids
-             * @default []
-             */
+            /** Analysis Ids */
             analysis_ids?: string[];
             /**
              * No Evaluation Reason
@@ -3708,10 +3707,7 @@ export interface components {
          * @description The practitioner's part of a report. With no analysis, it says that none was possible.
          */
         ReportText: {
-            /**
-             * Analysis Ids
-             * @default []
-             */
+            /** Analysis Ids */
             analysis_ids?: string[];
             /**
              * No Evaluation Reason
