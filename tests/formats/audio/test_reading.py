@@ -79,6 +79,16 @@ def test_resampling_block_by_block_is_resampling_the_whole(long_files):
     assert np.allclose(read_audio(path, channel=3, sample_rate_hz=11025).samples, whole, atol=1e-5)
 
 
+def test_rate_and_duration_can_be_bounded(long_files):
+    samples, paths = long_files
+    for path in paths:
+        regions = [Segment(1, 2), Segment(3, 39)]
+        start = read_audio(path, channel=3, regions=regions, max_duration_s=3, max_rate_hz=16000)
+        assert np.array_equal(start.samples, np.r_[samples[8000:16000], samples[24000:40000]])
+        whole = read_audio(path, channel=3, max_duration_s=600, max_rate_hz=4000)
+        assert (whole.duration_s, whole.sample_rate_hz) == (40, 4000)
+
+
 def test_a_marking_past_the_end_is_refused(long_files):
     for path in long_files[1]:
         with pytest.raises(Refusal, match=r"40\.0 s long, but its marking runs to 60\.0 s"):

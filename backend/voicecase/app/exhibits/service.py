@@ -129,9 +129,12 @@ def describe(db: Session, exhibit: Exhibit) -> ExhibitOut:
 
 
 def recording_of(
-    db: Session, site: Site, exhibit: Exhibit, version: int | None = None
+    db: Session, site: Site, exhibit: Exhibit, version: int | None = None, *, checked: bool = True
 ) -> Recording:
-    """The exhibit as a version of its marking has it, by default the latest."""
+    """The exhibit as a version of its marking has it, by default the latest.
+
+    The file's hash is checked, unless the caller will compute nothing from it.
+    """
     marking = markings.get_marking(db, exhibit, version) if exhibit.marking_version else None
     if reason := _not_ready(exhibit, markings.summarise(marking) if marking else None):
         raise Refusal(reason)
@@ -143,7 +146,7 @@ def recording_of(
     }
     return Recording(
         name=exhibit.name,
-        path=site.files.checked_path(exhibit.sha256),
+        path=(site.files.checked_path if checked else site.files.location)(exhibit.sha256),
         sha256=exhibit.sha256,
         channel=marking.channel,
         regions=markings.as_segments(marking.speech),

@@ -1,6 +1,7 @@
 """What a file is, and one channel of it as a waveform."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from pathlib import Path
 
 import numpy as np
@@ -33,13 +34,19 @@ def read_audio(
     sample_rate_hz: int | None = None,
     regions: Sequence[Segment] | None = None,
     name: str | None = None,
+    max_rate_hz: int | None = None,
+    max_duration_s: float | None = None,
 ) -> Waveform:
     """One channel, counted from 1, or the `regions` of it joined end to end.
 
     Channels are never mixed. A choice is needed unless they all carry one signal or silence.
+    `max_rate_hz` resamples only a file whose rate is higher, and `max_duration_s` keeps the start.
     """
     name = name or Path(path).name
     marked = None if regions is None else merged(regions)
+    marked_until_s = marked[-1].end_s if marked else 0.0
+    if max_duration_s is not None:
+        marked = _first(max_duration_s, [Segment(0, inf)] if marked is None else marked)
     until_s = None if marked is None else max((region.end_s for region in marked), default=0.0)
     with open_audio(path, name=name, until_s=until_s) as stream:
         if channel is not None:
@@ -49,15 +56,18 @@ def read_audio(
         if channel is not None and stream.channels > 1:
             pieces = (piece[channel - 1 : channel].copy() for piece in pieces)
         count = stream.channels if channel is None else 1
-        if sample_rate_hz not in (None, rate_hz):
-            pieces = _resampled(pieces, count, rate_hz, sample_rate_hz)
+        wanted_hz = min(sample_rate_hz or rate_hz, max_rate_hz or sample_rate_hz or rate_hz)
+        if wanted_hz != rate_hz:
+            pieces = _resampled(pieces, count, rate_hz, wanted_hz)
         kept = list(pieces)
         duration_s = stream.info().duration_s
-    require_within(name, duration_s, until_s or 0.0)
+    # A decoder that was told to stop early has not shown where the file ends.
+    if isinstance(stream, PlainStream) or duration_s < (until_s or 0.0):
+        require_within(name, duration_s, marked_until_s)
     row = _only_channel(kept, count, name) - 1
     rows = [piece[row] for piece in kept] or [np.zeros(0, np.float32)]
     samples = np.ascontiguousarray(rows[0]) if len(rows) == 1 else np.concatenate(rows)
-    return Waveform(samples, sample_rate_hz or rate_hz)
+    return Waveform(samples, wanted_hz)
 
 
 def require_channel(name: str, channels: int, channel: int) -> None:
@@ -74,14 +84,21 @@ def require_within(name: str, duration_s: float, marked_until_s: float) -> None:
         )
 
 
+def _first(duration_s: float, regions: Sequence[Segment]) -> tuple[Segment, ...]:
+    kept = []
+    for start_s, end_s, _ in regions:
+        if duration_s > 0:
+            kept.append(Segment(start_s, min(end_s, start_s + duration_s)))
+        duration_s -= end_s - start_s
+    return tuple(kept)
+
+
 def _spans(regions: Sequence[Segment], rate_hz: int) -> list[tuple[int, int]]:
     spans = ((max(0, round(start * rate_hz)), round(end * rate_hz)) for start, end, _ in regions)
     return [(start, stop) for start, stop in spans if stop > start]
 
 
-def _resampled(
-    pieces: Iterator[Block], channels: int, from_hz: int, to_hz: int | None
-) -> Iterator[Block]:
+def _resampled(pieces: Iterator[Block], channels: int, from_hz: int, to_hz: int) -> Iterator[Block]:
     resampler = soxr.ResampleStream(from_hz, to_hz, channels)
     for piece in pieces:
         yield resampler.resample_chunk(np.ascontiguousarray(piece.T)).T
