@@ -2053,17 +2053,14 @@ export interface components {
              * @default linear
              * @enum {string}
              */
-            scale?: "linear" | "log";
+            scale: "linear" | "log";
             /** Range */
-            range?: [
-                number,
-                number
-            ] | null;
+            range: number[] | null;
             /**
              * Ticks
              * @default []
              */
-            ticks?: components["schemas"]["Tick"][];
+            ticks: components["schemas"]["Tick"][];
         };
         /** Band */
         Band: {
@@ -2312,12 +2309,12 @@ export interface components {
              * Numeric
              * @default false
              */
-            numeric?: boolean;
+            numeric: boolean;
             /**
              * Share
              * @default 1
              */
-            share?: number;
+            share: number;
         };
         /** Comment */
         Comment: {
@@ -2504,13 +2501,13 @@ export interface components {
              * Subtitle
              * @default
              */
-            subtitle?: string;
+            subtitle: string;
             imprint: components["schemas"]["Imprint"];
             /**
              * Facts
              * @default []
              */
-            facts?: components["schemas"]["Fact"][];
+            facts: components["schemas"]["Fact"][];
             /** Sections */
             sections: components["schemas"]["Section"][];
         };
@@ -2669,7 +2666,7 @@ export interface components {
              * Code
              * @default false
              */
-            code?: boolean;
+            code: boolean;
         };
         /** Facts */
         Facts: {
@@ -2697,7 +2694,7 @@ export interface components {
              * Marks
              * @default []
              */
-            marks?: components["schemas"]["Mark"][];
+            marks: components["schemas"]["Mark"][];
         };
         /**
          * Filter
@@ -2883,22 +2880,22 @@ export interface components {
              * Laboratory
              * @default
              */
-            laboratory?: string;
+            laboratory: string;
             /**
              * Identifier
              * @default
              */
-            identifier?: string;
+            identifier: string;
             /**
              * Draft
              * @default false
              */
-            draft?: boolean;
+            draft: boolean;
             /**
              * Synthetic
              * @default false
              */
-            synthetic?: boolean;
+            synthetic: boolean;
         };
         /** InstalledModel */
         InstalledModel: {
@@ -3039,14 +3036,14 @@ export interface components {
              * @default x
              * @enum {string}
              */
-            axis?: "x" | "y";
+            axis: "x" | "y";
             /** Value */
             value: number;
             /**
              * Label
              * @default
              */
-            label?: string;
+            label: string;
             /**
              * @default {
              *       "colour": "#666666",
@@ -3055,7 +3052,7 @@ export interface components {
              *       "width": 1.3
              *     }
              */
-            style?: components["schemas"]["Style"];
+            style: components["schemas"]["Style"];
         };
         /** MarkingFileOut */
         MarkingFileOut: {
@@ -3307,7 +3304,7 @@ export interface components {
              * @default plain
              * @enum {string}
              */
-            tone?: "plain" | "subheading" | "note" | "warning";
+            tone: "plain" | "subheading" | "note" | "warning";
         };
         /** PasswordChange */
         PasswordChange: {
@@ -3899,28 +3896,22 @@ export interface components {
              * @default line
              * @enum {string}
              */
-            draw?: "line" | "points" | "line_and_points" | "steps_after" | "steps_before";
+            draw: "line" | "points" | "line_and_points" | "steps_after" | "steps_before";
             /** Y Range */
-            y_range?: [
-                number[],
-                number[]
-            ] | null;
+            y_range: number[][] | null;
             /** X Range */
-            x_range?: [
-                number[],
-                number[]
-            ] | null;
+            x_range: number[][] | null;
             /**
              * Ranges As
              * @default bars
              * @enum {string}
              */
-            ranges_as?: "bars" | "band";
+            ranges_as: "bars" | "band";
             /**
              * Notes
              * @default []
              */
-            notes?: string[];
+            notes: string[];
         };
         /** ServerFolderChoice */
         ServerFolderChoice: {
@@ -4073,18 +4064,18 @@ export interface components {
              * @default solid
              * @enum {string}
              */
-            dash?: "solid" | "dash" | "dot" | "dashdot" | "longdash";
+            dash: "solid" | "dash" | "dot" | "dashdot" | "longdash";
             /**
              * Marker
              * @default circle
              * @enum {string}
              */
-            marker?: "circle" | "square" | "triangle-up" | "diamond" | "x" | "triangle-down";
+            marker: "circle" | "square" | "triangle-up" | "diamond" | "x" | "triangle-down";
             /**
              * Width
              * @default 1.8
              */
-            width?: number;
+            width: number;
         };
         /** Survey */
         Survey: {
