@@ -1,0 +1,60 @@
+import { Autocomplete, Button, Group, Radio, Stack, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+
+import { api } from "../api/client";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { type Exhibit, useExhibitAddress } from "./exhibit";
+
+const STYLES = ["conversation", "interview", "monologue", "read", "shouted", "whispered"];
+
+export function DetailsForm({ exhibit, onDone }: { exhibit: Exhibit; onDone: () => void }) {
+  const { path } = useExhibitAddress(exhibit.id);
+  const save = api.useMutation("put", "/api/cases/{case_id}/exhibits/{exhibit_id}", {
+    meta: { inline: true },
+    onSuccess: onDone,
+  });
+  const { side, reference, language, style } = exhibit;
+  const form = useForm({
+    initialValues: { side, reference, language, style, recorded_on: exhibit.recorded_on ?? "" },
+  });
+  const submit = form.onSubmit((values) =>
+    save.mutate({ params: { path }, body: { ...values, recorded_on: values.recorded_on || null } }),
+  );
+  return (
+    <form onSubmit={submit}>
+      <Stack>
+        <TextInput
+          label="Exhibit reference"
+          description="As on the exhibit’s label or the submission form."
+          maxLength={200}
+          data-autofocus
+          {...form.getInputProps("reference")}
+        />
+        <TextInput label="Date of recording" type="date" {...form.getInputProps("recorded_on")} />
+        <TextInput label="Language" maxLength={200} {...form.getInputProps("language")} />
+        <Autocomplete
+          label="Speaking style"
+          description="Use the population’s word for it: the report points out any difference."
+          data={STYLES}
+          maxLength={200}
+          {...form.getInputProps("style")}
+        />
+        <Radio.Group label="Side" {...form.getInputProps("side")}>
+          <Group mt={4}>
+            <Radio value="questioned" label="Questioned" />
+            <Radio value="known" label="Known" />
+          </Group>
+        </Radio.Group>
+        <ErrorAlert error={save.error} />
+        <Group justify="flex-end">
+          <Button variant="default" onClick={onDone}>
+            Cancel
+          </Button>
+          <Button type="submit" loading={save.isPending}>
+            Save details
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}

@@ -1,0 +1,103 @@
+import { Anchor, Badge, Button, Group, Modal, Paper, Stack, Text, Title } from "@mantine/core";
+import { useDisclosure } from "@mantine/hooks";
+import { IconCheck } from "@tabler/icons-react";
+
+import { api } from "../api/client";
+import { useCase } from "../cases/useCase";
+import { ConfirmButton } from "../components/ConfirmButton";
+import { ErrorAlert } from "../components/ErrorAlert";
+import { formatBytes, formatDate, formatDateTime, formatDuration } from "../components/format";
+import { JobProgress } from "../components/JobProgress";
+import { DetailsForm } from "./DetailsForm";
+import { type Exhibit, useExhibitAddress } from "./exhibit";
+import { SpeechSummary } from "./SpeechSummary";
+
+export function ExhibitCard({ exhibit }: { exhibit: Exhibit }) {
+  const { path, url } = useExhibitAddress(exhibit.id);
+  const editable = useCase().can_edit;
+  const [editing, details] = useDisclosure();
+  const remove = api.useMutation("delete", "/api/cases/{case_id}/exhibits/{exhibit_id}");
+  const { name, survey } = exhibit;
+  return (
+    <Paper component="article" aria-label={name} withBorder p="sm">
+      <Stack gap="sm">
+        <Group justify="space-between" align="flex-start" gap="xs">
+          <Stack gap={2} flex="1 1 260px" miw={0}>
+            <Group gap="xs">
+              <Title order={3} style={{ overflowWrap: "anywhere" }}>
+                <bdi>{name}</bdi>
+              </Title>
+              <Status exhibit={exhibit} />
+            </Group>
+            <Text size="sm" c="dimmed">
+              {summary(exhibit)}
+            </Text>
+          </Stack>
+          {editable && (
+            <Group gap="xs">
+              <Button size="xs" variant="default" onClick={details.open}>
+                Edit details
+              </Button>
+              <ConfirmButton
+                size="xs"
+                title="Remove this exhibit?"
+                message={`${name} and its markings are erased. The history keeps a note of it.`}
+                loading={remove.isPending}
+                onConfirm={() => remove.mutate({ params: { path } })}
+              >
+                Remove
+              </ConfirmButton>
+            </Group>
+          )}
+        </Group>
+        {survey ? (
+          <SpeechSummary exhibit={exhibit} survey={survey} />
+        ) : exhibit.job_id ? (
+          <JobProgress jobId={exhibit.job_id} />
+        ) : (
+          <ErrorAlert error={exhibit.refusal} />
+        )}
+        <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+          Uploaded by <bdi>{exhibit.uploaded_by}</bdi> on {formatDateTime(exhibit.created_at)}.{" "}
+          <Anchor inherit href={`${url}/original`} download>
+            Original file
+          </Anchor>
+          , {formatBytes(exhibit.size_bytes)}, SHA-256 {exhibit.sha256}
+        </Text>
+      </Stack>
+      <Modal opened={editing} onClose={details.close} title="Exhibit details">
+        <DetailsForm exhibit={exhibit} onDone={details.close} />
+      </Modal>
+    </Paper>
+  );
+}
+
+function Status({ exhibit }: { exhibit: Exhibit }) {
+  if (exhibit.state === "reading") return <Badge color="gray">Being read</Badge>;
+  if (exhibit.state === "refused") return <Badge color="red">Not read</Badge>;
+  if (!exhibit.not_ready) {
+    return (
+      <Badge color="green" leftSection={<IconCheck size={12} aria-hidden />}>
+        Ready for analysis
+      </Badge>
+    );
+  }
+  const silent = exhibit.survey?.quality.every((each) => !each.net_speech_s);
+  return <Badge color="yellow">{silent ? "No speech" : "Needs marking"}</Badge>;
+}
+
+function summary({ survey, reference, recorded_on, language, style }: Exhibit): string {
+  const given = { reference, date: recorded_on, language, "speaking style": style };
+  const missing = Object.entries(given).flatMap(([name, value]) => (value ? [] : name));
+  return [
+    reference,
+    survey && formatDuration(survey.duration_s),
+    survey && survey.channels > 1 && `${survey.channels} channels`,
+    recorded_on && `recorded ${formatDate(recorded_on)}`,
+    language,
+    style,
+    missing.length && `not given: ${missing.join(", ")}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}

@@ -1,0 +1,67 @@
+import { Box, Stack, Text } from "@mantine/core";
+import { lazy } from "react";
+import { Route, Routes } from "react-router";
+
+import { api } from "../api/client";
+import { useCase } from "../cases/useCase";
+import { Loaded } from "../components/Loaded";
+import { Section } from "../components/Section";
+import type { Exhibit, Side } from "./exhibit";
+import { ExhibitCard } from "./ExhibitCard";
+import { Uploads } from "./Uploads";
+
+const EditorPage = lazy(() => import("./editor/EditorPage"));
+
+const SIDES: Record<Side, { title: string; description: string }> = {
+  questioned: {
+    title: "Questioned recordings",
+    description: "The voice whose identity is in question, such as an intercepted call.",
+  },
+  known: {
+    title: "Known recordings",
+    description: "The suspect’s voice beyond dispute, such as a police interview.",
+  },
+};
+
+export default function ExhibitsTab() {
+  return (
+    <Routes>
+      <Route index element={<ExhibitList />} />
+      <Route path=":exhibitId" element={<EditorPage />} />
+    </Routes>
+  );
+}
+
+function ExhibitList() {
+  const query = api.useQuery("get", "/api/cases/{case_id}/exhibits", {
+    params: { path: { case_id: useCase().id } },
+  });
+  return (
+    <Loaded query={query}>
+      {(exhibits) => (
+        <Stack>
+          <SideSection side="questioned" exhibits={exhibits} />
+          <SideSection side="known" exhibits={exhibits} />
+        </Stack>
+      )}
+    </Loaded>
+  );
+}
+
+function SideSection({ side, exhibits }: { side: Side; exhibits: Exhibit[] }) {
+  const editable = useCase().can_edit;
+  const own = exhibits.filter((exhibit) => exhibit.side === side);
+  return (
+    <Box role="region" aria-label={SIDES[side].title}>
+      <Section {...SIDES[side]}>
+        <Stack>
+          {own.map((exhibit) => (
+            <ExhibitCard key={exhibit.id} exhibit={exhibit} />
+          ))}
+          {editable && <Uploads side={side} first={!own.length} />}
+          {!editable && !own.length && <Text size="sm">None has been added.</Text>}
+        </Stack>
+      </Section>
+    </Box>
+  );
+}

@@ -1,0 +1,77 @@
+import { Button, Group, Text } from "@mantine/core";
+import { useState } from "react";
+import { Link } from "react-router";
+
+import { api, type Schemas } from "../api/client";
+import { useCase } from "../cases/useCase";
+import { formatDuration } from "../components/format";
+import { Player } from "../recordings/Player";
+import { QualityFacts } from "../recordings/QualityFacts";
+import { ChannelChoice } from "./ChannelChoice";
+import { type Exhibit, useExhibitAddress } from "./exhibit";
+import { Warnings } from "./Warnings";
+
+/** What a card shows once the exhibit is read: its quality, a player, and the step to take. */
+export function SpeechSummary({
+  exhibit,
+  survey,
+}: {
+  exhibit: Exhibit;
+  survey: Schemas["Survey"];
+}) {
+  const { path, url, page } = useExhibitAddress(exhibit.id);
+  const editable = useCase().can_edit;
+  const confirm = api.useMutation("post", "/api/cases/{case_id}/exhibits/{exhibit_id}/confirm");
+  const [heard, setHeard] = useState(survey.only_channel ?? 1);
+  const { marking } = exhibit;
+  const channel = marking?.channel ?? heard;
+  const quality = marking?.quality ?? survey.quality[channel - 1]!;
+  const choosing = !marking && !survey.only_channel;
+  const asking = editable && !marking && quality.net_speech_s > 0;
+  return (
+    <>
+      <Warnings warnings={survey.warnings} />
+      <QualityFacts quality={quality} codec={survey.codec} sampleRateHz={survey.sample_rate_hz} />
+      {marking && (
+        <Text size="sm">
+          These figures are for the {formatDuration(marking.marked_s)} marked
+          {survey.channels > 1 && ` on channel ${channel}`} by <bdi>{marking.made_by}</bdi> (version{" "}
+          {marking.version},{" "}
+          {marking.checked_by ? `checked by ${marking.checked_by}` : "not checked"}).
+        </Text>
+      )}
+      {asking ? (
+        <Text size="sm" fw={600}>
+          {choosing
+            ? `The channels differ. Choose the speaker of interest’s and listen: who speaks on channel ${channel}?`
+            : "Listen: who speaks in this recording?"}
+        </Text>
+      ) : (
+        exhibit.not_ready && <Text size="sm">{exhibit.not_ready}</Text>
+      )}
+      <Group gap="xs">
+        {choosing && <ChannelChoice channels={survey.channels} value={heard} onChange={setHeard} />}
+        <Player src={`${url}/audio?channel=${channel}`} label={`Listen to ${exhibit.name}`} />
+        {asking && (
+          <Button
+            loading={confirm.isPending}
+            onClick={() => confirm.mutate({ params: { path }, body: { channel } })}
+          >
+            Only the speaker of interest
+          </Button>
+        )}
+        <Button
+          component={Link}
+          to={marking ? page : `${page}?channel=${channel}`}
+          variant="default"
+        >
+          {asking
+            ? "Others too: mark the speech"
+            : editable
+              ? "Open the editor"
+              : "Look and listen"}
+        </Button>
+      </Group>
+    </>
+  );
+}

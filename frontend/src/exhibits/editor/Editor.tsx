@@ -1,0 +1,183 @@
+import { Anchor, Button, Group, Paper, Stack, Text, Title, VisuallyHidden } from "@mantine/core";
+import { useElementSize, useHotkeys } from "@mantine/hooks";
+import { type KeyboardEvent, type MouseEvent, Suspense, useRef } from "react";
+import { Link } from "react-router";
+
+import type { Schemas } from "../../api/client";
+import { useCase } from "../../cases/useCase";
+import { ErrorAlert } from "../../components/ErrorAlert";
+import { formatDuration } from "../../components/format";
+import { Loading } from "../../components/Loading";
+import { Section } from "../../components/Section";
+import { QualityFacts } from "../../recordings/QualityFacts";
+import { formatTime } from "../../recordings/time";
+import type { Exhibit } from "../exhibit";
+import { type EditorContext, plugins } from "../plugins";
+import { Warnings } from "../Warnings";
+import { commandsOf, keyName } from "./commands";
+import { type Draft, draftOf } from "./draft";
+import { ImportMarking } from "./ImportMarking";
+import { SPECTROGRAM } from "./lanes";
+import { Overview } from "./Overview";
+import { region, regionAt, totalS } from "./regions";
+import { ConflictDialog, LeavingDialog } from "./SaveDialogs";
+import { Timeline } from "./Timeline";
+import { ListeningTools, MarkingTools } from "./Toolbar";
+import { type EditorState, useEditor } from "./useEditor";
+import { type Saving, useSaving } from "./useSaving";
+import { Versions } from "./Versions";
+
+interface Props {
+  exhibit: Exhibit;
+  survey: Schemas["Survey"];
+  latest: Schemas["MarkingOut"] | null;
+  initial: Draft;
+}
+
+export function Editor({ exhibit, survey, latest, initial }: Props) {
+  const { id: caseId, can_edit } = useCase();
+  const editor = useEditor(exhibit.id, survey, initial, !can_edit);
+  const saving = useSaving(exhibit.id, editor, latest);
+  const commands = commandsOf(editor);
+  const surface = useRef<HTMLDivElement>(null);
+  const { ref: measured, width } = useElementSize();
+  const { draft, readOnly } = editor;
+  useHotkeys([["mod+S", saving.save]], []);
+
+  const returnToTimeline = () => {
+    surface.current?.focus({ preventScroll: true });
+    surface.current?.scrollIntoView({ block: "nearest" });
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const [target, name] = [event.target as HTMLElement, keyName(event)];
+    const onTool = target.matches("[data-tool]") && name !== "Space" && name !== "Enter";
+    const command = Object.values(commands).find((each) => each.keys.includes(name));
+    if (!command || !(onTool || target === surface.current)) return;
+    event.preventDefault();
+    if (command.run) command.run();
+  };
+  // After a click on a tool, the keys should still reach the timeline.
+  const onClick = (event: MouseEvent) => {
+    const tool = (event.target as HTMLElement).closest("[data-tool], [role=radiogroup]");
+    if (tool && event.detail) setTimeout(() => surface.current?.focus({ preventScroll: true }));
+  };
+  const context: EditorContext = {
+    ...draft,
+    caseId,
+    exhibitId: exhibit.id,
+    view: editor.view,
+    maxFrequencyHz: editor.display.maxFrequencyHz,
+    width: Math.floor(width),
+    height: SPECTROGRAM.height,
+    selection: editor.selection,
+    readOnly,
+    setTokens: (tokens) => editor.edit({ ...draft, tokens }),
+    show: (startS, endS) => {
+      editor.select(startS, endS);
+      editor.zoomTo(region(startS, endS), 1);
+      surface.current?.scrollIntoView({ block: "nearest" });
+    },
+    play: (startS, endS) => editor.playback.play([region(startS, editor.inside(endS))]),
+  };
+  return (
+    <Stack>
+      <Paper component="section" withBorder p={{ base: "xs", sm: "md" }}>
+        <Stack gap="xs" onKeyDown={onKeyDown} onClick={onClick}>
+          <Group justify="space-between" gap="xs">
+            <div>
+              <Title order={2} style={{ overflowWrap: "anywhere" }}>
+                <Anchor component={Link} to={`/cases/${caseId}/exhibits`} inherit fw={400}>
+                  All exhibits
+                </Anchor>{" "}
+                / <bdi>{exhibit.name}</bdi> ({exhibit.side})
+              </Title>
+              <Text size="sm" role="status">
+                {status(editor, saving)}
+              </Text>
+            </div>
+            {!readOnly && (
+              <Group gap="xs">
+                <ImportMarking editor={editor} />
+                <Button
+                  onClick={saving.save}
+                  disabled={!saving.unsaved}
+                  loading={saving.pending}
+                  title="Ctrl+S"
+                >
+                  Save marking
+                </Button>
+              </Group>
+            )}
+          </Group>
+          <ErrorAlert error={saving.error ?? editor.playback.error} />
+          <Warnings warnings={survey.warnings} />
+          <ListeningTools editor={editor} commands={commands} />
+          <div ref={measured}>
+            <Timeline editor={editor} context={context} surface={surface} />
+            <Overview editor={editor} width={context.width} />
+          </div>
+          <MarkingTools editor={editor} commands={commands} />
+          <Text id="editor-hint" size="xs" c="dimmed">
+            Drag to select, and press Space to listen. ↓ plays the next region
+            {readOnly
+              ? ", and M only what is marked."
+              : ", and S marks it as the speaker of interest. Leave out other voices and overlaps: only what is marked is compared. Noise-only regions can lend their noise to a simulated condition."}
+          </Text>
+          <VisuallyHidden aria-live="polite">{spokenSelection(editor)}</VisuallyHidden>
+        </Stack>
+      </Paper>
+      {plugins.map(({ Panel }, index) => (
+        <Suspense key={index} fallback={<Loading />}>
+          {Panel && <Panel {...context} />}
+        </Suspense>
+      ))}
+      <Section
+        title="Quality"
+        description={
+          saving.base && !saving.changed
+            ? "Of the marked speech."
+            : `Of the whole ${survey.channels > 1 ? `of channel ${draft.channel}` : "recording"}.`
+        }
+      >
+        <QualityFacts
+          quality={
+            saving.base && !saving.changed
+              ? saving.base.quality
+              : survey.quality[draft.channel - 1]!
+          }
+          codec={survey.codec}
+          sampleRateHz={survey.sample_rate_hz}
+        />
+      </Section>
+      <Versions
+        exhibitId={exhibit.id}
+        readOnly={readOnly}
+        onOpen={async (version) => {
+          editor.edit(draftOf(await saving.fetchVersion(version)));
+          returnToTimeline();
+        }}
+      />
+      <ConflictDialog conflict={saving.conflict} channel={draft.channel} />
+      <LeavingDialog unsaved={saving.unsaved} />
+    </Stack>
+  );
+}
+
+function status({ draft, survey, readOnly }: EditorState, { base, changed }: Saving): string {
+  const count = draft.speech.length;
+  const where = survey.channels > 1 ? ` on channel ${draft.channel}` : "";
+  const marked = count
+    ? `${formatDuration(totalS(draft.speech))} marked${where}, in ${count} region${count > 1 ? "s" : ""}.`
+    : "No speech is marked.";
+  if (!changed) return base ? `${marked} Saved as version ${base.version}.` : marked;
+  const moved = base && base.channel !== draft.channel;
+  const note = moved ? ` Version ${base.version} is on channel ${base.channel}.` : "";
+  return `${marked} ${readOnly ? "This is not the latest version." : "Not saved."}${note}`;
+}
+
+function spokenSelection({ selection: { start_s, end_s }, draft }: EditorState): string {
+  const middleS = (start_s + end_s) / 2;
+  const noise = regionAt(draft.noise, middleS) ? "noise only" : "not marked";
+  const state = regionAt(draft.speech, middleS) ? "speaker of interest" : noise;
+  return `${formatTime(start_s, 2)}${end_s > start_s ? ` to ${formatTime(end_s, 2)}` : ""}, ${state}`;
+}

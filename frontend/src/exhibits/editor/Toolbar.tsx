@@ -1,0 +1,112 @@
+import { Button, type ButtonProps, Group, Tooltip } from "@mantine/core";
+import {
+  IconArrowBackUp,
+  IconArrowForwardUp,
+  IconArrowsHorizontal,
+  IconPlayerPlay,
+  IconPlayerStop,
+  IconPlayerTrackNext,
+  IconPlayerTrackPrev,
+  IconZoomIn,
+  IconZoomInArea,
+  IconZoomOut,
+  type TablerIcon,
+} from "@tabler/icons-react";
+
+import { ChannelChoice } from "../ChannelChoice";
+import { type Command, type Commands, keyLabel } from "./commands";
+import { DisplayMenu } from "./DisplayMenu";
+import { KeyHelp } from "./KeyHelp";
+import { lengthS } from "./regions";
+import { SelectionFields } from "./SelectionFields";
+import type { EditorState } from "./useEditor";
+
+interface Props {
+  editor: EditorState;
+  commands: Commands;
+}
+
+export function ListeningTools({ editor, commands }: Props) {
+  const { playing } = editor.playback;
+  return (
+    <Group justify="space-between" gap="xs">
+      <Group gap="xs">
+        <Button.Group>
+          <Tool command={commands.play} icon={playing ? IconPlayerStop : IconPlayerPlay} w={80}>
+            {playing ? "Stop" : "Play"}
+          </Tool>
+          <Tool command={commands.playMarked}>Play marked</Tool>
+          <Tool command={commands.previous} icon={IconPlayerTrackPrev} />
+          <Tool command={commands.next} icon={IconPlayerTrackNext} />
+        </Button.Group>
+        <ChannelChoice
+          channels={editor.survey.channels}
+          value={editor.draft.channel}
+          onChange={(channel) => editor.edit({ ...editor.draft, channel })}
+        />
+      </Group>
+      <Group gap="xs">
+        <Button.Group>
+          <Tool command={commands.zoomIn} icon={IconZoomIn} />
+          <Tool command={commands.zoomOut} icon={IconZoomOut} />
+          <Tool command={commands.zoomTo} icon={IconZoomInArea} />
+          <Tool command={commands.zoomAll} icon={IconArrowsHorizontal} />
+        </Button.Group>
+        <DisplayMenu editor={editor} />
+        <KeyHelp commands={commands} readOnly={editor.readOnly} />
+      </Group>
+    </Group>
+  );
+}
+
+export function MarkingTools({ editor, commands }: Props) {
+  return (
+    <Group justify="space-between" gap="xs">
+      <SelectionFields editor={editor} />
+      {!editor.readOnly && (
+        <Group gap="xs">
+          <Button.Group>
+            <Tool command={commands.speech}>Speaker of interest</Tool>
+            <Tool command={commands.noise}>Noise only</Tool>
+            <Tool command={commands.clear}>Unmark</Tool>
+          </Button.Group>
+          <Tool command={commands.accept}>
+            {lengthS(editor.selection) ? "Mark detected in selection" : "Mark all detected"}
+          </Tool>
+          <Button.Group>
+            <Tool command={commands.undo} icon={IconArrowBackUp} />
+            <Tool command={commands.redo} icon={IconArrowForwardUp} />
+          </Button.Group>
+        </Group>
+      )}
+    </Group>
+  );
+}
+
+/** An idle tool keeps its focus and its tooltip, which a disabled button would lose. */
+function Tool({
+  command,
+  icon: Icon,
+  children,
+  ...rest
+}: { command: Command; icon?: TablerIcon } & ButtonProps) {
+  const picture = Icon && <Icon size={16} aria-hidden />;
+  return (
+    <Tooltip label={`${command.label} (${keyLabel(command.keys[0]!)})`} openDelay={400}>
+      <Button
+        size="xs"
+        px={10}
+        variant="default"
+        data-tool
+        aria-label={children ? undefined : command.label}
+        aria-disabled={!command.run}
+        data-disabled={!command.run || undefined}
+        leftSection={children && picture}
+        onClick={command.run || undefined}
+        {...rest}
+      >
+        {children ?? picture}
+      </Button>
+    </Tooltip>
+  );
+}

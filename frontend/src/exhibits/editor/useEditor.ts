@@ -1,0 +1,126 @@
+/** The state of the editor, and everything that can be done to it. */
+
+import { useMemo, useState } from "react";
+
+import { api, type Schemas } from "../../api/client";
+import { clamp, type View } from "../../recordings/time";
+import { usePlayback } from "../../recordings/usePlayback";
+import { useExhibitAddress } from "../exhibit";
+import type { Region } from "../plugins";
+import { type Draft, sameDraft } from "./draft";
+import { byStart, lengthS, region, without } from "./regions";
+
+const MAX_UNDO = 200;
+const NARROWEST_S = 0.04;
+const FIRST_VIEW_S = 30;
+const NONE: Region[] = [];
+
+export type EditorState = ReturnType<typeof useEditor>;
+
+export function useEditor(
+  exhibitId: string,
+  survey: Schemas["Survey"],
+  initial: Draft,
+  readOnly: boolean,
+) {
+  const { path, url } = useExhibitAddress(exhibitId);
+  const durationS = survey.duration_s;
+  const { draft, ...history } = useHistory(initial);
+  const viewing = useView(durationS);
+  const [selection, setSelection] = useState(region(0, 0));
+  const [display, setDisplay] = useState({
+    maxFrequencyHz: Math.floor(Math.min(5000, survey.sample_rate_hz / 2)),
+    windowMs: 5,
+    rangeDb: 50,
+    gainDb: 0,
+  });
+  const { channel, speech, noise } = draft;
+  const audioUrl = `${url}/audio?channel=${channel}`;
+  const playback = usePlayback(audioUrl, survey.sample_rate_hz, display.gainDb);
+  const proposal =
+    api.useQuery(
+      "get",
+      "/api/cases/{case_id}/exhibits/{exhibit_id}/proposal",
+      { params: { path, query: { channel } } },
+      { staleTime: Infinity },
+    ).data ?? NONE;
+  const proposed = useMemo(
+    () => without(without(proposal, speech), noise),
+    [proposal, speech, noise],
+  );
+  const stops = useMemo(
+    () => [...speech, ...noise, ...proposed.filter((each) => lengthS(each) > 0.2)].sort(byStart),
+    [speech, noise, proposed],
+  );
+  const inside = (timeS: number) => clamp(Math.round(timeS * 1e6) / 1e6, 0, durationS);
+  return {
+    url,
+    survey,
+    durationS,
+    readOnly,
+    draft,
+    ...history,
+    ...viewing,
+    display,
+    setDisplay,
+    playback,
+    /** All the detected speech, and the part of it that is not marked. */
+    proposal,
+    proposed,
+    /** The regions that the keyboard steps through. */
+    stops,
+    selection,
+    inside,
+    select: (fromS: number, toS = fromS) =>
+      setSelection(region(inside(Math.min(fromS, toS)), inside(Math.max(fromS, toS)))),
+  };
+}
+
+function useHistory(initial: Draft) {
+  const [{ drafts, at }, setState] = useState({ drafts: [initial], at: 0 });
+  const draft = drafts[at]!;
+  return {
+    draft,
+    edit: (next: Draft) => {
+      if (sameDraft(draft, next)) return;
+      const kept = [...drafts.slice(Math.max(0, at - MAX_UNDO), at + 1), next];
+      setState({ drafts: kept, at: kept.length - 1 });
+    },
+    undo: at > 0 && (() => setState({ drafts, at: at - 1 })),
+    redo: at < drafts.length - 1 && (() => setState({ drafts, at: at + 1 })),
+  };
+}
+
+function useView(durationS: number) {
+  const [view, setView] = useState<View>({ startS: 0, endS: Math.min(durationS, FIRST_VIEW_S) });
+  const spanOf = (each: View) => each.endS - each.startS;
+  const allowed = (spanS: number) => Math.min(durationS, Math.max(NARROWEST_S, spanS));
+  const placed = (startS: number, spanS: number): View => {
+    const start = clamp(startS, 0, durationS - spanS);
+    return { startS: start, endS: start + spanS };
+  };
+  const centred = (timeS: number, spanS: number) =>
+    placed(timeS - allowed(spanS) / 2, allowed(spanS));
+  return {
+    view,
+    /** Move by a share of the view's width. */
+    scroll: (share: number) =>
+      setView((old) => placed(old.startS + share * spanOf(old), spanOf(old))),
+    centre: (timeS: number) => setView((old) => centred(timeS, spanOf(old))),
+    /** Widen the view by a factor, keeping the point at a share of its width in place. */
+    zoom: (factor: number, share: number) =>
+      setView((old) => {
+        const spanS = allowed(factor * spanOf(old));
+        return placed(old.startS + share * (spanOf(old) - spanS), spanS);
+      }),
+    zoomTo: (span: Region, margin = 0.1) =>
+      setView(centred((span.start_s + span.end_s) / 2, (1 + 2 * margin) * lengthS(span))),
+    /** Bring a stretch into view, or its start if it is too long, and keep the zoom. */
+    reveal: (span: Region) =>
+      setView((old) =>
+        span.start_s >= old.startS && span.end_s <= old.endS
+          ? old
+          : placed(span.start_s - 0.05 * spanOf(old), spanOf(old)),
+      ),
+  };
+}

@@ -1,0 +1,67 @@
+import { useState } from "react";
+
+import { api, ApiError, client, type Schemas } from "../../api/client";
+import { useExhibitAddress } from "../exhibit";
+import { combined, type Draft, draftOf, sameDraft } from "./draft";
+import type { EditorState } from "./useEditor";
+
+type Marking = Schemas["MarkingOut"];
+export type Saving = ReturnType<typeof useSaving>;
+
+/** The base is the latest version that this editor has seen. A save names it, and so overwrites none. */
+export function useSaving(exhibitId: string, editor: EditorState, latest: Marking | null) {
+  const { path } = useExhibitAddress(exhibitId);
+  const [base, setBase] = useState(latest);
+  const [theirs, setTheirs] = useState<Marking | null>(null);
+  const mutation = api.useMutation("post", "/api/cases/{case_id}/exhibits/{exhibit_id}/markings", {
+    meta: { inline: true },
+  });
+  const { draft } = editor;
+  const saved: Draft = base ?? { channel: draft.channel, speech: [], noise: [], tokens: [] };
+  const changed = !sameDraft(draft, saved);
+  const unsaved = changed && !editor.readOnly;
+
+  const fetchVersion = async (version: number) => {
+    const params = { path: { ...path, version } };
+    const url = "/api/cases/{case_id}/exhibits/{exhibit_id}/markings/{version}";
+    return (await client.GET(url, { params })).data!;
+  };
+  const onError = async (error: unknown) => {
+    if (!(error instanceof ApiError && error.status === 409)) return;
+    const now = await client.GET("/api/cases/{case_id}/exhibits/{exhibit_id}", {
+      params: { path },
+    });
+    setTheirs(await fetchVersion(now.data!.marking_version));
+    mutation.reset();
+  };
+  const saveOn = (earlier: Marking | null) =>
+    mutation.mutate(
+      { params: { path }, body: { base_version: earlier?.version ?? 0, ...draft } },
+      { onSuccess: setBase, onError: (error) => void onError(error).catch(() => null) },
+    );
+  return {
+    base,
+    changed,
+    unsaved,
+    pending: mutation.isPending,
+    error: mutation.error,
+    fetchVersion,
+    save: () => {
+      if (unsaved && !mutation.isPending) saveOn(base);
+    },
+    /** The version that somebody else saved meanwhile, and the ways on from there. */
+    conflict: theirs && {
+      theirs,
+      dismiss: () => setTheirs(null),
+      keepMine: () => {
+        setTheirs(null);
+        saveOn(theirs);
+      },
+      combine: () => {
+        editor.edit(combined(saved, draft, draftOf(theirs)));
+        setBase(theirs);
+        setTheirs(null);
+      },
+    },
+  };
+}

@@ -1,0 +1,15 @@
+import type { Schemas } from "../api/client";
+import { useCase } from "../cases/useCase";
+
+export type Exhibit = Schemas["ExhibitOut"];
+export type Side = Exhibit["side"];
+
+/** An exhibit's place in the API: as parameters for the client, and as a plain address. */
+export function useExhibitAddress(exhibitId: string) {
+  const caseId = useCase().id;
+  return {
+    path: { case_id: caseId, exhibit_id: exhibitId },
+    url: `/api/cases/${caseId}/exhibits/${exhibitId}`,
+    page: `/cases/${caseId}/exhibits/${exhibitId}`,
+  };
+}
