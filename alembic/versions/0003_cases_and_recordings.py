@@ -224,7 +224,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("recording_id", "name", name="pk_population_attributes"),
     )
     op.create_index(
-        "ix_population_attributes_population_id_name_value_number_recording_id",
+        op.f("ix_population_attributes_population_id_name_value_number_recording_id"),
         "population_attributes",
         ["population_id", "name", "value", "number", "recording_id"],
     )
