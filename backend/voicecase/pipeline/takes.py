@@ -9,7 +9,7 @@ import numpy as np
 
 from voicecase.engine.arrays import Arrays
 from voicecase.engine.audio import speech
-from voicecase.engine.audio.segments import on_joined_timeline
+from voicecase.engine.audio.segments import Segment, inside, merged, on_joined_timeline
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.systems.base import Speech
@@ -21,6 +21,7 @@ from voicecase.pipeline.recording import SIDES, Recording, Side
 MAX_MARKED_S = 3600
 """Only the first hour of a recording's marked audio is used."""
 _MAX_RATE_HZ = 16000  # no system listens higher
+_CONTEXT_S = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,17 +57,37 @@ class Take:
             waveform = Waveform(stored["pcm"] / np.float32(32767), int(stored["sample_rate_hz"]))
         else:
             waveform = self._read(_MAX_RATE_HZ)
-        tokens, regions = self.recording.tokens, self.recording.regions
-        tokens = tuple(sorted(tokens)) if regions is None else on_joined_timeline(tokens, regions)
-        tokens = tuple(token for token in tokens if token.end_s <= waveform.duration_s)
-        return Speech(waveform, speech.detect_speech(waveform), tokens)
+        active, tokens = speech.detect_speech(waveform), tuple(sorted(self.recording.tokens))
+        if self._stretches is not None:
+            regions = merged(self.recording.regions or ())
+            marked = np.zeros_like(active)
+            for start_s, end_s, _ in on_joined_timeline(regions, self._stretches):
+                marked[round(start_s / speech.FRAME_S) : round(end_s / speech.FRAME_S)] = True
+            active &= marked
+            tokens = on_joined_timeline(inside(tokens, regions), self._stretches)
+        return Speech(waveform, active, tuple(t for t in tokens if t.end_s <= waveform.duration_s))
+
+    @cached_property
+    def _stretches(self) -> tuple[Segment, ...] | None:
+        """The marked regions with a little of what surrounds them.
+
+        That part is never measured as speech. It lets speech detection hear the pauses, so that it
+        treats a marked exhibit as it treats a whole population recording.
+        """
+        if self.recording.regions is None:
+            return None
+        last_s = max((region.end_s for region in self.recording.regions), default=0)
+        return merged(
+            Segment(max(0, start_s - _CONTEXT_S), min(end_s + _CONTEXT_S, last_s))
+            for start_s, end_s, _ in self.recording.regions
+        )
 
     def _read(self, max_rate_hz: int | None) -> Waveform:
         recording = self.recording
         return read_audio(
             recording.path,
             channel=recording.channel,
-            regions=recording.regions,
+            regions=self._stretches,
             name=recording.name,
             max_rate_hz=max_rate_hz,
             max_duration_s=MAX_MARKED_S,

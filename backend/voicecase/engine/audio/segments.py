@@ -1,6 +1,6 @@
 """Stretches of time, in seconds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 
@@ -27,16 +27,28 @@ def merged(segments: Iterable[Segment]) -> tuple[Segment, ...]:
     return tuple(result)
 
 
+def inside(tokens: Sequence[Segment], regions: Sequence[Segment]) -> tuple[Segment, ...]:
+    """The tokens that lie wholly in a region, in order."""
+    return tuple(token for token, _ in _placed(tokens, regions))
+
+
 def on_joined_timeline(
     tokens: Sequence[Segment], regions: Sequence[Segment]
 ) -> tuple[Segment, ...]:
-    """The tokens that lie wholly in a region, timed as in the regions joined end to end."""
-    result, pending, elapsed_s = [], sorted(tokens, reverse=True), 0.0
+    """Those tokens, timed as in the regions joined end to end."""
+    return tuple(
+        Segment(start_s + shift_s, end_s + shift_s, label)
+        for (start_s, end_s, label), shift_s in _placed(tokens, regions)
+    )
+
+
+def _placed(
+    tokens: Sequence[Segment], regions: Sequence[Segment]
+) -> Iterator[tuple[Segment, float]]:
+    pending, elapsed_s = sorted(tokens, reverse=True), 0.0
     for region in merged(regions):
-        shift_s = elapsed_s - region.start_s
         while pending and pending[-1].start_s < region.end_s:
             token = pending.pop()
             if region.start_s <= token.start_s and token.end_s <= region.end_s:
-                result.append(Segment(token.start_s + shift_s, token.end_s + shift_s, token.label))
+                yield token, elapsed_s - region.start_s
         elapsed_s += region.duration_s
-    return tuple(result)

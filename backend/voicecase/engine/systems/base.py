@@ -24,7 +24,7 @@ class Speech:
 
     waveform: Waveform
     active: Mask
-    """Speech detection's verdict on each 10 ms frame."""
+    """The 10 ms frames that are marked and hold speech. The rest may be somebody else's."""
     tokens: tuple[Segment, ...] = ()
     """Labelled phones in time order, on the waveform's timeline."""
 
