@@ -138,6 +138,7 @@ class PopulationImport(Record):
     manifest_sha256: Mapped[str | None] = mapped_column(FileHash)
     manifest_is_listed: Mapped[bool] = mapped_column(default=False)
     """Whether the manifest's name is its path among the files."""
+    manifest_changed: Mapped[bool] = mapped_column(default=False)
     pattern: Mapped[str | None]
     columns: Mapped[list[str]] = mapped_column(default=list)
     job_id: Mapped[UUID | None] = mapped_column(ForeignKey("jobs.id", ondelete="SET NULL"))

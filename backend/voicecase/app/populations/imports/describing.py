@@ -128,6 +128,7 @@ def _remember(
     sha256: str | None = None,
 ) -> None:
     erase(db, [draft.manifest_sha256])
+    draft.manifest_changed = False
     draft.pattern, draft.manifest_name, draft.manifest_sha256 = pattern, name, sha256
 
 

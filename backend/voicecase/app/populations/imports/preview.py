@@ -58,6 +58,7 @@ def describe_import(db: Session, draft: PopulationImport) -> ImportOut:
         example_paths=audio[:_EXAMPLES],
         tables=sorted(tables, key=lambda path: path.count("/"))[:_TABLES_OFFERED],
         manifest_name=draft.manifest_name,
+        manifest_changed=draft.manifest_changed,
         pattern=draft.pattern,
         attributes=[attribute_label(column) for column in draft.columns],
         files_to_upload=len(pending),
@@ -69,7 +70,7 @@ def describe_import(db: Session, draft: PopulationImport) -> ImportOut:
         flagged=statuses["flagged"],
         present=statuses["present"],
         problems=statuses["problem"],
-        job_id=draft.job_id,
+        job_id=draft.job_id if draft.checked_revision is None else None,
     )
 
 

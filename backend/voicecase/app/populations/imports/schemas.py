@@ -59,6 +59,8 @@ class ImportOut(Output):
     tables: list[str]
     """The files that could be the manifest."""
     manifest_name: str | None
+    manifest_changed: bool
+    """Whether the folder, when it was dropped again, held a newer version of the manifest."""
     pattern: str | None
     attributes: list[str]
     files_to_upload: int
@@ -71,6 +73,7 @@ class ImportOut(Output):
     present: int
     problems: int
     job_id: UUID | None
+    """The check, unless it has succeeded."""
 
 
 class ImportRowOut(Output):

@@ -87,6 +87,8 @@ def list_folder(
         else:
             stale += [file.sha256, file.tokens_sha256]
             db.delete(file)
+            if file.path == draft.manifest_name:
+                draft.manifest_changed = file.path in sizes
     db.flush()
     _add_files(db, draft, {path: sizes[path] for path in sizes.keys() - kept}, modified)
     erase(db, stale)
