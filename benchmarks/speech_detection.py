@@ -35,7 +35,9 @@ def main(bench: Path) -> None:
         "known": str(bench / "audio/{}-known.wav"),
     }
     for condition, pattern in patterns.items():
-        counts = [agreement(Path(pattern.format(n)), SPEECH / f"phones/{n}.TextGrid") for n in names]
+        counts = [
+            agreement(Path(pattern.format(n)), SPEECH / f"phones/{n}.TextGrid") for n in names
+        ]
         agreed, frames = np.sum(counts, axis=0)
         print(f"{condition}: {agreed / frames:.1%} of {frames:,} frames in {len(names)} recordings")
 

@@ -28,8 +28,8 @@ class Run:
     progress: Progress = silent
     seed: int = 0
     remember: Callable[[object, Callable[[], Arrays]], Arrays] = _compute
-    """Gives the stored result of a training stage, or computes it. The key's repr must name the
-    stage and every setting behind it; the training data are part of it already."""
+    """Gives the stored result of a stage, or computes it. The key's repr must name the
+    stage and every setting behind it; the recordings are part of it already."""
 
     def map(
         self, work: Callable[[Item], Result], items: Sequence[Item], stage: str | None = None

@@ -25,32 +25,36 @@ def differences(
     sides: Mapping[Side, SideResult],
     gap_days: Interval | None,
 ) -> tuple[str, ...]:
-    found = []
+    """Each known difference, then one sentence for all that could not be checked."""
+    found, unknown = [], {}
     for side in SIDES:
-        for attribute, tested in (
-            ("style", sides[side].styles),
-            ("language", sides[side].languages),
+        for attribute, what, tested in (
+            ("style", "speaking style", sides[side].styles),
+            ("language", "language", sides[side].languages),
         ):
-            what = "speaking style" if attribute == "style" else attribute
             values = values_of(exhibits[side], attribute)
-            ours = f"The {side} speech's {what} is {' and '.join(values) or 'not recorded'}"
-            if (
-                not values
-                or not tested
-                or set(map(label_key, values)) != set(map(label_key, tested))
-            ):
-                theirs = " and ".join(tested) or "not recorded"
-                found.append(f"{ours}; the validation recordings' is {theirs}.")
+            if not values or not tested:
+                unknown[what] = True
+            elif set(map(label_key, values)) != set(map(label_key, tested)):
+                found.append(
+                    f"The {side} speech's {what} is {' and '.join(values)}; the validation "
+                    f"recordings' is {' and '.join(tested)}."
+                )
     gap = gap_range((q, k) for q in exhibits["questioned"] for k in exhibits["known"])
-    if not gap or not gap_days or not gap_days[0] <= gap[0] <= gap[1] <= gap_days[1]:
+    if not gap or not gap_days:
+        unknown["the time between recordings"] = True
+    elif not gap_days[0] <= gap[0] <= gap[1] <= gap_days[1]:
         found.append(
             f"The time between the exhibits is {_days(gap)}; between the sessions of a validation "
             f"speaker it is {_days(gap_days)}."
         )
+    if unknown:
+        found.append(
+            "Not recorded for the exhibits or for the validation data, and so not compared: "
+            f"{', '.join(unknown)}."
+        )
     return tuple(found)
 
 
-def _days(gap: Interval | None) -> str:
-    if gap is None:
-        return "not recorded"
+def _days(gap: Interval) -> str:
     return f"{gap[0]:,.0f} days" if gap[0] == gap[1] else f"{gap[0]:,.0f} to {gap[1]:,.0f} days"

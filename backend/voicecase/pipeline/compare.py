@@ -81,7 +81,7 @@ def validated_part(validated: ValidatedSystem, number: int, exhibit: Exhibit) ->
         raise Refusal(
             f"{recording.name} has {in_units(held, system)}; this validation is for {needed:g} on "
             f"the {side} side, and needs at least {MIN_SHARE_OF_AMOUNT:.0%} of that. Mark more "
-            "speech, or validate for a smaller amount."
+            f"speech, or validate for a smaller amount. {system.amount_hint()}".strip()
         )
     cut = system.cut(speech, needed)
     profiles = validated.validation[f"{side}_profiles"][:, number]

@@ -58,7 +58,7 @@ def amounts_of(
             if amount < system.minimum_amount():
                 raise Refusal(
                     f"{recording.name} has {in_units(amount, system)}, and needs at least "
-                    f"{system.minimum_amount():g}. Mark more speech."
+                    f"{system.minimum_amount():g}. Mark more speech. {system.amount_hint()}".strip()
                 )
             amounts[side][system.name] = min(amount, amounts[side].get(system.name, amount))
     return amounts

@@ -7,7 +7,9 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import System
 from voicecase.engine.systems.registry import make_system
+from voicecase.formats.file_names import LocalFiles
 from voicecase.formats.files import file_sha256
+from voicecase.formats.formant_table import read_formant_table
 from voicecase.formats.manifest import ManifestRow, read_manifest
 from voicecase.formats.manifest_marks import Marks, read_marks
 from voicecase.formats.settings_file import read_toml
@@ -16,9 +18,11 @@ from voicecase.pipeline.recording import Recording
 
 def manifest_recordings(path: Path) -> list[Recording]:
     """A manifest's recordings, with the marked speech and the tokens of their annotations."""
+    files = LocalFiles(path.parent)
 
     def recording(row: ManifestRow) -> Recording:
         marks = read_marks(row.annotation) if row.annotation else Marks(None, ())
+        table = row.attributes.get("formants")
         return Recording(
             name=row.file,
             path=row.path,
@@ -30,6 +34,7 @@ def manifest_recordings(path: Path) -> list[Recording]:
             session=row.session,
             side=row.condition,
             attributes=row.attributes,
+            formants=read_formant_table(files.find(table)) if table else None,
         )
 
     return list(Run().map(recording, read_manifest(path)))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from voicecase.engine.progress import silent
 from voicecase.pipeline.archive import ValidatedSystem
 from voicecase.pipeline.compare import represent
 from voicecase.pipeline.design import Design
@@ -16,14 +17,13 @@ from voicecase.pipeline.takes import Take, takes_of
 from voicecase.pipeline.workspace import Workspace
 
 _MOST = 5
-_LEAST_LOG10_LR = 1.0
 
 
 def lookalikes(
     system: ValidatedSystem, design: Design, known: Sequence[Recording], workspace: Workspace
 ) -> list[Lookalike]:
-    """The population's speakers whose questioned-side recordings give the known ones an LR of 10
-    or more, with the best recording of each, highest first. No questioned exhibit is involved.
+    """The population's speakers whose questioned-side recordings give the known ones an LR above
+    1, with the best recording of each, highest first. No questioned exhibit is involved.
     """
     for_training, for_test = measurers(design, workspace)
     amounts = {each.name: each.amounts["known"] for each in system.validity.systems}
@@ -36,7 +36,7 @@ def lookalikes(
             )
             for n, each in enumerate(system.trained)
         ]
-        run = replace(run, progress=lambda _, done, total: None)
+        run = replace(run, progress=silent)
         for measurer, recordings in ((for_training, design.train), (for_test, design.test)):
             takes = takes_of(recordings, design.conditions, for_training=measurer.for_training)
             speakers = {take.recording.speaker for take in takes if take.side != "known"}
@@ -50,7 +50,7 @@ def lookalikes(
             found += zip(log10_lrs.tolist(), (take.recording for take in takes), strict=True)
     best: dict[str, Lookalike] = {}
     for log10_lr, recording in sorted(found, key=lambda pair: -pair[0]):
-        if log10_lr >= _LEAST_LOG10_LR and recording.speaker not in best:
+        if log10_lr > 0 and recording.speaker not in best:
             best[recording.speaker] = Lookalike(
                 name=recording.name,
                 sha256=recording.sha256,

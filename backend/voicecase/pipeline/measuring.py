@@ -59,7 +59,7 @@ class Measurer:
     def key(self, take: Take, system: System) -> str:
         return key_of(
             take.key,
-            take.recording.tokens if system.unit == "tokens" else None,
+            (take.recording.tokens, take.recording.formants) if system.unit == "tokens" else None,
             (system.name, system.version, system.measuring_settings()),
             (self.for_training, self._amount(take, system)),
         )

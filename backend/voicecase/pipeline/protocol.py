@@ -32,6 +32,8 @@ class Protocol:
     chosen: Mapping[Side, Ints]
     """Each trial's group on each side."""
     exclusions: tuple[Exclusion, ...]
+    sessions: int = 2
+    """How many a same-speaker trial takes."""
 
     @cached_property
     def takes(self) -> dict[Side, list[Take]]:
@@ -63,7 +65,7 @@ class Protocol:
 
     def require_enough(self) -> None:
         if self.repeated_speakers < MIN_TEST_SPEAKERS:
-            sessions = sum(len(groups[0]) if groups else 1 for groups in self.groups.values())
+            sessions = self.sessions
             raise Refusal(
                 f"{self.repeated_speakers} test speakers have usable recordings from {sessions} "
                 "different sessions, some for each side, and a validation needs at least "
@@ -116,7 +118,7 @@ def plan_trials(
         for take in takes
         if take not in used
     ]
-    return Protocol(groups, chosen, tuple(exclusions))
+    return Protocol(groups, chosen, tuple(exclusions), sum(combined.get(s, 1) for s in SIDES))
 
 
 def _kinds(takes: Sequence[Take], match: Sequence[str]) -> dict[Take, tuple[str, ...]]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from voicecase.engine.audio.segments import Segment
+from voicecase.engine.features.formant_table import FormantTable
 
 Side: TypeAlias = Literal["questioned", "known"]
 SIDES: tuple[Side, Side] = ("questioned", "known")
@@ -28,3 +29,5 @@ class Recording:
     """None serves on both sides."""
     attributes: Mapping[str, str] = field(default_factory=dict)
     """`style`, `language`, `date` (ISO) and any others."""
+    formants: FormantTable | None = None
+    """The user's own measurements. They say nothing of the audio after a simulated condition."""

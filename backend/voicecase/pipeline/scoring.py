@@ -88,8 +88,10 @@ def asset_contents(system: System, design: Design) -> dict[str, bytes]:
 def describe_exclusions(exclusions: Sequence[Exclusion]) -> str:
     count, first = len({each.name for each in exclusions}), exclusions[0]
     if count == 1:
-        return f"{first.name} was left out. {first.reason}"
-    return f"{count} recordings were left out, such as {first.name}. {first.reason}"
+        return f"{first.name} was left out, with its trials. {first.reason}"
+    return (
+        f"{count} recordings were left out, with their trials, such as {first.name}. {first.reason}"
+    )
 
 
 def _sound_takes(design: Design) -> tuple[list[Take], list[Take]]:

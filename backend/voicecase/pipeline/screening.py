@@ -16,7 +16,7 @@ MIN_TRAINING_SPEAKERS = 10
 
 def in_units(amount: float, system: System) -> str:
     if system.unit == "tokens":
-        return f"{amount:g} tokens for the {system.name} system"
+        return f"{amount:g} token{'' if amount == 1 else 's'} for the {system.name} system"
     return f"{amount:.1f} s of speech"
 
 
@@ -55,7 +55,7 @@ def screen(
         )
         reasons = [
             f"It has {in_units(fact.available, system)}, and needs {system.minimum_amount():g}"
-            f"{' s' if system.unit == 'seconds' else ''}."
+            f"{' s' if system.unit == 'seconds' else ''}. {system.amount_hint()}".strip()
             for system, fact in zip(systems, each, strict=True)
             if fact.available < system.minimum_amount()
         ]

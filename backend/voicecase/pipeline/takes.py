@@ -58,14 +58,17 @@ class Take:
         else:
             waveform = self._read(_MAX_RATE_HZ)
         active, tokens = speech.detect_speech(waveform), tuple(sorted(self.recording.tokens))
+        formants = None if self.condition else self.recording.formants
         if self._stretches is not None:
+            formants = formants and formants.joined(self._stretches)
             regions = merged(self.recording.regions or ())
             marked = np.zeros_like(active)
             for start_s, end_s, _ in on_joined_timeline(regions, self._stretches):
                 marked[round(start_s / speech.FRAME_S) : round(end_s / speech.FRAME_S)] = True
             active &= marked
             tokens = on_joined_timeline(inside(tokens, regions), self._stretches)
-        return Speech(waveform, active, tuple(t for t in tokens if t.end_s <= waveform.duration_s))
+        tokens = tuple(token for token in tokens if token.end_s <= waveform.duration_s)
+        return Speech(waveform, active, tokens, formants)
 
     @cached_property
     def _stretches(self) -> tuple[Segment, ...] | None:

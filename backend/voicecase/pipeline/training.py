@@ -30,7 +30,9 @@ class Trained:
         stored = {key: measurer.shelf(take).get(key) for key, take in distinct.items()}
         found = {key: arrays for key, arrays in stored.items() if arrays is not None}
         if missing := {key: take for key, take in distinct.items() if key not in found}:
-            measurements = measurer.measurements(list(missing.values()), self.system)
+            needed = list(missing.values())
+            measurements = measurer.measurements(needed, self.system)
+            run = _remembering(run, self.system, needed, measurer)
             fresh = self.system.represent(self.model, measurements, run)
             for (key, take), arrays in zip(missing.items(), fresh, strict=True):
                 found[key] = measurer.shelf(take).put(key, arrays)
@@ -45,12 +47,19 @@ class Trained:
 
 
 def train(system: System, takes: Sequence[Take], measurer: Measurer, run: Run) -> Trained:
-    labels = [(take.recording.speaker, take.recording.session, take.side or "") for take in takes]
-    data = key_of([measurer.key(take, system) for take in takes], labels)
+    training = Training(measurer.measurements(takes, system), *np.array(_labels(takes)).T)
+    return Trained(system, system.train(training, _remembering(run, system, takes, measurer)))
+
+
+def _labels(takes: Sequence[Take]) -> list[tuple[str, str, str]]:
+    return [(take.recording.speaker, take.recording.session, take.side or "") for take in takes]
+
+
+def _remembering(run: Run, system: System, takes: Sequence[Take], measurer: Measurer) -> Run:
+    data = key_of([measurer.key(take, system) for take in takes], _labels(takes))
     shelf = measurer.cache.of_recordings(take.recording.sha256 for take in takes)
 
     def remember(key: object, compute: Callable[[], Arrays]) -> Arrays:
         return shelf.remember(key_of(data, key), compute)
 
-    training = Training(measurer.measurements(takes, system), *np.array(labels).T)
-    return Trained(system, system.train(training, replace(run, remember=remember)))
+    return replace(run, remember=remember)

@@ -134,7 +134,7 @@ def _warnings(design: Design, scored: Scored, results: tuple[SystemResult, ...])
                     f"{asked:g} asked for. Exhibits are cut to the same amount."
                 )
             used = np.array([scored.facts[take][number].used for take in takes])
-            if (short := int((used < MIN_SHARE_OF_AMOUNT * amount).sum())) > len(takes) // 10:
+            if (short := int((used < MIN_SHARE_OF_AMOUNT * amount).sum())) > len(takes) // 4:
                 warnings.append(
                     f"{short} of the {len(takes)} {side} test recordings hold under "
                     f"{MIN_SHARE_OF_AMOUNT:.0%} of the median {in_units(amount, system)}."

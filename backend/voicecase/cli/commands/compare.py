@@ -22,6 +22,10 @@ Label = Annotated[
 Phones = Annotated[
     Path | None, typer.Option(metavar="TEXTGRID", help="Labelled phones, for the phonetic systems.")
 ]
+Formants = Annotated[
+    Path | None,
+    typer.Option(metavar="TABLE", help="Your own formant measurements, if validated so."),
+]
 
 UNREVIEWED = "This result is unreviewed: nobody has accepted its validation or checked the case."
 
@@ -34,10 +38,12 @@ def command(
     questioned_marking: Marking = None,
     questioned_label: Label = None,
     questioned_phones: Phones = None,
+    questioned_formants: Formants = None,
     known_channel: Channel = None,
     known_marking: Marking = None,
     known_label: Label = None,
     known_phones: Phones = None,
+    known_formants: Formants = None,
     as_json: JsonOption = False,
 ) -> None:
     """Give the likelihood ratio of a questioned and a known recording."""
@@ -48,9 +54,16 @@ def command(
 
     validated = load_system(system)
     first = _exhibit(
-        questioned, questioned_channel, questioned_marking, questioned_label, questioned_phones
+        questioned,
+        questioned_channel,
+        questioned_marking,
+        questioned_label,
+        questioned_phones,
+        questioned_formants,
     )
-    second = _exhibit(known, known_channel, known_marking, known_label, known_phones)
+    second = _exhibit(
+        known, known_channel, known_marking, known_label, known_phones, known_formants
+    )
     result = compare(validated, [first], [second], Workspace())
     if validated.validity.verdict == "needs_reason":
         warn(["The upper limit of the validation's Cllr reaches 1: it may give no information."])
@@ -71,14 +84,22 @@ def command(
 
 
 def _exhibit(
-    path: Path, channel: int | None, marking: Path | None, label: str | None, phones: Path | None
+    path: Path,
+    channel: int | None,
+    marking: Path | None,
+    label: str | None,
+    phones: Path | None,
+    formants: Path | None,
 ) -> "Recording":
     from voicecase.engine.errors import Refusal
     from voicecase.formats.annotations import read_regions
+    from voicecase.formats.audio import probe
     from voicecase.formats.files import file_sha256
+    from voicecase.formats.formant_table import read_formant_table
     from voicecase.formats.manifest_marks import read_marks
     from voicecase.pipeline.recording import Recording
 
+    warn(f"{path.name}: {warning}" for warning in probe(path).warnings)
     if label and not marking:
         raise Refusal(f"A label is given for {path.name}, but no marking file to find it in.")
     return Recording(
@@ -88,4 +109,5 @@ def _exhibit(
         channel=channel,
         regions=read_regions(marking, label=label) if marking else None,
         tokens=read_marks(phones).tokens if phones else (),
+        formants=read_formant_table(formants) if formants else None,
     )

@@ -9,7 +9,7 @@ independent of the number of trials. A fusion is fitted on the trials themselves
 import numpy as np
 from scipy import sparse
 
-from voicecase.engine.arrays import Floats, Ints, Mask
+from voicecase.engine.arrays import Floats, Ints, Mask, Texts
 from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence.calibration import Regularisation, calibrate, fit_many
 from voicecase.engine.run import Run
@@ -22,9 +22,16 @@ _BLOCK = 2**17  # fits times points
 
 
 def cross_validated_log10_lr(
-    scores: Floats, trials: SpeakerPairs, regularisation: Regularisation, run: Run
+    scores: Floats,
+    trials: SpeakerPairs,
+    regularisation: Regularisation,
+    run: Run,
+    applied_to: tuple[Floats, SpeakerPairs] | None = None,
 ) -> Floats:
-    """One log10 LR per trial, from scores of shape (trials, systems)."""
+    """One log10 LR per trial, from scores of shape (trials, systems).
+
+    With `applied_to`, the LRs are of those other trials, each from a fit without its speakers.
+    """
     if len(np.unique(trials.questioned_speaker[trials.same])) < 4:
         raise Refusal("Cross-validation needs same-speaker trials from at least 4 speakers.")
     whole = calibrate(scores, trials, regularisation)
@@ -32,7 +39,10 @@ def cross_validated_log10_lr(
     standard = (scores - centre) / spread
     start = np.append(whole.weights * spread, whole.weights @ centre + whole.offset)
     low, high = np.sort(trials.speaker_numbers, axis=0)
-    held_out, fold = np.unique(low * len(trials.speakers) + high, return_inverse=True)
+    own = low * len(trials.speakers) + high
+    wanted = _held_out(applied_to[1], trials.speakers) if applied_to else own
+    held_out = np.union1d(own, wanted[wanted >= 0])
+    fold = np.searchsorted(held_out, own)
     folds = np.column_stack(np.divmod(held_out, len(trials.speakers)))
 
     def fit_folds(points: Floats, shares: sparse.csr_array) -> Floats:
@@ -48,7 +58,21 @@ def cross_validated_log10_lr(
     else:
         require_fusable(len(scores), len(trials.speakers))
         fits = fit_folds(standard, sparse.eye_array(len(scores), format="csr"))
+    if applied_to:
+        standard = (applied_to[0] - centre) / spread
+        fold = np.where(wanted >= 0, np.searchsorted(held_out, wanted), -1)
+        fits = np.vstack([fits, start])
     return (np.einsum("ts,ts->t", standard, fits[fold, :-1]) + fits[fold, -1]) / np.log(10)
+
+
+def _held_out(trials: SpeakerPairs, speakers: Texts) -> Ints:
+    """Which one or two of the speakers each trial has, as one number. Negative for none."""
+    places = [
+        np.where(np.isin(side, speakers), np.searchsorted(speakers, side), -1)
+        for side in (trials.questioned_speaker, trials.known_speaker)
+    ]
+    low, high = np.sort(places, axis=0)
+    return np.where(low < 0, high, low) * len(speakers) + high
 
 
 def require_fusable(trials: int, speakers: int) -> None:

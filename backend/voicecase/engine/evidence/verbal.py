@@ -49,20 +49,6 @@ class VerbalScale(Frozen):
         return f"This is {reached[-1].words} support for the {proposition} proposition."
 
 
-def propositions(
-    questioned_speaker: str = "", known_speaker: str = "", population: str = ""
-) -> tuple[str, str]:
-    """The same-speaker and the different-speaker proposition, in their fixed form."""
-    speakers = (
-        f"The speaker of the questioned recording{_aside(questioned_speaker)} and the speaker of "
-        f"the known recording{_aside(known_speaker)} are"
-    )
-    return (
-        f"{speakers} one and the same speaker.",
-        f"{speakers} two different speakers from the relevant population{_aside(population)}.",
-    )
-
-
 def format_lr(log10_lr: float) -> str:
     """The LR to two significant figures: `1,300`, `4.0`, `0.021`."""
     exponent = int(log10_lr // 1)
@@ -89,7 +75,3 @@ def statement(log10_lr: float) -> str:
 
 def _rounded(lr: float) -> float:
     return float(f"{lr:.2g}")
-
-
-def _aside(text: str) -> str:
-    return f" ({text.strip().rstrip('.')})" if text.strip() else ""

@@ -12,6 +12,7 @@ from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.speech import FRAME_S
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.evidence.calibration import Regularisation
+from voicecase.engine.features.formant_table import FormantTable
 from voicecase.engine.run import Run
 from voicecase.engine.settings import Frozen
 
@@ -27,6 +28,8 @@ class Speech:
     """The 10 ms frames that are marked and hold speech. The rest may be somebody else's."""
     tokens: tuple[Segment, ...] = ()
     """Labelled phones in time order, on the waveform's timeline."""
+    formants: FormantTable | None = None
+    """The user's own measurements, on the same timeline."""
 
     def between(self, start_s: float, end_s: float) -> "Speech":
         tokens = tuple(
@@ -35,7 +38,8 @@ class Speech:
             if start_s <= token.start_s and token.end_s <= end_s
         )
         active = self.active[round(start_s / FRAME_S) : round(end_s / FRAME_S)]
-        return Speech(self.waveform.between(start_s, end_s), active, tokens)
+        formants = self.formants and self.formants.joined([Segment(start_s, end_s)])
+        return Speech(self.waveform.between(start_s, end_s), active, tokens, formants)
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,10 @@ class System(Frozen, ABC):
     def amount(self, speech: Speech) -> float:
         """How much of what this system uses the speech holds, in `unit`."""
         return round(int(speech.active.sum()) * FRAME_S, 2)
+
+    def amount_hint(self) -> str:
+        """A sentence on what counts towards the amount, for a message that there is too little."""
+        return ""
 
     def cut(self, speech: Speech, amount: float) -> Speech:
         """The start of the speech, up to where it holds that amount."""

@@ -65,12 +65,7 @@ class Thesis(System):
             return train_gmm(frames, self.gaussians, self.ubm_iterations, run).arrays()
 
         def fit_extractor() -> Arrays:
-            def collect() -> Arrays:
-                return vars(
-                    _statistics(ubm, training.measurements, run, "Aligning training speech")
-                )
-
-            statistics = Statistics(**run.remember(("statistics", ubm_key), collect))
+            statistics = _statistics(ubm, training.measurements, run, "Aligning training speech")
             model = self._fit_matrix(ubm, statistics, self.rank_iterations, matrix_key, run)
             return {"matrix": model.matrix, "ivectors": model.ivectors(statistics, run)}
 
@@ -140,7 +135,10 @@ def _statistics(ubm: Gmm, measurements: Sequence[Arrays], run: Run, stage: str) 
     def moments(number: int) -> Floats:
         return ubm.moments(unpacked(measurements[number]["frames"]), 1)
 
-    return Statistics.of(ubm, list(run.map(moments, range(len(measurements)), stage)))
+    def collect() -> Arrays:
+        return vars(Statistics.of(ubm, list(run.map(moments, range(len(measurements)), stage))))
+
+    return Statistics(**run.remember(("statistics", ubm.means.tobytes()), collect))
 
 
 SYSTEM = Thesis

@@ -77,13 +77,14 @@ class PairSums:
         if self.same.sum() < MIN_BOOTSTRAP_SPEAKERS:
             return {}
         draws: dict[str, list[float]] = {}
-        for weight in self._resamples():
+        for weight in self.resamples():
             for name, value in self.metrics(weight).items():
                 draws.setdefault(name, []).append(value)
         ends = {name: np.percentile(values, [2.5, 97.5]) for name, values in draws.items()}
         return {name: (float(low), float(high)) for name, (low, high) in ends.items()}
 
-    def _resamples(self) -> Iterator[Floats]:
+    def resamples(self) -> Iterator[Floats]:
+        """The weight of each pair, in each draw of the speakers."""
         trials = self._trials
         count = len(trials.speakers)
         # Speakers are drawn in the order of their results, so that their names cannot matter.
