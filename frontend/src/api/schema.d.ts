@@ -1784,6 +1784,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/token-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Token Rules */
+        get: operations["list_token_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/formants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Track Formants */
+        get: operations["track_formants"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2743,6 +2777,13 @@ export interface components {
         FolderListing: {
             /** Files */
             files: components["schemas"]["ListedFile"][];
+        };
+        /** FormantPoint */
+        FormantPoint: {
+            /** Time S */
+            time_s: number;
+            /** Formants Hz */
+            formants_hz: number[];
         };
         /** ImportAdmission */
         ImportAdmission: {
@@ -4174,6 +4215,22 @@ export interface components {
              * Format: date-time
              */
             expires_at: string;
+        };
+        /**
+         * TokenRule
+         * @description Which tokens a system uses, unless an analysis names other labels.
+         */
+        TokenRule: {
+            /** System */
+            system: string;
+            /** Labels */
+            labels: string[];
+            /** Min Duration S */
+            min_duration_s: number;
+            /** Max Duration S */
+            max_duration_s: number;
+            /** Min Tokens */
+            min_tokens: number;
         };
         /**
          * Use
@@ -8365,6 +8422,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": unknown;
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_token_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenRule"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    track_formants: {
+        parameters: {
+            query: {
+                start_s: number;
+                end_s: number;
+                channel: number;
+                as_token?: boolean;
+            };
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormantPoint"][];
                 };
             };
             /** @description Refused, with the cause */
