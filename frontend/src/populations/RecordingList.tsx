@@ -1,4 +1,4 @@
-import { Anchor, Badge, Drawer, Stack, Table, Text, TextInput } from "@mantine/core";
+import { Anchor, Badge, Modal, Stack, Table, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { keepPreviousData } from "@tanstack/react-query";
@@ -47,15 +47,14 @@ export function RecordingList({ populationId, filter, onlyCopies = false }: Prop
         search={search}
         onOpen={setOpened}
       />
-      <Drawer
+      <Modal
         opened={opened !== null}
         onClose={() => setOpened(null)}
-        position="right"
         size="lg"
         title={<bdi style={{ fontWeight: 600, overflowWrap: "anywhere" }}>{opened?.name}</bdi>}
       >
         {opened && <RecordingDetails recording={opened} onDone={() => setOpened(null)} />}
-      </Drawer>
+      </Modal>
     </Stack>
   );
 }

@@ -1,10 +1,11 @@
 """Finding copies of the same audio, after trimming, splicing, re-encoding or a change of level.
 
 A fingerprint lists spectral peaks (after Wang 2003): in each of a few bands, the time and frequency
-of the loudest point of each syllable. Only peaks that stand well clear of the background count, so
-recordings that share a noise do not look alike. Three successive peaks of a band make a key that
-does not depend on where the audio starts. Sorting all keys brings together the recordings that
-share some at one time offset, and only those are compared peak by peak.
+of the loudest point of each syllable. Only peaks that stand well clear of the background count.
+Three successive peaks of a band make a key that does not depend on where the audio starts. Sorting
+all keys brings together the recordings that share some at one time offset, and only those are
+compared peak by peak. In a copy the loud peaks recur throughout. Under a shared noise or after a
+shared announcement they do not.
 
 A peak is one integer: (frame << 8) | (frequency bin << 1) | whether it is among the louder ones.
 """
@@ -30,17 +31,16 @@ _BLOCK = 2048
 _PIECE_S = 300
 _BAND_EDGES = (22, 48, 80, 116)  # 340 to 1800 Hz: what every telephone passes
 _PEAK_REACH = 8  # frames on either side
-_ABOVE_FLOOR_DB = 12.0
+_ABOVE_FLOOR_DB = 15.0
 _BELOW_LOUD_DB = 22.0
 _LOUD_SHARE = 0.5
 
-_NEIGHBOURS = 24
+_NEIGHBOURS = 24  # bounds the work on a key that many recordings share
 _MAX_OFFSETS = 200
 _MIN_PEAKS = 16
-_MIN_OVERLAP = 0.4
 _MIN_SHARE = 0.6
-_STRETCH = 4
-_SPLICE_STRETCH = 8
+_MIN_OVERLAP, _AMPLE_OVERLAP_PEAKS = 0.7, 60
+_STRETCH, _SPLICE_STRETCH = 4, 8  # loud peaks in a row
 _MAX_DIFFERING = 0.06
 
 
@@ -173,11 +173,12 @@ def _likeness(first: Ints, second: Ints, offsets: Ints) -> float:
     loud = first & 1 == 1
     groups = np.split(offsets, np.flatnonzero(np.diff(offsets) > 2) + 1)
     spliced = np.zeros(len(first), bool)
+    least_overlap = min(_MIN_OVERLAP * loud.sum(), _AMPLE_OVERLAP_PEAKS)
     best = 0.0
     for group in sorted(groups, key=len, reverse=True)[:_MAX_OFFSETS]:
         offset = int(group[len(group) // 2])
         recurs, overlaps = _recurring(first, second, offset)
-        if recurs.sum() >= _MIN_PEAKS and overlaps.sum() >= _MIN_OVERLAP * loud.sum():
+        if recurs.sum() >= _MIN_PEAKS and overlaps.sum() >= least_overlap:
             back, back_overlaps = _recurring(second, first, -offset)
             sides = recurs[overlaps], back[back_overlaps]
             best = max(best, min(_share(side, _STRETCH) for side in sides))
