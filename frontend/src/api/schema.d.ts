@@ -1937,6 +1937,13 @@ export interface components {
              *     ]
              */
             systems?: string[];
+            /**
+             * Token Labels
+             * @default {}
+             */
+            token_labels?: {
+                [key: string]: string[];
+            };
         };
         /** AnalysisPreview */
         AnalysisPreview: {
@@ -4145,6 +4152,8 @@ export interface components {
             description: string;
             /** Is Default */
             is_default: boolean;
+            /** Labels */
+            labels: string[] | null;
             /** Unavailable */
             unavailable: string | null;
         };
