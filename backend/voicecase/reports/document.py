@@ -8,17 +8,16 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from voicecase.engine.settings import Frozen
-from voicecase.reports.figures import Figure
+from voicecase.reports.figures import Figure, Shown
 
 
-class Paragraph(Frozen):
+class Paragraph(Shown):
     kind: Literal["paragraph"] = "paragraph"
     text: str
     tone: Literal["plain", "subheading", "note", "warning"] = "plain"
 
 
-class Finding(Frozen):
+class Finding(Shown):
     """The result that a reader looks for first."""
 
     kind: Literal["finding"] = "finding"
@@ -27,37 +26,37 @@ class Finding(Frozen):
     text: str
 
 
-class Bullets(Frozen):
+class Bullets(Shown):
     kind: Literal["bullets"] = "bullets"
     items: tuple[str, ...]
 
 
-class Fact(Frozen):
+class Fact(Shown):
     label: str
     value: str
     code: bool = False
     """A hash or the like, set in fixed width."""
 
 
-class Facts(Frozen):
+class Facts(Shown):
     kind: Literal["facts"] = "facts"
     rows: tuple[Fact, ...]
 
 
-class Column(Frozen):
+class Column(Shown):
     label: str
     numeric: bool = False
     share: float = 1
     """Its width, relative to the others'."""
 
 
-class Table(Frozen):
+class Table(Shown):
     kind: Literal["table"] = "table"
     columns: tuple[Column, ...]
     rows: tuple[tuple[str, ...], ...]
 
 
-class Plots(Frozen):
+class Plots(Shown):
     """One figure, or two side by side, each with its title and caption."""
 
     kind: Literal["plots"] = "plots"
@@ -69,12 +68,12 @@ Block: TypeAlias = Annotated[
 ]
 
 
-class Section(Frozen):
+class Section(Shown):
     title: str
     blocks: tuple[Block, ...]
 
 
-class Imprint(Frozen):
+class Imprint(Shown):
     """What stands on every page."""
 
     laboratory: str = ""
@@ -83,7 +82,7 @@ class Imprint(Frozen):
     synthetic: bool = False
 
 
-class Document(Frozen):
+class Document(Shown):
     title: str
     subtitle: str = ""
     imprint: Imprint

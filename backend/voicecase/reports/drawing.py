@@ -101,9 +101,9 @@ def _fill(axes: Axes, figure: Figure, legend_columns: int) -> None:
     _label(axes.xaxis, figure.x)
     _label(axes.yaxis, figure.y)
     if figure.x.range:
-        axes.set_xlim(figure.x.range)
+        axes.set_xlim(*figure.x.range)
     if figure.y.range:
-        axes.set_ylim(figure.y.range)
+        axes.set_ylim(*figure.y.range)
     named = [(handle, label) for handle, label in drawn if label]
     if named:
         axes.figure.legend(
@@ -146,9 +146,9 @@ def _draw_series(axes: Axes, series: Series) -> object:
     if series.ranges_as == "band":
         shade: dict[str, Any] = {"color": colour, "alpha": 0.16, "linewidth": 0}
         if series.y_range:
-            axes.fill_between(series.x, *series.y_range, **shade)
+            axes.fill_between(series.x, series.y_range[0], series.y_range[1], **shade)
         if series.x_range:
-            axes.fill_betweenx(series.y, *series.x_range, **shade)
+            axes.fill_betweenx(series.y, series.x_range[0], series.x_range[1], **shade)
     elif series.x_range or series.y_range:
         axes.errorbar(
             series.x,
@@ -163,7 +163,7 @@ def _draw_series(axes: Axes, series: Series) -> object:
     return axes.plot(series.x, series.y, drawstyle=STEPS.get(series.draw, "default"), **look)[0]
 
 
-def _reach(values: Values, ends: tuple[Values, Values] | None) -> list[list[float]] | None:
+def _reach(values: Values, ends: tuple[Values, ...] | None) -> list[list[float]] | None:
     if ends is None:
         return None
     return [

@@ -1,21 +1,28 @@
 """One description of a figure, which plotly draws on screen and matplotlib in files."""
 
-from typing import Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
-from pydantic import model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from voicecase.engine.settings import Frozen
 
 Dash: TypeAlias = Literal["solid", "dash", "dot", "dashdot", "longdash"]
 Marker: TypeAlias = Literal["circle", "square", "triangle-up", "diamond", "x", "triangle-down"]
 Values: TypeAlias = tuple[float, ...]
+LOW_AND_HIGH = Field(min_length=2, max_length=2)
 
 COLOURS = ("#0b5394", "#c24e00", "#00795c", "#8e3b8e", "#7a5c00", "#2b8cbe", "#b0173a")
 DASHES: tuple[Dash, ...] = ("solid", "dash", "dashdot", "dot", "longdash")
 MARKERS: tuple[Marker, ...] = ("circle", "square", "triangle-up", "diamond", "x", "triangle-down")
 
 
-class Style(Frozen):
+class Shown(Frozen):
+    """Goes to the browser whole, so its schema promises the fields that have defaults too."""
+
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+class Style(Shown):
     colour: str
     dash: Dash = "solid"
     marker: Marker = "circle"
@@ -36,21 +43,21 @@ REFERENCE = Style(colour="#666666", dash="dot", width=1.3)
 EMPHASIS = Style(colour="#111111", marker="diamond", width=2.2)
 
 
-class Tick(Frozen):
+class Tick(Shown):
     value: float
     label: str
 
 
-class Axis(Frozen):
+class Axis(Shown):
     label: str
     scale: Literal["linear", "log"] = "linear"
-    range: tuple[float, float] | None = None
+    range: Annotated[Values, LOW_AND_HIGH] | None = None
     """In the data's own units, on a log scale too."""
     ticks: tuple[Tick, ...] = ()
     """For categories and transformed scales. Without any, they are chosen automatically."""
 
 
-class Series(Frozen):
+class Series(Shown):
     label: str
     """For the legend. An empty label keeps the series out of it."""
     x: Values
@@ -58,9 +65,9 @@ class Series(Frozen):
     style: Style
     draw: Literal["line", "points", "line_and_points", "steps_after", "steps_before"] = "line"
     """`steps_after` holds each y until the next x, and `steps_before` since the last."""
-    y_range: tuple[Values, Values] | None = None
+    y_range: Annotated[tuple[Values, ...], LOW_AND_HIGH] | None = None
     """The low and the high end at each point."""
-    x_range: tuple[Values, Values] | None = None
+    x_range: Annotated[tuple[Values, ...], LOW_AND_HIGH] | None = None
     ranges_as: Literal["bars", "band"] = "bars"
     notes: tuple[str, ...] = ()
     """What to say of each point under the pointer, in place of its coordinates."""
@@ -73,7 +80,7 @@ class Series(Frozen):
         return self
 
 
-class Mark(Frozen):
+class Mark(Shown):
     """A straight line across the figure, at one value of an axis."""
 
     axis: Literal["x", "y"] = "x"
@@ -82,7 +89,7 @@ class Mark(Frozen):
     style: Style = REFERENCE
 
 
-class Figure(Frozen):
+class Figure(Shown):
     name: str
     """A short lower-case name, for files and addresses."""
     title: str

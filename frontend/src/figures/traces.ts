@@ -22,7 +22,7 @@ const line = ({ colour, dash, width }: Schemas["Style"]) => ({ color: colour, da
 
 function bars(series: Series, values: number[], ends: Series["y_range"]) {
   if (!ends || series.ranges_as !== "bars") return undefined;
-  const [low, high] = ends;
+  const [low = [], high = []] = ends;
   return {
     type: "data" as const,
     symmetric: false,
@@ -35,10 +35,10 @@ function bars(series: Series, values: number[], ends: Series["y_range"]) {
 
 function bands(series: Series, group: string): Data[] {
   if (series.ranges_as !== "band") return [];
-  const around = (out: number[], back: number[]) => [...out, ...[...back].reverse()];
+  const around = ([out = [], back = []]: number[][]) => [...out, ...[...back].reverse()];
   const outlines = [
-    series.y_range && { x: around(series.x, series.x), y: around(...series.y_range) },
-    series.x_range && { x: around(...series.x_range), y: around(series.y, series.y) },
+    series.y_range && { x: around([series.x, series.x]), y: around(series.y_range) },
+    series.x_range && { x: around(series.x_range), y: around([series.y, series.y]) },
   ];
   return outlines
     .filter((outline) => !!outline)

@@ -8,7 +8,9 @@ import { Section } from "../components/Section";
 
 export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut"] }) {
   const save = api.useMutation("put", "/api/laboratory", { meta: { inline: true } });
-  const form = useForm({ initialValues: { name: laboratory.name, bands: laboratory.scale.bands } });
+  const form = useForm({
+    initialValues: { name: laboratory.name, bands: laboratory.scale.bands ?? [] },
+  });
   const { bands } = form.values;
   const submit = form.onSubmit((values) =>
     save.mutate(
@@ -78,7 +80,7 @@ export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut
           </Button>
           <Button
             variant="default"
-            onClick={() => form.setFieldValue("bands", laboratory.default_scale.bands)}
+            onClick={() => form.setFieldValue("bands", laboratory.default_scale.bands ?? [])}
           >
             Use the default scale
           </Button>

@@ -109,6 +109,7 @@ function Deciding({ report }: { report: Report }) {
           <ConfirmButton
             title="Approve and issue this report?"
             message="It will name you as its reviewer, and can never be changed."
+            variant="filled"
             loading={approve.isPending}
             onConfirm={() => approve.mutate(decision)}
           >

@@ -1,0 +1,69 @@
+"""What a report says of a case with real results."""
+
+import json
+
+import pytest
+
+from tests.reports.samples import pages
+from tests.support.cases import DETAILS, open_case
+from tests.support.lab import ok
+from tests.support.reports import SECRET, CaseReport, compared_case, stocked_lab
+
+
+@pytest.fixture(scope="module")
+def stock(new_lab, shared, tmp_path_factory):
+    return stocked_lab(new_lab, shared, tmp_path_factory.getbasetemp())
+
+
+@pytest.fixture
+def lab(stock):
+    return stock[0]
+
+
+def section(report, title):
+    (found,) = [each for each in report.document()["sections"] if each["title"] == title]
+    return json.dumps(found, ensure_ascii=False)
+
+
+def test_a_report_shows_the_stored_result_and_every_other_analysis(stock, reviewer):
+    compared_case(stock, "elsewhere", reference="Confidential-77")
+    case, analysis = compared_case(stock, "author")
+    report = CaseReport(case.client, case.id).start(analysis_ids=[analysis["id"]])
+    ratio = analysis["comparisons"][0]["ratio"]
+    for words in (f"Likelihood ratio: {ratio['lr']}", ratio["statement"], ratio["equivalent"]):
+        assert words in section(report, "Conclusion")
+    assert ratio["differences"][0] in section(report, "Differences from the validation data")
+
+    # An analysis that starts during the review must be in the report that is issued.
+    ok(report.send(reviewer))
+    second = case.start(match=[])
+    assert "analysed again" in report.act(reviewer, "approve").json()["detail"]
+    ok(report.act(reviewer, "return", text="List the new analysis."))
+    assert "Analysis 2 is still running" in report.send(reviewer).json()["detail"]
+    case.lab.run_jobs()
+    ok(report.edit(analysis_ids=[ok(case.client.get(second))["id"]]))
+    assert "no likelihood ratio" in report.send(reviewer).json()["detail"]
+    ok(report.edit(analysis_ids=[analysis["id"]]))
+    report.issue(reviewer)
+
+    others = section(report, "Other analyses of these exhibits")
+    assert "Validated, not accepted" in others
+    assert "in other cases of this laboratory also used" in others
+    text = " ".join(pages(report.pdf()) + pages(report.pdf("validation-1")))
+    for words in ("Marked the speech in call.wav Author", "Reviewed and approved", "Speaker 1"):
+        assert words in text
+    assert not any(words in text for words in ("Confidential", "Elsewhere", SECRET, "DRAFT"))
+    figure = reviewer.get(f"{report.url}/documents/case/figures/tippett-1.png")
+    assert figure.content.startswith(b"\x89PNG")
+
+    # Even a report without an evaluation cannot hide a ratio.
+    report.start(no_evaluation_reason="On reflection.", amendment_reason="On reflection.")
+    assert f"Likelihood ratio {ratio['lr']}" in section(report, "Other analyses of these exhibits")
+
+    ok(report.edit(analysis_ids=[analysis["id"]], amendment_reason="New propositions."))
+    ok(case.client.put(case.url, json=DETAILS | {"relevant_population": "children"}))
+    assert "The propositions have changed" in report.send(reviewer).json()["detail"]
+    assert "Likelihood ratio" not in section(report, "Conclusion")
+
+    foreign = f"/api/cases/{open_case(case.client)['id']}/reports"
+    assert case.client.post(foreign, json={"analysis_ids": [analysis["id"]]}).status_code == 404
