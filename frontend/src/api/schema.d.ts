@@ -2189,12 +2189,6 @@ export interface components {
              * Format: binary
              */
             file: string;
-            /**
-             * Window
-             * @default hamming
-             * @enum {string}
-             */
-            window?: "hamming" | "povey";
         };
         /** Bullets */
         Bullets: {
@@ -2951,11 +2945,6 @@ export interface components {
             name: string;
             /** Source */
             source: string;
-            /**
-             * Window
-             * @enum {string}
-             */
-            window: "hamming" | "povey";
             /** Sha256 */
             sha256: string;
             /** Size Bytes */
