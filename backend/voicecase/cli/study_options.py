@@ -1,0 +1,129 @@
+"""The options that all studies share, and running a study from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from voicecase.cli.options import workspace_for
+from voicecase.cli.output import warn
+from voicecase.engine.errors import Refusal
+
+if TYPE_CHECKING:
+    from voicecase.pipeline.studies.settings import Source
+
+AS_RECORDED = "none"
+
+Train = Annotated[Path, typer.Option(metavar="MANIFEST", help="The training recordings.")]
+Test = Annotated[Path, typer.Option(metavar="MANIFEST", help="Recordings of other speakers.")]
+Development = Annotated[
+    Path | None,
+    typer.Option(metavar="MANIFEST", help="A third set of speakers. Otherwise taken from --train."),
+]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write the report and tables.")]
+Match = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN", help="Pair only recordings that agree in this column."),
+]
+Model = Annotated[Path | None, typer.Option(metavar="ONNX", help="The neural system's network.")]
+Attribute = Annotated[
+    str, typer.Option(metavar="COLUMN", help="The column that --questioned and --known refer to.")
+]
+Value = Annotated[
+    str, typer.Option(metavar="VALUE", help="Use only recordings with this value on this side.")
+]
+Seconds = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="Cut this side's test speech.")
+]
+Seeds = Annotated[int, typer.Option(metavar="N", help="Runs of a system that starts at random.")]
+
+
+@dataclass
+class Request:
+    """Gathers a study's settings, and the files that they name."""
+
+    settings: dict[str, Any] = field(default_factory=dict)
+    assets: dict[str, Path] = field(default_factory=dict)
+
+    def use(self, systems: Sequence[str] | None, model: Path | None) -> None:
+        from voicecase.engine.systems.registry import DEFAULT
+        from voicecase.pipeline.inputs import load_systems
+        from voicecase.pipeline.studies.settings import StudiedSystem
+
+        loaded, assets = load_systems(systems or [DEFAULT], model)
+        self.settings["systems"] = [StudiedSystem.of(system) for system in loaded]
+        self.assets |= assets
+
+    def hear(
+        self, name: str, values: tuple[str, str], conditions: tuple[str | None, str | None]
+    ) -> None:
+        questioned, known = map(self._source, values, conditions)
+        self.settings[name] = {"questioned": questioned, "known": known}
+
+    def pair(self, attribute: str, match: Sequence[str] | None, *seconds: float | None) -> None:
+        from voicecase.formats.tables import column_name
+        from voicecase.pipeline.recording import SIDES
+
+        self.settings |= {
+            "attribute": column_name(attribute),
+            "match": [column_name(column) for column in match or ()],
+            "seconds": {side: s for side, s in zip(SIDES, seconds, strict=True) if s is not None},
+        }
+
+    def _source(self, value: str, condition: str | None) -> "Source":
+        from voicecase.pipeline.simulate import load_condition
+        from voicecase.pipeline.studies.settings import Source
+
+        if not condition or condition.strip().lower() == AS_RECORDED:
+            return Source(value=value)
+        chain, sounds = load_condition(condition)
+        self.assets |= sounds
+        return Source(value=value, condition=chain)
+
+    def run(
+        self,
+        train: Path,
+        test: Path,
+        development: Path | None,
+        out: Path,
+        *,
+        cache: bool,
+        as_json: bool,
+    ) -> None:
+        from pydantic import TypeAdapter, ValidationError
+
+        from voicecase.engine.settings import describe_errors
+        from voicecase.formats.files import replacing
+        from voicecase.pipeline.inputs import manifest_recordings
+        from voicecase.pipeline.studies.layout import plan
+        from voicecase.pipeline.studies.run import conduct
+        from voicecase.pipeline.studies.settings import Study, StudySettings
+        from voicecase.reports.pdf import document_pdf
+        from voicecase.reports.studies.document import study_document, study_finding
+        from voicecase.reports.studies.tables import RESULT_FILE, data_files
+
+        try:
+            settings: StudySettings = TypeAdapter(StudySettings).validate_python(self.settings)
+        except ValidationError as error:
+            raise Refusal(f"{describe_errors(error)}.") from None
+        study = Study(
+            settings,
+            train=manifest_recordings(train),
+            test=manifest_recordings(test),
+            development=manifest_recordings(development) if development else (),
+            assets=self.assets,
+        )
+        plan(study)
+        out.mkdir(parents=True, exist_ok=True)
+        with workspace_for(cache) as workspace:
+            studied = conduct(study, workspace)
+        files = data_files(studied) | {"report.pdf": document_pdf(study_document(studied.result))}
+        for name, content in files.items():
+            with replacing(out / name) as file:
+                file.write(content)
+        warn(studied.result.warnings)
+        finding = study_finding(studied.result)
+        summary = f"{finding.label} {finding.value}.\n\n{finding.text}\n\nSee {out / 'report.pdf'}"
+        typer.echo(files[RESULT_FILE].decode() if as_json else summary)

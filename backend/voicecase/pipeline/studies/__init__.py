@@ -1,0 +1,1 @@
+"""Experiments on a laboratory's own data that ask whether a validation can be trusted."""

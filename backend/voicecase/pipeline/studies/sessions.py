@@ -1,0 +1,131 @@
+"""The sessions study (Enzinger and Morrison, §2.3): within against between sessions.
+
+A speaker gives two sessions, 1 and 2, each in halves a and b.
+
+    within     1a–1b   2a–2b
+    between    1a–2b   2a–1b   (different-speaker trials too)
+
+Both tests therefore hear the very same halves, and share their different-speaker trials. One
+calibration, fitted on the development speakers' between-session trials, serves both.
+
+This is the only place that makes a same-speaker trial within one session.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from voicecase.engine.evidence.calibration import calibrate
+from voicecase.engine.run import Run
+from voicecase.engine.validation.evaluate import evaluate
+from voicecase.pipeline.measuring import Amounts
+from voicecase.pipeline.protocol import Protocol
+from voicecase.pipeline.recording import SIDES
+from voicecase.pipeline.screening import require_enough_training
+from voicecase.pipeline.studies.cells import Cell
+from voicecase.pipeline.studies.differences import metric_differences
+from voicecase.pipeline.studies.experiment import (
+    Conclusion,
+    Experiment,
+    Part,
+    Parts,
+    Scores,
+    left_out,
+    named_trials,
+    regularisation,
+)
+from voicecase.pipeline.studies.halves import two_sessions_each
+from voicecase.pipeline.studies.results import Role, SessionOutcome, SessionsFindings
+from voicecase.pipeline.studies.settings import SessionsSettings
+from voicecase.pipeline.takes import Take
+
+FUSION = "fusion"
+_METRICS = ("cllr", "cllr_same", "ci95", "ci95_same")
+
+
+class Sessions(Experiment[SessionsSettings]):
+    def _lay_out(self, parts: Parts) -> None:
+        self.protocol = self._between(parts[Part("test")], "test")
+        self.development = self._between(parts[Part("development")], "development")
+        self.development_speakers = len(self.development.pairs.speakers)
+        self.train = parts[Part("train")]
+        require_enough_training(self.train)
+
+    def _between(self, offered: Sequence[Take], role: Role) -> Protocol:
+        takes = two_sessions_each(offered)
+        self.exclusions += left_out(
+            [take for take in offered if take not in takes],
+            "Another half of the speaker's two sessions could not be used.",
+        )
+        every = self._trials(
+            takes,
+            f"{role} speakers",
+            "Each of the two sessions must serve on both sides, and speakers are needed for "
+            "training, development and testing. Add speakers or sessions.",
+        )
+        later = {take.recording.speaker: take.recording.session for take in takes}
+        questioned, known = (
+            np.array([later[t.recording.speaker] == t.recording.session for [t] in groups])
+            for groups in (every.groups[side] for side in SIDES)
+        )
+        crossed = questioned[every.chosen["questioned"]] != known[every.chosen["known"]]
+        return Protocol(every.groups, {side: every.chosen[side][crossed] for side in SIDES}, ())
+
+    def _within(self) -> Protocol:
+        between, known = self.protocol, self.protocol.chosen["known"].copy()
+        place = {
+            (take.recording.speaker, take.recording.session): number
+            for number, [take] in enumerate(between.groups["known"])
+        }
+        for trial in np.flatnonzero(between.pairs.same):
+            [take] = between.groups["questioned"][between.chosen["questioned"][trial]]
+            known[trial] = place[take.recording.speaker, take.recording.session]
+        return Protocol(between.groups, {**between.chosen, "known": known}, ())
+
+    @property
+    def trainings(self) -> int:
+        return len(self.systems)
+
+    def cells(self, supply: Amounts) -> list[Cell]:
+        halves = {system.name: _half(supply, system.name) for system in self.systems}
+        amounts: Amounts = dict.fromkeys(SIDES, halves)
+        tests = {
+            "development": (self.development, amounts),
+            "between": (self.protocol, amounts),
+            "within": (self._within(), amounts),
+        }
+        return [Cell(system, 0, self.train, tests) for system in self.systems]
+
+    def conclude(self, supply: Amounts, scores: Scores, run: Run) -> Conclusion:
+        cells = self.cells(supply)
+        choices = {cell.system.name: [cell] for cell in cells}
+        choices |= {FUSION: cells} if len(cells) > 1 else {}
+        outcomes, tables = [], {}
+        for name, chosen in choices.items():
+            run.progress("Comparing the two tests", len(outcomes) + 1, len(choices))
+            calibration = calibrate(
+                scores(chosen, "development"),
+                self.development.pairs,
+                regularisation([cell.system for cell in chosen]),
+            )
+            trials = {}
+            for test in ("between", "within"):
+                own, protocol = scores(chosen, test), chosen[0].tests[test][0]
+                trials[test] = named_trials(protocol, own, calibration.log10_lr(own))
+                tables[f"{name}-{test}-sessions"] = trials[test]
+            between, within = trials.values()
+            outcomes.append(
+                SessionOutcome(
+                    system=name,
+                    half=None if name == FUSION else (_half(supply, name), chosen[0].system.unit),
+                    between=evaluate(between),
+                    within=evaluate(within),
+                    differences=metric_differences(within, between, _METRICS, len(choices)),
+                )
+            )
+        return Conclusion(SessionsFindings(outcomes=tuple(outcomes)), tables)
+
+
+def _half(supply: Amounts, system: str) -> float:
+    """What the median half holds on the poorer side."""
+    return min(supply[side][system] for side in SIDES)

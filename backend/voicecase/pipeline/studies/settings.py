@@ -1,0 +1,112 @@
+"""What a study is asked to do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import Field
+
+from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.settings import Frozen
+from voicecase.engine.systems.base import System
+from voicecase.engine.systems.registry import make_system
+from voicecase.pipeline.recording import SIDES, Recording, Side
+
+MAX_GRID_ROWS = 100
+MAX_REPEATS = 20
+MAX_POINTS = 12
+
+Kind: TypeAlias = Literal["mismatch", "sessions", "enough-data"]
+Repeats: TypeAlias = Annotated[int, Field(ge=1, le=MAX_REPEATS)]
+Seconds: TypeAlias = Annotated[float, Field(gt=0, le=3600)]
+SpeakerCounts: TypeAlias = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=10**6)], ...], Field(max_length=MAX_POINTS)
+]
+
+
+class StudiedSystem(Frozen):
+    name: str
+    settings: dict[str, Any] = Field(default_factory=dict)
+
+    @classmethod
+    def of(cls, system: System) -> "StudiedSystem":
+        return cls(name=system.name, settings=system.model_dump(mode="json"))
+
+    def system(self, changes: Mapping[str, Any] | None = None) -> System:
+        """With the changes of a grid's row, in which a table of settings may be partial."""
+        settings = dict(self.settings)
+        for name, value in (changes or {}).items():
+            both = isinstance(value, Mapping) and isinstance(settings.get(name), Mapping)
+            settings[name] = {**settings[name], **value} if both else value
+        return make_system(self.name, settings)
+
+
+class Source(Frozen):
+    """Which recordings serve on one side, and how they are heard."""
+
+    value: str = ""
+    """Of the study's attribute. Empty takes any."""
+    condition: Condition | None = None
+
+
+class Sources(Frozen):
+    questioned: Source = Source()
+    known: Source = Source()
+
+    def on(self, side: Side) -> Source:
+        return self.questioned if side == "questioned" else self.known
+
+    @property
+    def conditions(self) -> dict[Side, Condition]:
+        return {side: each for side in SIDES if (each := self.on(side).condition)}
+
+
+class _Shared(Frozen):
+    systems: tuple[StudiedSystem, ...] = Field(min_length=1)
+    """Several are fused."""
+    attribute: str = "style"
+    case: Sources = Sources()
+    """The circumstances of the cases that the laboratory has in mind."""
+    match: tuple[str, ...] = ()
+    seconds: dict[Side, Seconds] = Field(default_factory=dict)
+    """What to cut each side's test speech to."""
+
+
+class MismatchSettings(_Shared):
+    kind: Literal["mismatch"] = "mismatch"
+    other: Sources
+    """The circumstances of the data that is unlike the case."""
+    grid: tuple[dict[str, Any], ...] = Field((), max_length=MAX_GRID_ROWS)
+    """Each row changes some settings of the one system."""
+    seeds: Repeats = 1
+
+
+class SessionsSettings(_Shared):
+    kind: Literal["sessions"] = "sessions"
+
+
+class SufficiencySettings(_Shared):
+    """A curve without points of its own halves what there is, up to three times."""
+
+    kind: Literal["enough-data"] = "enough-data"
+    training_speakers: SpeakerCounts = ()
+    calibration_speakers: SpeakerCounts = ()
+    speech: tuple[Seconds, ...] = Field((), max_length=MAX_POINTS)
+    draws: Repeats = 3
+    seeds: Repeats = 2
+
+
+StudySettings: TypeAlias = Annotated[
+    MismatchSettings | SessionsSettings | SufficiencySettings, Field(discriminator="kind")
+]
+
+
+@dataclass(frozen=True)
+class Study:
+    settings: StudySettings
+    train: Sequence[Recording]
+    test: Sequence[Recording]
+    development: Sequence[Recording] = ()
+    """Where a study needs these and has none, they are taken from the training speakers."""
+    assets: Mapping[str, Path] = field(default_factory=dict)

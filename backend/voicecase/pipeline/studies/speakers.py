@@ -1,0 +1,104 @@
+"""Which recordings a study's circumstances take, and which role each speaker has."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from voicecase.engine.errors import Refusal
+from voicecase.formats.cells import label_key
+from voicecase.pipeline.cache import key_of
+from voicecase.pipeline.protocol import MIN_TEST_SPEAKERS
+from voicecase.pipeline.recording import SIDES, Recording
+from voicecase.pipeline.screening import some_of
+from voicecase.pipeline.split import split_speakers
+from voicecase.pipeline.studies.settings import Sources, Study, StudySettings
+
+_AMPLE_SPEAKERS = 100
+
+
+def speakers_of(recordings: Iterable[Recording]) -> set[str]:
+    return {recording.speaker for recording in recordings}
+
+
+def sources_of(settings: StudySettings) -> list[Sources]:
+    return [settings.case, settings.other] if settings.kind == "mismatch" else [settings.case]
+
+
+def needs_development(settings: StudySettings) -> bool:
+    return settings.kind == "sessions" or (settings.kind == "mismatch" and len(settings.grid) > 1)
+
+
+def on_their_sides(
+    recordings: Sequence[Recording], attribute: str, sources: Sources
+) -> list[Recording]:
+    """The recordings that can serve on a side, each confined to the sides that it can."""
+    result = []
+    for recording in recordings:
+        own = label_key(recording.attributes.get(attribute, ""))
+        sides = [
+            side
+            for side in SIDES
+            if recording.side in (None, side) and label_key(sources.on(side).value) in ("", own)
+        ]
+        if sides:
+            result.append(replace(recording, side=sides[0] if len(sides) == 1 else None))
+    return result
+
+
+def require_values(recordings: Sequence[Recording], settings: StudySettings) -> None:
+    attribute = settings.attribute
+    offered = {each.attributes[attribute] for each in recordings if attribute in each.attributes}
+    for value in (each.on(side).value for each in sources_of(settings) for side in SIDES):
+        if value and not offered:
+            names = {name for recording in recordings for name in recording.attributes}
+            raise Refusal(
+                f"The recordings have no attribute '{attribute}'. "
+                f"They have: {', '.join(sorted(names)) or 'none'}."
+            )
+        if value and label_key(value) not in set(map(label_key, offered)):
+            raise Refusal(f"No recording has the {attribute} '{value}'. Use {some_of(offered)}.")
+
+
+def split_population(
+    recordings: Sequence[Recording], settings: StudySettings
+) -> tuple[list[Recording], list[Recording]]:
+    """The training and the test recordings, leaving room for any development speakers."""
+    return _set_apart(recordings, settings, in_thirds=needs_development(settings))
+
+
+def with_development(study: Study) -> Study:
+    if study.development or not needs_development(study.settings):
+        return study
+    train, development = _set_apart(study.train, study.settings, in_thirds=False)
+    return replace(study, train=train, development=development)
+
+
+def drawn(recordings: Iterable[Recording], count: int, draw: int) -> set[str]:
+    """Some speakers, with the usual share of those who have several sessions.
+
+    Within a draw, a larger count holds all the speakers of a smaller one.
+    """
+    sessions: dict[str, set[str]] = {}
+    for recording in recordings:
+        sessions.setdefault(recording.speaker, set()).add(recording.session)
+    places = []
+    for repeated in (True, False):
+        names = [name for name, own in sessions.items() if (len(own) > 1) == repeated]
+        names.sort(key=lambda name: key_of(draw, name))
+        places += [((place + 0.5) / len(names), name) for place, name in enumerate(names)]
+    return {name for _, name in sorted(places)[:count]}
+
+
+def _set_apart(
+    recordings: Sequence[Recording], settings: StudySettings, *, in_thirds: bool
+) -> tuple[list[Recording], list[Recording]]:
+    apart: set[str] = set()
+    for sources in sources_of(settings):
+        usable, count = on_their_sides(recordings, settings.attribute, sources), None
+        if in_thirds:
+            able = len(speakers_of(split_speakers(usable, test_speakers=len(usable))[1]))
+            count = min(max(able // 3, MIN_TEST_SPEAKERS), _AMPLE_SPEAKERS)
+        apart |= speakers_of(split_speakers(usable, test_speakers=count)[1])
+    return (
+        [recording for recording in recordings if recording.speaker not in apart],
+        [recording for recording in recordings if recording.speaker in apart],
+    )
