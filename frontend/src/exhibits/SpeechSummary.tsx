@@ -43,7 +43,7 @@ export function SpeechSummary({
       {asking ? (
         <Text size="sm" fw={600}>
           {choosing
-            ? `The channels differ. Choose the speaker of interest’s and listen: who speaks on channel ${channel}?`
+            ? `The channels differ. Listen to each, and choose one. Who speaks on channel ${channel}?`
             : "Listen: who speaks in this recording?"}
         </Text>
       ) : (

@@ -8,13 +8,14 @@ type Quality = Schemas["Quality"];
 function noise(snrDb: number | null): [string, string] {
   if (snrDb === null) return ["Unknown", "no speech, or no pauses to measure"];
   const words = snrDb < 10 ? "very noisy" : snrDb < 20 ? "noisy" : "little noise";
-  return [`${Math.round(snrDb)} dB`, `speech above the pauses: ${words}`];
+  return [`${Math.round(snrDb)} dB`, words];
 }
 
 function bandwidth(hertz: number): [string, string] {
   if (!hertz) return ["None", "no sound"];
-  const words = hertz < 3000 ? "under telephone" : hertz < 4500 ? "as by telephone" : "wideband";
-  return [`${(hertz / 1000).toFixed(1)} kHz`, `highest real sound: ${words}`];
+  const words =
+    hertz < 3000 ? "narrower than a telephone" : hertz < 4500 ? "telephone band" : "wideband";
+  return [`${(hertz / 1000).toFixed(1)} kHz`, words];
 }
 
 function clipping(share: number): [string, string] {

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from voicecase.engine.audio.segments import Segment, merged
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.errors import Refusal
-from voicecase.formats.audio import children, probe, read_audio, write_wav
+from voicecase.formats.audio import children, info, probe, read_audio, write_wav
 from voicecase.formats.audio.writing import wav_header
 
 NOISE = np.random.default_rng(0).uniform(-0.9, 0.9, (8000, 2)).astype(np.float32)
@@ -43,9 +43,9 @@ def test_audio_beyond_an_outdated_header_is_read(tmp_path, subtype):
     data = bytearray(saved(tmp_path / "a.wav", NOISE[:, 0], subtype).read_bytes())
     struct.pack_into("<I", data, data.index(b"data") + 4, 2000)
     (tmp_path / "a.wav").write_bytes(data)
-    info = probe(tmp_path / "a.wav")
-    assert info.duration_s == 1
-    assert "All of it was read" in info.warnings[0]
+    found = probe(tmp_path / "a.wav")
+    assert found.duration_s == 1
+    assert "All of it was read" in found.warnings[0]
 
 
 def test_a_chunk_after_the_samples_is_not_audio(tmp_path):
@@ -138,6 +138,12 @@ def test_over_twelve_hours_is_refused_unread(tmp_path):
         file.truncate(44 + 2 * frames)
     with pytest.raises(Refusal, match="longer than 12 hours"):
         probe(tmp_path / "a.wav")
+
+
+def test_decoding_stops_at_the_limit_of_samples(long_files, monkeypatch):
+    monkeypatch.setattr(info, "MAX_SAMPLES", 100_000)
+    with pytest.raises(Refusal, match="too long for its 8 channels"):
+        probe(long_files[1][1])
 
 
 @given(st.dictionaries(st.integers(0, 43), st.integers(0, 255), max_size=4), st.integers(0, 500))

@@ -14,6 +14,7 @@ from filelock import FileLock
 from voicecase.app.recordings.copies import SURVEY_FILE, VERSION, ChannelCopy, write_copy
 from voicecase.app.recordings.playing import wav_response
 from voicecase.app.site import Site
+from voicecase.engine.audio import speech
 from voicecase.engine.audio.quality import Quality, QualityMeter
 from voicecase.engine.audio.segments import Segment, merged
 from voicecase.engine.audio.speech import FRAME_S, speech_segments
@@ -24,7 +25,7 @@ from voicecase.pipeline.survey import Survey
 MAX_CACHE_BYTES = 32 << 30
 """Beyond this, the copies that were opened longest ago go. They are made again when needed."""
 _MARGIN_S = 0.1
-_BRIDGED_S = 0.5
+_BRIDGED_S = 0.3
 _SHORTEST_S = 0.15
 _BLOCK_FRAMES = 3000
 
@@ -102,7 +103,7 @@ def forget(site: Site, sha256: str) -> None:
 
 
 def _folder(site: Site, sha256: str) -> Path:
-    return site.cache_folder / "listening" / f"{sha256}-{VERSION}"
+    return site.cache_folder / "listening" / f"{sha256}-{VERSION}-{speech.VERSION}"
 
 
 def _make(site: Site, sha256: str, name: str | None, on_share: Callable[[float], None]) -> None:

@@ -48,7 +48,8 @@ class QualityMeter:
 
     def __init__(self, sample_rate_hz: int) -> None:
         self._rate_hz = sample_rate_hz
-        self._window = np.kaiser(2 * round(_WINDOW_S * sample_rate_hz / 2), 11).astype(np.float32)
+        length = 64 * max(1, round(_WINDOW_S * sample_rate_hz / 64))  # so that the FFT is quick
+        self._window = np.kaiser(length, 11).astype(np.float32)
         self._spectrum = np.zeros(len(self._window) // 2 + 1)
         self._powers: list[Floats] = [np.zeros(0, np.float32)]
         self._clipped: list[tuple[float, int]] = []

@@ -8,11 +8,17 @@ from voicecase.engine.audio.segments import Segment
 from voicecase.formats.annotations.times import Malformed, Tiers, seconds, segment, time_text
 
 TIER = "labels"
-_STARTS_WITH_TIME = re.compile(r'\s*"?[-+]?[.,]?[0-9][0-9.,:eEs+-]*"? *[\s;,] *"?[-+.0-9]')
+_TWO_TIMES = re.compile(r'\s*"?[-+]?[.,]?\d[\d.,:eEs+-]*"? *[\s;,] *"?[-+.\d]')
+_ONE_TIME = re.compile(
+    r'(?:[^\t;]*[\t;])? *"?\d[\d.,]*"? *[\t;]'
+    r'|[^\t;]*[\t;] *"?\d[\d.,]*"? *$'
+    r'|(?:[^\s,]*[ ,]+)?"?\d+\.\d+"?[ ,]'
+)
 
 
 def is_label_line(line: str) -> bool:
-    return bool(_STARTS_WITH_TIME.match(line))
+    """One time is enough: a first label with a mistyped time must not pass for a title."""
+    return bool(_TWO_TIMES.match(line[:200]) or _ONE_TIME.match(line[:200]))
 
 
 def parse_audacity(lines: list[str]) -> Tiers:
@@ -24,7 +30,7 @@ def parse_audacity(lines: list[str]) -> Tiers:
         if not line.strip(' \t;,"') or line.lstrip(' "').startswith("\\"):
             continue
         place = f"line {number}"
-        start, end, label = _fields(line.strip(), place)
+        start, end, label = _fields(line.strip(" "), place)
         each = segment(seconds(start, place), seconds(end, place), label, place)
         if each.duration_s > 0:
             segments.append(each)
@@ -33,8 +39,10 @@ def parse_audacity(lines: list[str]) -> Tiers:
 
 def _fields(line: str, place: str) -> tuple[str, str, str]:
     # The separator is whatever follows the first time. A comma may also be inside that time.
-    found = re.match(r'"?[^\s;"]+"? *([\t;])|"?[^\s;"]*[0-9]"?( ) *"?[-+.0-9]', line)
-    separator = (found[1] or found[2]) if found else ","
+    found = re.match(
+        r'"?[^\t;"]{0,40}"? *(\t)|"?[^\s;"]*"? *(;)|"?[^\s;"]*[0-9]"?( ) *"?[-+.0-9]', line
+    )
+    separator = (found[1] or found[2] or found[3]) if found else ","
     if separator == "," and re.match(r"[0-9]+,[0-9]+,[0-9]+,[0-9]", line):
         raise Malformed(f"{place}: commas stand both in and between the times. Use tabs between.")
     try:

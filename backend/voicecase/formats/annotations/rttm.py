@@ -27,7 +27,8 @@ def parse_rttm(lines: list[str]) -> Tiers:
         place = f"line {number}"
         if not (found := _TURN.match(line)):
             kind = re.split(r"[\s;,]", line.strip(), maxsplit=1)[0].strip('"')
-            if turns and kind and kind[0] != "#" and kind.upper() not in _OTHER_TYPES:
+            expected = turns or "<NA>" in line
+            if expected and kind and kind[0] != "#" and kind.upper() not in _OTHER_TYPES:
                 raise Malformed(f"{place}: “{kind[:30]}” is not a type of RTTM line with times.")
             continue
         fields = [each.strip(' "') for each in line.strip().split(found[2].strip() or None)]

@@ -8,7 +8,8 @@ from voicecase.engine.audio.segments import Segment
 Tiers: TypeAlias = dict[str, tuple[Segment, ...]]
 """The segments of each tier, in order of time."""
 
-NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?"
+NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
 _LATEST_S = 1e7
 
 
@@ -28,7 +29,7 @@ def segment(start_s: float, end_s: float, label: str, place: str) -> Segment:
         raise Malformed(f"{place}: it starts at {start_s:g} s, before the recording does.")
     if end_s < start_s:
         raise Malformed(f"{place}: it ends at {end_s:g} s, before its start at {start_s:g} s.")
-    return Segment(start_s, end_s, label.strip())
+    return Segment(start_s, end_s, _CONTROL.sub(" ", label).strip())
 
 
 def time_text(time_s: float) -> str:

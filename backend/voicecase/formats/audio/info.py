@@ -11,6 +11,9 @@ Block: TypeAlias = NDArray[np.float32]
 
 MAX_DURATION_S = 12 * 3600
 MAX_CHANNELS = 32
+MAX_CHANNEL_HOURS = 96
+MAX_SAMPLES = 1 << 33
+"""Over all channels. Compressed silence is tiny, so the size of a file does not bound this."""
 SAMPLE_RATES_HZ = range(4000, 384_001)
 _BLOCK_SAMPLES = 1 << 21
 _MAX_LISTED = 1000
@@ -41,6 +44,15 @@ class Header(NamedTuple):
         if not 1 <= self.channels <= MAX_CHANNELS:
             raise Unreadable(f"has {self.channels} channels; 1 to {MAX_CHANNELS} can be read.")
         return self
+
+    def check_length(self, frames: int) -> None:
+        check_duration(frames / self.sample_rate_hz)
+        most = min(MAX_SAMPLES, MAX_CHANNEL_HOURS * 3600 * self.sample_rate_hz) // self.channels
+        if frames > most:
+            raise Unreadable(
+                f"is too long for its {self.channels} channels at {self.sample_rate_hz} Hz: up to "
+                f"{most / self.sample_rate_hz / 3600:.1f} hours can be read. Split it into parts."
+            )
 
 
 class Damage(NamedTuple):

@@ -16,7 +16,6 @@ from voicecase.formats.audio.info import (
     Findings,
     Header,
     Unreadable,
-    check_duration,
 )
 from voicecase.formats.audio.riff import WavLayout, wav_layout
 
@@ -35,7 +34,7 @@ class AudioStream:
         """Blocks of (channels, frames). All but the last hold a whole number of seconds."""
         for block in self._source:
             self._frames += block.shape[1]
-            check_duration(self._frames / self.sample_rate_hz)
+            self._header.check_length(self._frames)
             yield _finite(block)
         if not self._frames:
             raise Unreadable("holds no audio that can be decoded.")
@@ -72,7 +71,7 @@ class PlainStream(AudioStream):
         super().__init__(layout.header.checked(), iter(()), findings)
         layout.report(self.expected_s, findings)
         self._descriptor, self.layout, self._frames = descriptor, layout, layout.frames
-        check_duration(self._frames / self.sample_rate_hz)
+        self._header.check_length(self._frames)
         if not self._frames:
             raise Unreadable("holds no audio: it is only a header.")
 

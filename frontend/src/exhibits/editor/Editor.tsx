@@ -81,7 +81,12 @@ export function Editor({ exhibit, survey, latest, initial }: Props) {
   };
   return (
     <Stack>
-      <Paper component="section" withBorder p={{ base: "xs", sm: "md" }}>
+      <Paper
+        component="section"
+        withBorder
+        p={{ base: "xs", sm: "md" }}
+        style={{ scrollMarginBlock: "64px 8px" }}
+      >
         <Stack gap="xs" onKeyDown={onKeyDown} onClick={onClick}>
           <Group justify="space-between" gap="xs">
             <div>

@@ -28,7 +28,7 @@ import type { EditorState } from "./useEditor";
 import { useGestures } from "./useGestures";
 
 /** The strongest formants lie about this far below the speech level, as density per hertz. */
-const BLACK_BELOW_LEVEL_DB = 24;
+const BLACK_BELOW_LEVEL_DB = 19;
 
 interface Props {
   editor: EditorState;
@@ -64,6 +64,7 @@ export function Timeline({ editor, context, surface }: Props) {
     const [element, listener] = [surface.current!, (event: WheelEvent) => onWheel(event)];
     element.addEventListener("wheel", listener, { passive: false });
     element.focus({ preventScroll: true });
+    element.closest("section")?.scrollIntoView({ block: "nearest" });
     return () => element.removeEventListener("wheel", listener);
   }, [surface]);
 

@@ -1,4 +1,4 @@
-import { Button, type ButtonProps, Group, Tooltip } from "@mantine/core";
+import { Button, type ButtonProps, Group } from "@mantine/core";
 import {
   IconArrowBackUp,
   IconArrowForwardUp,
@@ -92,21 +92,20 @@ function Tool({
 }: { command: Command; icon?: TablerIcon } & ButtonProps) {
   const picture = Icon && <Icon size={16} aria-hidden />;
   return (
-    <Tooltip label={`${command.label} (${keyLabel(command.keys[0]!)})`} openDelay={400}>
-      <Button
-        size="xs"
-        px={10}
-        variant="default"
-        data-tool
-        aria-label={children ? undefined : command.label}
-        aria-disabled={!command.run}
-        data-disabled={!command.run || undefined}
-        leftSection={children && picture}
-        onClick={command.run || undefined}
-        {...rest}
-      >
-        {children ?? picture}
-      </Button>
-    </Tooltip>
+    <Button
+      size="xs"
+      px={10}
+      variant="default"
+      data-tool
+      title={`${command.label} (${keyLabel(command.keys[0]!)})`}
+      aria-label={children ? undefined : command.label}
+      aria-disabled={!command.run}
+      data-disabled={!command.run || undefined}
+      leftSection={children && picture}
+      onClick={command.run || undefined}
+      {...rest}
+    >
+      {children ?? picture}
+    </Button>
   );
 }

@@ -91,7 +91,8 @@ export function drawMarks(
 export function drawSelection(pen: Pen, box: Box, selection: Region) {
   for (const { left, width } of boxes([selection], box)) {
     pen.fillStyle = "rgb(43 102 200 / 16%)";
-    pen.fillRect(left, box.top, width, box.height);
+    pen.fillRect(left, box.top, width, SPECTROGRAM.top); // a tint would dull the spectrogram
+    pen.fillRect(left, MARKS.top, width, box.height);
     pen.fillStyle = "#2b66c8";
     for (const x of [left, left + width - 1]) pen.fillRect(x, box.top, 1, box.height);
   }

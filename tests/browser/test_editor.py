@@ -1,0 +1,181 @@
+"""The exhibits tab and the marking editor, in Chromium with the real worker."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import assert_accessible
+from tests.support.exhibits import colleague, new_case, read_exhibit, upload_exhibit
+from tests.support.lab import ok
+
+SOUND_Y, MARKS_Y = 70, 395
+RECORD_SOUND = """() => {
+    window.sounded = [];
+    const start = AudioBufferSourceNode.prototype.start;
+    AudioBufferSourceNode.prototype.start = function (when) {
+        const loud = this.buffer.getChannelData(0).some((sample) => Math.abs(sample) > 0.02);
+        window.sounded.push([when, this.buffer.duration, loud]);
+        start.call(this, when);
+    };
+}"""
+DARK_SHARE = """(canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(50, 140, canvas.width - 50, 230);
+    const dark = data.filter((value, n) => n % 4 === 0 && value < 128 && data[n + 3]);
+    return (4 * dark.length) / data.length;
+}"""
+
+
+@pytest.fixture(scope="module")
+def served(new_live):
+    return new_live()
+
+
+class Call:
+    """A six-second exhibit with a different person on each channel."""
+
+    def __init__(self, live, shared):
+        self.client = live.client("practitioner")
+        self.case_id = new_case(self.client)
+        path = shared / "intake/one-party-per-channel.wav"
+        self.url = read_exhibit(live, self.client, self.case_id, path)
+
+    def save(self, client, base_version, *pairs):
+        speech = [{"start_s": start_s, "end_s": end_s} for start_s, end_s in pairs]
+        content = {"base_version": base_version, "channel": 1, "speech": speech}
+        ok(client.post(f"{self.url}/markings", json=content))
+
+    def saved(self, version, kind="speech"):
+        marking = ok(self.client.get(f"{self.url}/markings/{version}"))
+        return [time_s for each in marking[kind] for time_s in (each["start_s"], each["end_s"])]
+
+
+class Editor:
+    def __init__(self, page, call):
+        page.goto(call.url.removeprefix("/api"))
+        self.page, self.timeline = page, page.get_by_role("application")
+        expect(self.timeline).to_have_attribute("aria-busy", "false")
+
+    def drag(self, from_s, to_s, y=SOUND_Y):
+        self.timeline.scroll_into_view_if_needed()
+        box = self.timeline.bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] * from_s / 6, box["y"] + y)
+        self.page.mouse.down()
+        self.page.mouse.move(box["x"] + box["width"] * to_s / 6, box["y"] + y, steps=2)
+        self.page.mouse.up()
+
+    def press(self, *keys):
+        for key in keys:
+            self.timeline.press(key)
+
+    def says(self, text):
+        expect(self.page.get_by_role("status").filter(has_text=text)).to_be_visible()
+
+    def save(self, version):
+        self.press("Control+s")
+        self.says(f"Saved as version {version}")
+
+
+@pytest.fixture
+def call(served, shared):
+    return Call(served, shared)
+
+
+def test_uploading_confirming_and_refusing(served, open_page, shared):
+    page = open_page(served, "practitioner")
+    page.goto(f"/cases/{new_case(served.client('practitioner'))}/exhibits")
+    upload_exhibit(page, shared / "intake/mobile-note.amr", "questioned")
+    card = page.get_by_role("article", name="mobile-note.amr")
+    expect(card).to_contain_text("AMR-NB")
+    played_s = card.locator("audio").evaluate("(audio) => audio.play().then(() => audio.duration)")
+    assert played_s == pytest.approx(6, abs=0.1)
+
+    card.get_by_role("button", name="Edit details").click()
+    page.get_by_label("Exhibit reference").fill("<b>AB/1</b>")
+    page.get_by_label("Date of recording").fill("2024-05-03")
+    page.get_by_role("button", name="Save details").click()
+    expect(card).to_contain_text("<b>AB/1</b> · 6 s · recorded 3 May 2024")
+
+    files = [shared / "intake" / name for name in ("camera-no-audio.mp4", "cut-short.wav")]
+    page.get_by_label("Add a known recording").set_input_files(files)
+    expect(page.get_by_text("camera-no-audio.mp4 has no audio stream.")).to_be_visible()
+    expect(page.get_by_text("The file ends before its header says")).to_be_visible()
+    assert_accessible(page)
+
+
+def test_marking_by_mouse_and_keyboard(served, open_page, call):
+    editor = Editor(page := open_page(served, "practitioner"), call)
+    assert 0.02 < editor.timeline.locator("canvas").first.evaluate(DARK_SHARE) < 0.6
+    page.get_by_text("Channel 2", exact=True).click()
+    editor.drag(1, 4)
+    editor.press("s")
+    editor.drag(2, 2.5)
+    editor.press("Delete")
+    editor.drag(4, 5, MARKS_Y)
+    editor.drag(0.2, 0.8)
+    page.get_by_role("button", name="Noise only").click()
+    editor.press("Control+a", "s")
+    editor.says("6 s marked on channel 2, in 1 region")
+    editor.press("Control+z", "Control+z", "Control+Shift+z")
+    editor.save(1)
+    assert call.saved(1) == pytest.approx([1, 2, 2.5, 5], abs=0.02)
+    assert call.saved(1, "noise") == pytest.approx([0.2, 0.8], abs=0.02)
+    assert ok(call.client.get(call.url))["marking"]["channel"] == 2
+    assert_accessible(page)
+
+    page.evaluate(RECORD_SOUND)
+    editor.press("Home", "m")
+    page.wait_for_function("() => window.sounded.length === 2")
+    first, second = page.evaluate("window.sounded")
+    assert [first[1:], second[1:]] == [[pytest.approx(s, abs=0.03), True] for s in (1, 2.5)]
+    assert second[0] >= first[0] + first[1] - 1e-6
+    expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+
+    for label, typed in (("Selection start", "0:05,25"), ("Selection end", "5.5")):
+        page.get_by_label(label).fill(typed)
+        page.get_by_label(label).press("Enter")
+    editor.press("Shift+ArrowRight", "s", "z")
+    editor.drag(3, 3)
+    expect(page.get_by_label("Selection start")).to_have_value("0:05.390")
+    editor.save(2)
+    assert call.saved(2)[4:] == pytest.approx([5.25, 5.53])
+
+
+def test_proposals_import_export_and_unsaved_work(served, open_page, call):
+    editor = Editor(page := open_page(served, "practitioner"), call)
+    page.get_by_role("button", name="Mark all detected").click()
+    editor.says("Not saved")
+    page.get_by_role("link", name="All exhibits").click()
+    page.get_by_role("button", name="Keep editing").click()
+    editor.save(1)
+    proposal = ok(call.client.get(f"{call.url}/proposal", params={"channel": 1}))
+    assert call.saved(1) == [time_s for each in proposal for time_s in each.values()]
+
+    labels = {"name": "turns.txt", "mimeType": "text/plain", "buffer": b"0\t1\tAnna\n2\t4\tBen\n"}
+    page.get_by_label("Marking file").set_input_files(labels)
+    page.get_by_label("Speech of the speaker of interest").select_option("“Ben” in “labels”: 2 s")
+    page.get_by_role("button", name="Import", exact=True).click()
+    editor.save(2)
+    page.get_by_role("button", name="Export version 2").click()
+    with page.expect_download() as download:
+        page.get_by_role("menuitem", name="Audacity labels").click()
+    assert download.value.path().read_text() == "2.000000\t4.000000\tspeech\n"
+
+
+def test_two_people_at_once_lose_nothing_and_a_reviewer_changes_nothing(served, open_page, call):
+    call.save(call.client, 0, (1, 3))
+    editor = Editor(page := open_page(served, "practitioner"), call)
+    call.save(colleague(served, call.case_id, "practitioner"), 1, (1, 3), (5, 5.5))
+    editor.drag(1.5, 2)
+    editor.press("Delete")
+    editor.drag(3.5, 4)
+    editor.press("s", "Control+s")
+    page.get_by_role("button", name="Combine both").click()
+    editor.save(3)
+    assert call.saved(3) == pytest.approx([1, 1.5, 2, 3, 3.5, 4, 5, 5.5], abs=0.02)
+
+    colleague(served, call.case_id, "reviewer")
+    review = Editor(open_page(served, "reviewer", width=420), call)
+    review.press("Control+a", "Delete", "Space")
+    expect(review.page.get_by_role("button", name="Stop")).to_be_visible()
+    review.says("in 4 regions. Saved as version 3")
+    expect(review.page.get_by_role("button", name="Save marking")).to_have_count(0)
+    assert review.page.evaluate("document.documentElement.scrollWidth") <= 420
