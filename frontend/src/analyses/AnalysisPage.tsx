@@ -28,7 +28,7 @@ function Page({ analysis }: { analysis: Analysis }) {
     <Stack>
       <Group justify="space-between">
         <Group gap="sm" align="baseline">
-          <Title order={2} size="h3">
+          <Title order={2} fz="xl">
             Analysis {analysis.number}
           </Title>
           <Text size="sm" c="dimmed">
@@ -128,7 +128,7 @@ function Inputs({ analysis }: { analysis: Analysis }) {
             ["Questioned", side("questioned")],
             ["Known", side("known")],
             [
-              "Population",
+              "Selection",
               analysis.selection.map((sentence) => <div key={sentence}>{sentence}</div>),
             ],
             ["Questioned condition", analysis.conditions.questioned],

@@ -13,7 +13,8 @@ export function Lookalikes({ analysis }: { analysis: Analysis }) {
     return (
       <Section title={TITLE}>
         <Text size="sm">
-          No population recording scores against the suspect as their own recordings would.
+          No population recording scored like the suspect. This check is only as good as the system,
+          so it does not replace your declaration.
         </Text>
       </Section>
     );

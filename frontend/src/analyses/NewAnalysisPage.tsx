@@ -105,7 +105,7 @@ function Planner({ initial, exhibits, populations }: Props) {
 
   return (
     <Stack>
-      <Title order={2} size="h3">
+      <Title order={2} fz="xl">
         New analysis
       </Title>
       <Grid>
@@ -140,7 +140,12 @@ function Planner({ initial, exhibits, populations }: Props) {
               title="4. System"
               description="The default suits most cases. If you choose several, their scores are fused into one ratio."
             >
-              <SystemPicker value={plan.systems} onChange={(systems) => change({ systems })} />
+              <SystemPicker
+                value={plan.systems}
+                onChange={(systems) => change({ systems })}
+                labels={plan.token_labels}
+                onLabelsChange={(token_labels) => change({ token_labels })}
+              />
             </Section>
           </Stack>
         </Grid.Col>

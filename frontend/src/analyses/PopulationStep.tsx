@@ -1,4 +1,4 @@
-import { Accordion, MultiSelect, Radio, Select, SimpleGrid, Stack } from "@mantine/core";
+import { Accordion, Fieldset, MultiSelect, Radio, Select, SimpleGrid, Stack } from "@mantine/core";
 import { api, type Schemas } from "../api/client";
 import { useCase } from "../cases/useCase";
 import { Section } from "../components/Section";
@@ -84,6 +84,9 @@ export function PopulationStep({ plan, change, populations, preview }: Props) {
                       data={(attributes.data ?? [])
                         .filter(({ name }) => !NOT_FOR_PAIRING.includes(name))
                         .map(({ name, label }) => ({ value: name, label }))}
+                      placeholder={
+                        plan.match === null && !preview?.match.length ? "Sex, if it varies" : ""
+                      }
                       value={plan.match ?? preview?.match ?? []}
                       onChange={(match) => change({ match })}
                     />
@@ -130,13 +133,13 @@ function Split({ plan, change, populations }: StepProps & { populations: Populat
         </Stack>
       </Radio.Group>
       {test_filter && (
-        <div role="group" aria-label="Test speakers">
+        <Fieldset legend="Test speakers">
           <PopulationFilter
             populationId={plan.population_id}
             value={test_filter}
             onChange={(filter) => change({ test_filter: filter })}
           />
-        </div>
+        </Fieldset>
       )}
       {training_population_id !== null && (
         <Select
@@ -149,13 +152,13 @@ function Split({ plan, change, populations }: StepProps & { populations: Populat
         />
       )}
       {training_population_id && (
-        <div role="group" aria-label="Training speakers">
+        <Fieldset legend="Training speakers">
           <PopulationFilter
             populationId={training_population_id}
             value={plan.training_filter}
             onChange={(filter) => change({ training_filter: filter })}
           />
-        </div>
+        </Fieldset>
       )}
     </>
   );

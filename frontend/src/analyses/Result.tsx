@@ -23,7 +23,9 @@ export function Result({ analysis }: { analysis: Analysis }) {
         </Grid.Col>
         {tippett && (
           <Grid.Col span={{ base: 12, md: 7 }}>
-            <FigureView figure={tippett} downloadUrl={figureUrl} height={360} />
+            <div className={classes.beside}>
+              <FigureView figure={tippett} downloadUrl={figureUrl} height={360} />
+            </div>
           </Grid.Col>
         )}
       </Grid>
@@ -34,7 +36,7 @@ export function Result({ analysis }: { analysis: Analysis }) {
 function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
   const { ratio } = comparison;
   const recordings = (
-    <Text size="sm" style={{ overflowWrap: "anywhere" }}>
+    <Text size="sm" fw={600} style={{ overflowWrap: "anywhere" }}>
       <bdi>{comparison.questioned.join(" + ")}</bdi> against{" "}
       <bdi>{comparison.known.join(" + ")}</bdi>
     </Text>
@@ -52,11 +54,10 @@ function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
   return (
     <Stack gap="sm" role="group" aria-label={`Result for ${comparison.questioned.join(" and ")}`}>
       <Stack gap="xs" className={classes.panel}>
+        {recordings}
         <Group gap="xl" align="end">
           <div>
-            <Text size="sm" fw={600}>
-              Likelihood ratio
-            </Text>
+            <Text size="sm">Likelihood ratio</Text>
             <div className={classes.number}>{ratio.lr}</div>
           </div>
           <div>
@@ -67,14 +68,12 @@ function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
         <Text>{ratio.statement}</Text>
         <Text fw={600}>{ratio.equivalent}</Text>
       </Stack>
-      {recordings}
       <List size="sm" spacing={4}>
         <List.Item>The validation supports ratios from {ratio.bounds}.</List.Item>
-        {ratio.notes.map((note) => (
+        {[...ratio.notes, ...ratio.differences].map((note) => (
           <List.Item key={note}>{note}</List.Item>
         ))}
       </List>
-      <Cautions title="Differences from the validation data" items={ratio.differences} />
     </Stack>
   );
 }

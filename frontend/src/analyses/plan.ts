@@ -31,6 +31,7 @@ export function firstPlan(exhibits: Exhibit[], populationIds: string[]): Plan {
     questioned_condition_id: null,
     known_condition_id: null,
     systems: ["ivector"],
+    token_labels: {},
   };
 }
 
@@ -50,7 +51,13 @@ export function forPopulation(population_id: string) {
 export function missing(plan: Plan): string | null {
   if (plan.questioned.length === 0) return "Choose a questioned recording.";
   if (plan.known.length === 0) return "Choose a known recording.";
+  if (plan.pooled && plan.questioned.length > 1 && !plan.pooling_grounds.trim()) {
+    return "State your grounds for assuming one speaker.";
+  }
   if (!plan.population_id) return "Choose a population.";
+  if (plan.test_filter?.rules?.length === 0 && (plan.test_filter.min_sessions ?? 1) === 1) {
+    return "Pick the test speakers with a filter.";
+  }
   if (plan.training_population_id === "") return "Choose the population to train on.";
   if (plan.systems.length === 0) return "Choose a system.";
   return null;

@@ -33,9 +33,15 @@ const TABS: CaseTab[] = [
 
 export default function CasePage() {
   const { caseId = "" } = useParams();
-  const query = api.useQuery("get", "/api/cases/{case_id}", {
-    params: { path: { case_id: caseId } },
-  });
+  const query = api.useQuery(
+    "get",
+    "/api/cases/{case_id}",
+    { params: { path: { case_id: caseId } } },
+    {
+      refetchInterval: ({ state }) =>
+        state.data?.can_edit && state.data.next_step.waiting ? 5000 : false,
+    },
+  );
   return <Loaded query={query}>{(current) => <OpenCase current={current} />}</Loaded>;
 }
 

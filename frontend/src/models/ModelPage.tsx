@@ -1,6 +1,5 @@
-import { Button, Code, Group, Radio, Stack, Text } from "@mantine/core";
+import { Button, Code, Group, Stack, Text } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
-import { useState } from "react";
 import { api, type Schemas } from "../api/client";
 import { useUpload } from "../api/upload";
 import { ConfirmButton } from "../components/ConfirmButton";
@@ -12,8 +11,6 @@ import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { Section } from "../components/Section";
 import { UploadProgress } from "../components/UploadProgress";
-
-const WINDOWS = { hamming: "Hamming (WeSpeaker's models)", povey: "Povey (3D-Speaker's models)" };
 
 export default function ModelPage() {
   const state = api.useQuery("get", "/api/model");
@@ -65,7 +62,6 @@ function Installed({ model }: { model: Schemas["InstalledModel"] | null }) {
         items={[
           ["File", `${model.name} (${formatBytes(model.size_bytes)})`],
           ["Source", model.source],
-          ["Window", WINDOWS[model.window]],
           ["SHA-256", <Code key="hash">{model.sha256}</Code>],
           ["Installed", `By ${model.installed_by.name}, ${formatDateTime(model.created_at)}`],
         ]}
@@ -108,7 +104,6 @@ function Download({ state }: { state: Schemas["ModelState"] }) {
 }
 
 function FromFile() {
-  const [window, setWindow] = useState("hamming");
   const upload = useUpload<Schemas["ModelState"]>();
   return (
     <Section
@@ -116,25 +111,11 @@ function FromFile() {
       description="For a laboratory without internet: fetch the file on another computer, and bring it here."
     >
       <Stack>
-        <Radio.Group
-          label="Window that the model was trained with"
-          description="Its publisher states this. Keep Hamming for the file named above."
-          value={window}
-          onChange={setWindow}
-        >
-          <Group mt="xs">
-            {Object.entries(WINDOWS).map(([value, label]) => (
-              <Radio key={value} value={value} label={label} />
-            ))}
-          </Group>
-        </Radio.Group>
         <FileDrop
           label="Drop an ONNX model here, or choose one"
           hint="A speaker embedding that takes 80 log mel bands at 16 kHz"
           disabled={upload.isPending}
-          onFiles={([file]) =>
-            file && upload.mutate({ url: "/api/model/file", fields: { window, file } })
-          }
+          onFiles={([file]) => file && upload.mutate({ url: "/api/model/file", fields: { file } })}
         />
         <UploadProgress upload={upload} />
         {upload.isSuccess && (

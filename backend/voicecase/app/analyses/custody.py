@@ -1,6 +1,6 @@
-"""What analyses keep from being removed, whom they are named to, and what a purge erases."""
+"""What analyses keep from being removed, how they are named to others, and their purge."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from uuid import UUID
 
 from sqlalchemy import select
@@ -10,10 +10,10 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.analyses.inputs import OWNER_KIND
 from voicecase.app.analyses.tables import Analysis, AnalysisExhibit
 from voicecase.app.cases.access import may_read
-from voicecase.app.cases.hooks import on_purge
+from voicecase.app.cases.hooks import names_subjects, on_purge
 from voicecase.app.cases.tables import Case
-from voicecase.app.exhibits import service as _exhibits  # noqa: F401  (so its purge runs after ours)
 from voicecase.app.exhibits.hooks import guards_deletion
+from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.exhibits.tables import Exhibit
 from voicecase.app.populations.selections import release
 from voicecase.app.populations.uses import Use, describes_use
@@ -41,6 +41,15 @@ def _describe_use(db: Session, user: User, analysis_id: UUID) -> Use | None:
         by=by,
         link=f"/cases/{case.id}/analyses/{analysis.id}",
     )
+
+
+@names_subjects
+def _names(db: Session, case: Case) -> Iterator[tuple[object, str]]:
+    for exhibit in exhibits_of(db, case.id):
+        yield exhibit.id, exhibit.name
+        yield exhibit.sha256, exhibit.name
+    for key, number in db.execute(select(Analysis.id, Analysis.number).filter_by(case_id=case.id)):
+        yield key, f"analysis {number}"
 
 
 @on_purge

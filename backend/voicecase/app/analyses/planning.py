@@ -7,6 +7,7 @@ from uuid import UUID
 from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs, FrozenSystem
+from voicecase.app.analyses.mismatches import mismatches
 from voicecase.app.analyses.schemas import AnalysisPlan, AnalysisPreview
 from voicecase.app.analyses.selection import Selection, default_match, select
 from voicecase.app.cases.service import propositions
@@ -14,24 +15,18 @@ from voicecase.app.cases.tables import Case
 from voicecase.app.conditions.service import chosen_condition
 from voicecase.app.database import find
 from voicecase.app.errors import NotFound
-from voicecase.app.exhibits import markings
 from voicecase.app.exhibits import service as exhibits
 from voicecase.app.exhibits.tables import Exhibit
 from voicecase.app.models.service import systems_for
 from voicecase.app.populations.tables import Population
 from voicecase.app.site import Site, site_of
 from voicecase.engine.errors import Refusal
-from voicecase.formats.cells import label_key
 from voicecase.formats.tables import column_name
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.exhibits import require_outside_population
 from voicecase.pipeline.preview import preview
-from voicecase.pipeline.recording import SIDES, Side
+from voicecase.pipeline.recording import Side
 from voicecase.pipeline.results import Preview
-from voicecase.reports.wording import isolated
-
-UNEVEN_BELOW = 0.7
-"""The shortest recording of a side, as a share of the longest, below which the loss is told."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
     chosen += _exhibits(db, case, plan.known, "known")
     if plan.pooled and len(plan.questioned) > 1 and not plan.pooling_grounds:
         raise Refusal("State your grounds for taking the questioned recordings as one speaker's.")
-    systems, models = systems_for(db, plan.systems)
+    systems, models = systems_for(db, plan.systems, plan.token_labels)
     condition_ids: dict[Side, UUID | None] = {
         "questioned": plan.questioned_condition_id,
         "known": plan.known_condition_id,
@@ -97,13 +92,17 @@ def preview_plan(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Ana
         counts=drafted.preview.counts,
         styles=drafted.selection.styles,
         match=list(drafted.inputs.match),
-        warnings=[*drafted.preview.warnings, *_warnings(db, drafted), *drafted.inputs.cautions],
+        warnings=[
+            *drafted.preview.warnings,
+            *mismatches(db, drafted.inputs, drafted.selection.test),
+            *drafted.inputs.cautions,
+        ],
         refusal=drafted.preview.refusal,
     )
 
 
 def freeze_exhibit(db: Session, exhibit: Exhibit) -> FrozenExhibit:
-    recording = exhibits.recording_of(db, site_of(db), exhibit)
+    recording = exhibits.recording_of(db, site_of(db), exhibit, checked=False)
     return FrozenExhibit(
         exhibit_id=exhibit.id,
         name=exhibit.name,
@@ -124,35 +123,3 @@ def _exhibits(db: Session, case: Case, ids: Sequence[UUID], side: Side) -> Itera
         if exhibit.side != side:
             raise Refusal(f"{exhibit.name} is a {exhibit.side} recording, not a {side} one.")
         yield freeze_exhibit(db, exhibit)
-
-
-def _warnings(db: Session, drafted: Draft) -> Iterator[str]:
-    for side in SIDES:
-        chosen = drafted.inputs.on(side)
-        seconds = {each.exhibit_id: _net_speech_s(db, each) for each in chosen}
-        shortest = min(chosen, key=lambda each: seconds[each.exhibit_id])
-        if seconds[shortest.exhibit_id] < UNEVEN_BELOW * max(seconds.values()):
-            yield (
-                f"Every {side} recording will be cut to the {seconds[shortest.exhibit_id]:.0f} s "
-                f"of speech in {isolated(shortest.name)}, so that one validation fits them all. "
-                "To use more of the longer ones, analyse them apart."
-            )
-        for attribute, noun in (("style", "speaking style"), ("language", "language")):
-            offered = {
-                label_key(recording.attributes[attribute])
-                for recording in drafted.selection.test
-                if recording.side in (None, side) and attribute in recording.attributes
-            }
-            for exhibit in chosen:
-                own = exhibit.attributes.get(attribute)
-                if own and offered and label_key(own) not in offered:
-                    yield (
-                        f"No test recording on the {side} side has the {noun} of "
-                        f"{isolated(exhibit.name)} ({isolated(own)}). The validation may then "
-                        "overstate how well the system does in this case."
-                    )
-
-
-def _net_speech_s(db: Session, frozen: FrozenExhibit) -> float:
-    marking = markings.get_marking(db, db.get_one(Exhibit, frozen.exhibit_id))
-    return markings.summarise(marking).net_speech_s

@@ -9,6 +9,7 @@ from voicecase.app.analyses.tables import Status
 from voicecase.app.cases.schemas import Propositions
 from voicecase.app.populations.filters import Filter
 from voicecase.app.schemas import Input, Name, Note, Output
+from voicecase.engine.systems.phonetic import Labels
 from voicecase.pipeline.recording import Side
 from voicecase.pipeline.results import Counts, Verdict
 from voicecase.reports.figures import Figure
@@ -41,6 +42,8 @@ class AnalysisPlan(Input):
     known_condition_id: UUID | None = None
     systems: list[Name] = Field(["ivector"], min_length=1, max_length=10)
     """Several are fused."""
+    token_labels: dict[Name, Labels] = Field({}, max_length=10)
+    """For a phonetic system, by name, the labels of its tokens where they are not the defaults."""
 
 
 class AnalysisPreview(Output):

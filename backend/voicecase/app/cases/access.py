@@ -49,6 +49,12 @@ def may_edit(db: Session, user: User, case: Case) -> bool:
     return case.closed_at is None and acts_as(db, user, case.id, "practitioner")
 
 
+def acts_as_owner(db: Session, user: User, case: Case) -> bool:
+    """Once the owner is no longer a practitioner here, those it is shared with stand in."""
+    has_left = not (case.owner.active and case.owner.has("practitioner"))
+    return (case.owner_id == user.id or has_left) and acts_as(db, user, case.id, "practitioner")
+
+
 def require_open(case: Case) -> None:
     if case.purged_at:
         raise Refusal("This case was purged. Only its history remains.")
@@ -80,7 +86,7 @@ def reviewable_case(db: Db, user: Reviewer, case_id: UUID) -> Case:
 
 def owned_case(db: Db, user: Practitioner, case_id: UUID) -> Case:
     case = readable_case(db, user, case_id)
-    if case.owner_id != user.id:
+    if not acts_as_owner(db, user, case):
         raise Forbidden(f"Only the case's owner, {case.owner.name}, can do this.")
     return case
 

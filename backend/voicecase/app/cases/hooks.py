@@ -1,4 +1,4 @@
-"""How the features that add to a case take part in its next step and in its purge."""
+"""How the features that add to a case take part in its next step, history and purge."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeAlias
@@ -9,11 +9,13 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.cases.schemas import Step
 from voicecase.app.cases.tables import Case
 
-__all__ = ["Step", "first_step", "offers_step", "on_purge", "purge_contents"]
+__all__ = ["Step", "names_subjects", "offers_step", "on_purge"]
 
 Purger: TypeAlias = Callable[[Session, Case], Iterable[str]]
 Guide: TypeAlias = Callable[[Session, User, Case], Step | None]
+Namer: TypeAlias = Callable[[Session, Case], Iterable[tuple[object, str]]]
 
+_namers: list[Namer] = []
 _purgers: list[Purger] = []
 _guides: list[tuple[int, Guide]] = []
 
@@ -46,3 +48,13 @@ def offers_step(order: int) -> Callable[[Guide], Guide]:
 
 def first_step(db: Session, user: User, case: Case) -> Step | None:
     return next(filter(None, (guide(db, user, case) for _, guide in _guides)), None)
+
+
+def names_subjects(namer: Namer) -> Namer:
+    """Register what gives (id, name) for the things that a case's audit events are about."""
+    _namers.append(namer)
+    return namer
+
+
+def subject_names(db: Session, case: Case) -> dict[str, str]:
+    return {str(key): name for namer in _namers for key, name in namer(db, case)}

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query
 
 from voicecase.app.accounts.access import Practitioner
 from voicecase.app.accounts.tables import User
-from voicecase.app.audit import service as audit
 from voicecase.app.audit.schemas import AuditEventOut
 from voicecase.app.cases import purge, service
 from voicecase.app.cases.access import CaseUser, EditableCase, OwnedCase, ReadableCase
+from voicecase.app.cases.history import history
 from voicecase.app.cases.schemas import (
     CaseDetails,
     CaseSummary,
@@ -90,4 +90,4 @@ def purge_case(
 
 @router.get("/cases/{case_id}/history")
 def case_history(db: Db, user: CaseUser, case: ReadableCase, paging: Paging) -> Page[AuditEventOut]:
-    return audit.list_events(db, paging, case_id=case.id)
+    return history(db, case, paging)

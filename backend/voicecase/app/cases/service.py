@@ -8,7 +8,13 @@ from sqlalchemy.orm import Session, joinedload
 from voicecase.app.accounts.schemas import Person
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
-from voicecase.app.cases.access import acts_as, may_edit, readable_case_ids, require_open
+from voicecase.app.cases.access import (
+    acts_as,
+    acts_as_owner,
+    may_edit,
+    readable_case_ids,
+    require_open,
+)
 from voicecase.app.cases.hooks import first_step, offers_step
 from voicecase.app.cases.schemas import (
     CaseDetails,
@@ -109,7 +115,7 @@ def describe(db: Session, user: User, case: Case) -> CaseView:
         else None,
         shared_with=[person for capacity, person in people if capacity == "practitioner"],
         reviewers=[person for capacity, person in people if capacity == "reviewer"],
-        is_owner=case.owner_id == user.id and user.has("practitioner"),
+        is_owner=acts_as_owner(db, user, case),
         is_reviewer=acts_as(db, user, case.id, "reviewer"),
         can_edit=may_edit(db, user, case),
         next_step=_next_step(db, user, case),

@@ -1,14 +1,11 @@
 """HTTP for systems and the neural model."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, UploadFile
 
 from voicecase.app.accounts.access import Admin, Anyone
 from voicecase.app.dependencies import CurrentSite, Db
 from voicecase.app.models import service
 from voicecase.app.models.schemas import ModelState, SystemChoice
-from voicecase.app.models.tables import Window
 
 router = APIRouter(tags=["models"])
 
@@ -31,15 +28,9 @@ def download_model(db: Db, site: CurrentSite, user: Admin) -> ModelState:
 
 
 @router.post("/model/file", status_code=201)
-def upload_model(
-    db: Db,
-    site: CurrentSite,
-    user: Admin,
-    file: UploadFile,
-    window: Annotated[Window, Form()] = "hamming",
-) -> ModelState:
+def upload_model(db: Db, site: CurrentSite, user: Admin, file: UploadFile) -> ModelState:
     name = file.filename or ""
-    service.install(db, site, user, file.file, name=name, source="A file", window=window)
+    service.install(db, site, user, file.file, name=name, source="A file")
     return service.describe(db, site)
 
 

@@ -4,7 +4,6 @@ from datetime import datetime
 from uuid import UUID
 
 from voicecase.app.accounts.schemas import Person
-from voicecase.app.models.tables import Window
 from voicecase.app.schemas import Output
 
 
@@ -12,6 +11,8 @@ class SystemChoice(Output):
     name: str
     description: str
     is_default: bool
+    labels: list[str] | None
+    """The default labels of the tokens that it measures, if it is a phonetic system."""
     unavailable: str | None
     """Why it cannot be used here, and how to change that."""
 
@@ -19,7 +20,6 @@ class SystemChoice(Output):
 class InstalledModel(Output):
     name: str
     source: str
-    window: Window
     sha256: str
     size_bytes: int
     installed_by: Person

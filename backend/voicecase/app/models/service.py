@@ -1,6 +1,6 @@
 """Installing the neural model, and making the systems that an analysis asks for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 from typing import IO
 
@@ -13,10 +13,11 @@ from voicecase.app.errors import Conflict
 from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.models.schemas import InstalledModel, ModelState, SystemChoice
-from voicecase.app.models.tables import NeuralModel, Window
+from voicecase.app.models.tables import NeuralModel
 from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import System
+from voicecase.engine.systems.neural import check_network
 from voicecase.engine.systems.registry import DEFAULT, make_system, system_types
 
 NEURAL = "neural"
@@ -38,21 +39,28 @@ def system_choices(db: Session) -> list[SystemChoice]:
             name=name,
             description=kind.description,
             is_default=name == DEFAULT,
+            labels=kind().model_dump().get("labels"),
             unavailable=NO_MODEL if name == NEURAL and not current_model(db) else None,
         )
         for name, kind in system_types().items()
     ]
 
 
-def systems_for(db: Session, names: Sequence[str]) -> tuple[list[System], list[str]]:
+def systems_for(
+    db: Session, names: Sequence[str], token_labels: Mapping[str, Sequence[str]] | None = None
+) -> tuple[list[System], list[str]]:
     """The systems, in an order that does not depend on the one given, and their files' hashes."""
-    systems = [_neural(db) if name == NEURAL else make_system(name) for name in sorted(set(names))]
+    settings = {name: {"labels": labels} for name, labels in (token_labels or {}).items()}
+    systems = [
+        _neural(db) if name == NEURAL else make_system(name, settings.get(name))
+        for name in sorted(set(names))
+    ]
     return systems, [sha256 for system in systems for sha256 in system.assets()]
 
 
 def _neural(db: Session) -> System:
     if model := current_model(db):
-        return make_system(NEURAL, {"model_sha256": model.sha256, "window": model.window})
+        return make_system(NEURAL, {"model_sha256": model.sha256})
     raise Refusal(NO_MODEL)
 
 
@@ -80,11 +88,9 @@ def _last_download(db: Session) -> Job | None:
 
 
 def install(
-    db: Session, site: Site, user: User, file: IO[bytes], *, name: str, source: str, window: Window
+    db: Session, site: Site, user: User, file: IO[bytes], *, name: str, source: str
 ) -> None:
     """Replace the installed model, if the file is seen to turn speech into an embedding."""
-    from voicecase.engine.systems.neural import check_network
-
     content = file.read(MAX_MODEL_MB * 2**20 + 1)
     if len(content) > MAX_MODEL_MB * 2**20:
         raise Refusal(f"A model can be {MAX_MODEL_MB} MB at most. Speaker models are far smaller.")
@@ -94,7 +100,6 @@ def install(
     model = NeuralModel(
         name=PureWindowsPath(name.replace("\0", "")).name[-200:] or "model.onnx",
         source=source,
-        window=window,
         sha256=stored.sha256,
         size_bytes=stored.size_bytes,
         installed_by=user,

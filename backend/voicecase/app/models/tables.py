@@ -1,6 +1,5 @@
 """The installed speaker-embedding model."""
 
-from typing import Literal, TypeAlias
 from uuid import UUID
 
 from sqlalchemy import ForeignKey
@@ -8,8 +7,6 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.tables import FileHash, Record
-
-Window: TypeAlias = Literal["hamming", "povey"]
 
 
 class NeuralModel(Record):
@@ -19,8 +16,6 @@ class NeuralModel(Record):
 
     name: Mapped[str]
     source: Mapped[str]
-    window: Mapped[Window]
-    """The analysis window that the model's filter banks were made with in its training."""
     sha256: Mapped[str] = mapped_column(FileHash)
     size_bytes: Mapped[int]
     installed_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))

@@ -29,7 +29,6 @@ def download(job: Attempt) -> None:
             file,
             name=settings.model_file,
             source=f"Hugging Face, {settings.model_repository}",
-            window="hamming",
         )
 
 

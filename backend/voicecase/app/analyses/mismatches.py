@@ -1,0 +1,100 @@
+"""Ways in which a planned validation would not be like the case, told before it is run."""
+
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs
+from voicecase.app.exhibits import markings
+from voicecase.app.exhibits.tables import Exhibit
+from voicecase.app.populations.filters import is_active
+from voicecase.app.populations.tables import PopulationRecording
+from voicecase.engine.audio.quality import Quality
+from voicecase.formats.cells import label_key
+from voicecase.pipeline.recording import SIDES, Recording, Side
+from voicecase.reports.wording import isolated
+
+MUCH_LESS = 0.7
+"""The share of an amount of speech, or of a bandwidth, below which the difference is told."""
+MUCH_NOISIER_DB = 10
+CLEAN_DB = 30
+"""Higher signal-to-noise ratios are all alike to the systems."""
+
+Heard = Sequence[tuple[FrozenExhibit, Quality]]
+
+
+def mismatches(db: Session, inputs: FrozenInputs, test: Sequence[Recording]) -> Iterator[str]:
+    for side in SIDES:
+        heard = [(each, _quality(db, each)) for each in inputs.on(side)]
+        tested = [each for each in test if each.side in (None, side)]
+        if tested and side not in inputs.conditions:
+            yield from _unsimulated(side, heard, _qualities(db, inputs, tested))
+        yield from _unrepresented(side, heard, tested)
+        yield from _uneven(side, heard)
+    if any(each.system().unit == "tokens" for each in inputs.systems):
+        yield from (
+            f"{isolated(each.name)} has no labelled phones, which a chosen system needs. Add them "
+            "in its marking."
+            for each in inputs.exhibits
+            if not each.tokens
+        )
+
+
+def _unsimulated(side: Side, heard: Heard, tested: Sequence[Quality]) -> Iterator[str]:
+    bandwidth_hz = median(each.bandwidth_hz for each in tested)
+    snr_db = median(map(_snr_db, tested))
+    for exhibit, own in heard:
+        if own.bandwidth_hz < MUCH_LESS * min(bandwidth_hz, 8000):
+            how = f"reaches only {own.bandwidth_hz:,.0f} Hz, and the population {bandwidth_hz:,.0f}"
+        elif _snr_db(own) < snr_db - MUCH_NOISIER_DB:
+            how = f"is much noisier than the population (signal-to-noise ratio {own.snr_db:.0f} dB)"
+        else:
+            continue
+        yield (
+            f"{isolated(exhibit.name)} {how}. Simulate its condition on the {side} side, or the "
+            "validation may not speak for it."
+        )
+
+
+def _unrepresented(side: Side, heard: Heard, tested: Sequence[Recording]) -> Iterator[str]:
+    for attribute, noun in (("style", "speaking style"), ("language", "language")):
+        spellings = {each.attributes.get(attribute, "") for each in tested}
+        offered = set(map(label_key, spellings)) - {""}
+        for exhibit, _ in heard:
+            own = exhibit.attributes.get(attribute)
+            if own and offered and label_key(own) not in offered:
+                yield (
+                    f"No test recording on the {side} side has the {noun} of "
+                    f"{isolated(exhibit.name)} ({isolated(own)}). The validation may then "
+                    "overstate how well the system does in this case."
+                )
+
+
+def _uneven(side: Side, heard: Heard) -> Iterator[str]:
+    shortest, least = min(heard, key=lambda pair: pair[1].net_speech_s)
+    if least.net_speech_s < MUCH_LESS * max(quality.net_speech_s for _, quality in heard):
+        yield (
+            f"Every {side} recording will be cut to the {least.net_speech_s:.0f} s of speech in "
+            f"{isolated(shortest.name)}, so that one validation fits them all. To use more of the "
+            "longer ones, analyse them apart."
+        )
+
+
+def _snr_db(quality: Quality) -> float:
+    return CLEAN_DB if quality.snr_db is None else min(quality.snr_db, CLEAN_DB)
+
+
+def _quality(db: Session, exhibit: FrozenExhibit) -> Quality:
+    marking = markings.get_marking(db, db.get_one(Exhibit, exhibit.exhibit_id))
+    return Quality.model_validate(marking.quality)
+
+
+def _qualities(db: Session, inputs: FrozenInputs, tested: Sequence[Recording]) -> list[Quality]:
+    """Of a few hundred test recordings, which is plenty for a median."""
+    names = [each.name for each in tested[:: 1 + len(tested) // 300]]
+    query = select(PopulationRecording.quality).where(
+        is_active(inputs.plan.population_id), PopulationRecording.name.in_(names)
+    )
+    return [Quality.model_validate(each) for each in db.scalars(query)]
