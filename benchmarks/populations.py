@@ -110,7 +110,7 @@ def time_lists(site: Site, client: TestClient) -> None:
         ],
         "min_sessions": 2,
     }
-    for name, request in {
+    requests: dict[str, tuple[Any, ...]] = {
         "populations": ("GET", "/populations"),
         "attributes and their values": ("GET", f"{url}/attributes"),
         "recordings": ("POST", f"{url}/search", {}),
@@ -119,7 +119,8 @@ def time_lists(site: Site, client: TestClient) -> None:
         "recordings, three rules": ("POST", f"{url}/search", {"filter": narrow}),
         "speakers": ("POST", f"{url}/coverage", {}),
         "speakers, three rules": ("POST", f"{url}/coverage", narrow),
-    }.items():
+    }
+    for name, request in requests.items():
         times = []
         for _ in range(REPEATS):
             start_s = time.perf_counter()

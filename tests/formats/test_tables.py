@@ -91,6 +91,12 @@ def test_a_workbook_gives_what_its_cells_show():
     assert cells(dated) == [["a", "2024-02-01"]]
 
 
+def test_a_merged_cell_holds_for_each_of_its_rows():
+    rows = [["file", "speaker"], ["a", "Ann"], ["b"], ["c"]]
+    merged = xlsx(rows, change=lambda book: book.active.merge_cells("B2:B3"))
+    assert cells(merged) == [["a", "Ann"], ["b", "Ann"], ["c", ""]]
+
+
 def test_a_second_sheet_of_rows_is_not_dropped_silently():
     with pytest.raises(Refusal, match="several sheets"):
         cells(xlsx([["file", "speaker"], ["a", 1]], [["file", "speaker"], ["b", 2]]))

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -15,6 +16,8 @@ MAX_COLUMNS = 200
 MAX_ROWS = 1_048_576
 MAX_SHEETS = 100
 MAX_UNPACKED_BYTES = 256 << 20
+
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
 
 
 def read_sheets(data: bytes, name: str) -> dict[str, Iterator[tuple[int, list[str]]]]:
@@ -53,16 +56,40 @@ def _refusing_damage(name: str) -> Iterator[None]:
 def _rows(sheet: Any, name: str) -> Iterator[tuple[int, list[str]]]:
     with _refusing_damage(name):
         sheet.reset_dimensions()  # some programs state too small a range, which would drop rows
-        for number, cells in enumerate(sheet.iter_rows(), start=1):
+        merges = _merged_downwards(sheet)
+        carried: dict[int, tuple[int, str]] = {}
+        for number, cells in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS), start=1):
             if number > MAX_ROWS:
                 raise Refusal(f"{name} has more rows than an xlsx sheet can hold.")
-            yield number, [_shown(cell) for cell in cells[:MAX_COLUMNS]]
+            texts = ["" if cell.value is None else _shown(cell) for cell in cells]
+            for place, last_row in merges.get(number, ()):
+                carried[place] = last_row, texts[place]
+            if any(texts):
+                for place, (last_row, text) in carried.items():
+                    texts[place] = text if number <= last_row else texts[place]
+            while texts and not texts[-1]:
+                texts.pop()
+            yield number, texts
+
+
+def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row, the column and last row of each merged cell: its value holds for them all.
+
+    openpyxl reports these only when it loads every cell into memory.
+    """
+    from openpyxl.utils import range_boundaries
+
+    merges = defaultdict(list)
+    with sheet._get_source() as source:
+        for reference in _MERGED.findall(source.read()):
+            column, first_row, _, last_row = range_boundaries(reference.decode())
+            if column <= MAX_COLUMNS:
+                merges[first_row].append((column - 1, last_row))
+    return merges
 
 
 def _shown(cell: Any) -> str:
     value = cell.value
-    if value is None:
-        return ""
     if isinstance(value, datetime.datetime):
         return value.isoformat(sep=" ").removesuffix(" 00:00:00")
     if isinstance(value, bool):

@@ -10,7 +10,7 @@ import { capitalised } from "./words";
 
 const MAX_RULES = 12;
 const SESSIONS = [
-  { value: "1", label: "Speakers with any sessions" },
+  { value: "1", label: "Any number of sessions" },
   ...[2, 3, 4, 5].map((n) => ({ value: String(n), label: `Speakers with ${n} or more sessions` })),
 ];
 

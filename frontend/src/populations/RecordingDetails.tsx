@@ -19,7 +19,9 @@ export function RecordingDetails({ recording, onDone }: Props) {
   const isAdmin = useIsAdmin();
   return (
     <Stack>
-      <PopulationPlayer recordingId={recording.id} label={recording.name} />
+      <div>
+        <PopulationPlayer recordingId={recording.id} label={recording.name} />
+      </div>
       {recording.copy_of.length > 0 && (
         <Alert color="yellow" icon={<IconAlertTriangle />} title="Suspected copy" role="status">
           <Stack gap="xs">

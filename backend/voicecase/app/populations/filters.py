@@ -80,7 +80,7 @@ def _describe_rule(rule: Rule) -> str:
     return f"{start} recordings whose {attribute_label(rule.attribute)} is {' and '.join(parts)}."
 
 
-def posing_copies() -> Select[tuple[UUID, UUID, str]]:
+def posing_copies() -> Select[UUID, UUID, str]:
     """Copies whose original is in use under another speaker or session: ids, and its name."""
     copy, original = aliased(PopulationRecording), aliased(PopulationRecording)
     return (

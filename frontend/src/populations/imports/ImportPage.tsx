@@ -45,7 +45,7 @@ function Import({ population }: { population: Schemas["PopulationOut"] }) {
     <>
       <PageHeader
         title="Import recordings"
-        description="Nothing joins the population until you have seen the checked rows. If you are interrupted, come back here to go on."
+        description="Nothing joins the population until you have seen the checked rows. An interrupted import waits here."
         crumbs={[
           { label: "Populations", to: "/populations" },
           { label: population.name, to: `/populations/${populationId}` },
@@ -67,6 +67,7 @@ function Import({ population }: { population: Schemas["PopulationOut"] }) {
         {(draft) => (
           <Stack>
             <SourceStep
+              holdsFiles={dropped.size > 0}
               populationId={populationId}
               draft={draft}
               disabled={isBusy}

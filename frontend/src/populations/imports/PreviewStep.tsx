@@ -13,7 +13,7 @@ import { Section } from "../../components/Section";
 import { about } from "../usePopulation";
 import { counted } from "../words";
 import { RowTable } from "./RowTable";
-import { type Draft, type Dropped, importUrl, uploadMissing } from "./transfer";
+import { CHECKING, type Draft, type Dropped, importUrl, uploadMissing } from "./transfer";
 
 interface Props {
   populationId: string;
@@ -76,6 +76,7 @@ function Check({ populationId, draft, dropped }: Props) {
   useEffect(() => () => stop.current?.abort(), []);
   const mustUpload = draft.step === "upload";
   const check = useMutation({
+    mutationKey: CHECKING,
     async mutationFn() {
       const { signal } = (stop.current = new AbortController());
       setFraction(0);

@@ -1,6 +1,6 @@
 import { Button, Divider, FileButton, Group, Stack, Text } from "@mantine/core";
 import { IconFolder } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useMutationState } from "@tanstack/react-query";
 import { useRef } from "react";
 
 import { useUpload } from "../../api/upload";
@@ -10,18 +10,20 @@ import { Section } from "../../components/Section";
 import { UploadProgress } from "../../components/UploadProgress";
 import { counted } from "../words";
 import { ServerFolderPicker } from "./ServerFolderPicker";
-import { byPath, type Draft, type Dropped, importUrl, listFolder } from "./transfer";
+import { byPath, CHECKING, type Draft, type Dropped, importUrl, listFolder } from "./transfer";
 
 const WHOLE_FOLDER = { webkitdirectory: "", "aria-label": "Folder of recordings" };
 
 interface Props {
   populationId: string;
   draft: Draft | null;
+  /** Whether the browser still has the dropped files, which a reload takes from it. */
+  holdsFiles: boolean;
   disabled: boolean;
   onListed: (draft: Draft, dropped: Dropped) => void;
 }
 
-export function SourceStep({ populationId, draft, disabled, onListed }: Props) {
+export function SourceStep({ populationId, draft, holdsFiles, disabled, onListed }: Props) {
   const forgetChoice = useRef<() => void>(null);
   const zip = useUpload<Draft>();
   const folder = useMutation({
@@ -41,8 +43,11 @@ export function SourceStep({ populationId, draft, disabled, onListed }: Props) {
     }
     forgetChoice.current?.();
   };
-  const takesFiles =
-    !draft || (draft.source === "folder" && (draft.step !== "admit" || draft.problems > 0));
+  const hasFailed =
+    useMutationState({ filters: { mutationKey: CHECKING, status: "error" } }).length > 0;
+  const lacksFiles =
+    draft?.step === "describe" || (draft?.step === "upload" && (!holdsFiles || hasFailed));
+  const takesFiles = !draft || (draft.source === "folder" && (lacksFiles || draft.problems > 0));
   return (
     <Section
       title="1. Files"

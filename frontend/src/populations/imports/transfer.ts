@@ -9,6 +9,7 @@ export type Draft = Schemas["ImportOut"];
 export type Dropped = Map<string, File>;
 type OnProgress = (fraction: number) => void;
 
+export const CHECKING = ["upload and check"];
 const AT_ONCE = 3;
 const BATCH = 200;
 

@@ -18,7 +18,7 @@ _EXAMPLES = 5
 _TABLES_OFFERED = 50
 
 
-def files_to_upload(draft: PopulationImport) -> Select[tuple[str]]:
+def files_to_upload(draft: PopulationImport) -> Select[str]:
     files = select(ImportFile.path).filter_by(import_id=draft.id, sha256=None)
     return files.where(ImportFile.role.is_not(None)).order_by(ImportFile.path)
 
@@ -74,7 +74,7 @@ def describe_import(db: Session, draft: PopulationImport) -> ImportOut:
     )
 
 
-def rows_of(draft: PopulationImport, status: RowStatus | None = None) -> Select[tuple[ImportRow]]:
+def rows_of(draft: PopulationImport, status: RowStatus | None = None) -> Select[ImportRow]:
     """Those that need attention come first."""
     urgency = case({"problem": 0, "flagged": 1, "ready": 2}, value=ImportRow.status, else_=3)
     rows = select(ImportRow).filter_by(import_id=draft.id).order_by(urgency, ImportRow.row)
