@@ -8,10 +8,8 @@ COPY --from=node /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
 WORKDIR /source
 COPY . .
-# "[phonetic]" adds the formant system, and with it Praat, whose licence is the GPL.
-ARG EXTRAS=""
 RUN python -m venv /opt/voicecase \
-    && /opt/voicecase/bin/pip install --no-cache-dir --constraint constraints.txt ".${EXTRAS}"
+    && /opt/voicecase/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --create-home voicecase \

@@ -56,7 +56,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(PIP) install --constraint constraints.txt --editable '.[dev,phonetic]'
+	$(PIP) install --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
 $(MODULES): frontend/package-lock.json | .venv/installed

@@ -12,7 +12,7 @@ from tests.support.handlers import submit
 from tests.support.lab import ok
 from tests.support.services import free_port
 from voicecase.app.database import find, lock
-from voicecase.app.housekeeping import tidy, trim_cache
+from voicecase.app.housekeeping import tidy
 from voicecase.app.jobs.tables import Job
 from voicecase.app.settings import Settings, read_settings
 from voicecase.app.site import open_existing_site, open_site
@@ -104,13 +104,13 @@ def age(path, seconds):
     os.utime(path, (time.time() - seconds,) * 2)
 
 
-def test_the_cache_keeps_what_was_used_last(tmp_path):
+def test_the_cache_is_kept_to_its_limit(new_lab):
+    site = new_lab(cache_limit_mb=2.5).site
     for name, seconds in (("a", 20), ("b", 30), ("c", 10)):
-        (tmp_path / name).mkdir()
-        (tmp_path / name / "entry").write_bytes(bytes(100))
-        age(tmp_path / name / "entry", seconds)
-    trim_cache(tmp_path, 250)
-    assert sorted(path.parent.name for path in tmp_path.glob("*/entry")) == ["a", "c"]
+        (site.cache_folder / name).write_bytes(bytes(1 << 20))
+        age(site.cache_folder / name, seconds)
+    tidy(site)
+    assert sorted(path.name for path in site.cache_folder.iterdir()) == ["a", "c"]
 
 
 def test_only_abandoned_scratch_files_are_cleared(site):

@@ -29,6 +29,12 @@ def wait_until(condition, what="the condition", timeout_s=120):
     return value
 
 
+def _memory_folder():
+    """A database for each test is thousands of small files, which a disk is slow to delete."""
+    memory = Path("/dev/shm")
+    return memory if memory.is_dir() and shutil.disk_usage(memory).free > 1 << 33 else None
+
+
 class Postgres:
     def __init__(self):
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
@@ -37,7 +43,7 @@ class Postgres:
             pytest.skip("needs PostgreSQL")
         self.programs = Path(initdb).resolve().parent
         self.port = free_port()
-        self.folder = Path(tempfile.mkdtemp(prefix="voicecase-postgres-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="voicecase-postgres-", dir=_memory_folder()))
         self.options = {"cwd": self.folder, "stdout": subprocess.DEVNULL}
         if os.geteuid() == 0:  # PostgreSQL will not run as root
             shutil.chown(self.folder, "nobody")

@@ -20,7 +20,7 @@ from voicecase.engine.errors import Refusal
 def serve(settings: Settings, on_ready: Callable[[str], object] | None = None) -> None:
     """Serve until interrupted. `on_ready` is given the address once it takes connections."""
     start_logging(settings.log_level)
-    with _listen(settings) as listener, contextlib.closing(open_site(settings)) as site:
+    with listen(settings) as listener, contextlib.closing(open_site(settings)) as site:
         tempfile.tempdir = str(site.scratch_folder)  # uploads wait there, in private
         url = _address(settings, listener.getsockname()[1])
         config = uvicorn.Config(
@@ -47,7 +47,7 @@ def serve(settings: Settings, on_ready: Callable[[str], object] | None = None) -
             uvicorn.Server(config).run([listener])
 
 
-def _listen(settings: Settings) -> socket.socket:
+def listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)

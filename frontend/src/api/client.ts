@@ -2,10 +2,12 @@
 
 import createFetchClient from "openapi-fetch";
 import createQueryClient from "openapi-react-query";
+import type { Readable } from "openapi-typescript-helpers";
 
 import type { components, paths } from "./schema";
 
-export type Schemas = components["schemas"];
+/** As calls return them: Readable widens tuples to arrays. */
+export type Schemas = Readable<components["schemas"]>;
 
 export const UNREACHABLE = "The server cannot be reached. Check that it is running, and try again.";
 
