@@ -30,7 +30,7 @@ def repacked(changes, method=zipfile.ZIP_DEFLATED):
 
 
 def unpacked(content, folder):
-    paths = unpack_bundle(io.BytesIO(content), folder)
+    paths = unpack_bundle(io.BytesIO(content), folder).files
     return {name: path.read_bytes() for name, path in paths.items()}
 
 
@@ -47,7 +47,7 @@ def test_no_changed_byte_gives_changed_content(tmp_path, flip):
         changed[place] ^= flip
         source.write_bytes(changed)
         try:
-            paths = unpack_bundle(source, tmp_path)
+            paths = unpack_bundle(source, tmp_path).files
         except Refusal:
             refused += 1
         else:

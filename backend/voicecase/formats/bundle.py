@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import IO, Annotated, Literal
+from typing import IO, Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -40,6 +40,12 @@ class Index(Header, Frozen):
     files: dict[str, Sha256]
 
 
+class Unpacked(NamedTuple):
+    sha256: str
+    """Of the bundle as a whole."""
+    files: dict[str, Path]
+
+
 def write_bundle(target: Path | IO[bytes], files: Mapping[str, Path | bytes]) -> None:
     hashes = {}
     with zipfile.ZipFile(target, "w") as archive:
@@ -51,10 +57,10 @@ def write_bundle(target: Path | IO[bytes], files: Mapping[str, Path | bytes]) ->
         archive.writestr(_entry(INDEX), index.model_dump_json(indent=2))
 
 
-def unpack_bundle(source: Path | IO[bytes], folder: Path) -> dict[str, Path]:
-    """Check every file against the index, and give each name's file, called by its hash."""
+def unpack_bundle(source: Path | IO[bytes], folder: Path) -> Unpacked:
+    """Check every file against the index, and write it to the folder under its hash."""
     with source.open("rb") if isinstance(source, Path) else source as file:
-        size_bytes = file.seek(0, io.SEEK_END)
+        whole, size_bytes = _copy(file, None), file.tell()
         try:
             archive = zipfile.ZipFile(file)
         except DAMAGE as error:
@@ -71,7 +77,7 @@ def unpack_bundle(source: Path | IO[bytes], folder: Path) -> dict[str, Path]:
             with (folder / sha256).open("wb") as target:
                 if _extract(archive, members[name], target) != sha256:
                     raise _changed(f"{name!r} does not have the hash that was recorded for it")
-    return {name: folder / sha256 for name, sha256 in index.files.items()}
+    return Unpacked(whole, {name: folder / sha256 for name, sha256 in index.files.items()})
 
 
 def _entry(name: str) -> zipfile.ZipInfo:
@@ -127,11 +133,12 @@ def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, target: IO[bytes]
         raise _changed(f"{entry.filename!r} fails its checksum") from error
 
 
-def _copy(source: IO[bytes], target: IO[bytes]) -> str:
+def _copy(source: IO[bytes], target: IO[bytes] | None) -> str:
     digest = hashlib.sha256()
     while chunk := source.read(CHUNK_BYTES):
         digest.update(chunk)
-        target.write(chunk)
+        if target:
+            target.write(chunk)
     return digest.hexdigest()
 
 

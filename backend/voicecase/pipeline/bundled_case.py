@@ -15,7 +15,7 @@ from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.formats.bundle import unpack_bundle
-from voicecase.pipeline.recording import Side
+from voicecase.pipeline.recording import Recording, Side
 from voicecase.pipeline.results import Comparison, ValidationResult
 
 CASE_FILE = "case.json"
@@ -61,6 +61,9 @@ class UsedExhibit(Frozen):
     regions: tuple[Segment, ...] | None
     tokens: tuple[Segment, ...]
     attributes: dict[str, str]
+
+    def recording(self, path: Path) -> Recording:
+        return Recording(path=path, **{k: v for k, v in self if k != "marking_version"})
 
 
 class BundledComparison(Frozen):
@@ -133,6 +136,7 @@ class BundledCase(Frozen):
 
 @dataclass(frozen=True)
 class OpenBundle:
+    sha256: str
     case: BundledCase
     paths: dict[str, Path]
     """By SHA-256."""
@@ -142,7 +146,7 @@ class OpenBundle:
 def open_bundle(source: Path | IO[bytes], scratch: Path | None = None) -> Iterator[OpenBundle]:
     """Unpack a bundle for as long as it is needed, with every hash checked."""
     with TemporaryDirectory(dir=scratch) as folder:
-        files = unpack_bundle(source, Path(folder))
+        sha256, files = unpack_bundle(source, Path(folder))
         if CASE_FILE not in files or files[CASE_FILE].stat().st_size > MAX_CASE_BYTES:
             raise Refusal(f"The bundle has no {CASE_FILE} of up to 128 MB. Ask for another copy.")
         try:
@@ -156,4 +160,4 @@ def open_bundle(source: Path | IO[bytes], scratch: Path | None = None) -> Iterat
                 "The bundle was changed after its export: none of its files has the hash "
                 f"{min(lacking)[:64]!r}, which the case records. Ask for another copy."
             )
-        yield OpenBundle(case, paths)
+        yield OpenBundle(sha256, case, paths)

@@ -67,7 +67,7 @@ class Pseudonyms:
             return JOINER.join(self._recordings[name] for name in names)
 
         table = parse_table(trials_csv, COLUMNS, "trials.csv")
-        rows = [
+        rows: list[tuple[str | float, ...]] = [
             (
                 *map(recordings, cells[:2]),
                 *(self.speakers[speaker] for speaker in cells[2:4]),

@@ -11,7 +11,6 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.engine.validation.results import Metrics
-from voicecase.formats.files import file_sha256
 from voicecase.formats.trial_table import read_trials
 from voicecase.pipeline.archive import ValidatedSystem, load_system
 from voicecase.pipeline.bundled_case import (
@@ -21,7 +20,7 @@ from voicecase.pipeline.bundled_case import (
     open_bundle,
 )
 from voicecase.pipeline.compare import compare
-from voicecase.pipeline.recording import SIDES, Recording
+from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import Comparison
 from voicecase.pipeline.versions import software_versions
 from voicecase.pipeline.workspace import Workspace
@@ -87,7 +86,7 @@ def reproduce(path: Path, workspace: Workspace) -> Reproduction:
         reproduced=all(check.agrees for analysis in analyses for check in analysis.checks),
         reference=case.reference,
         synthetic=case.synthetic,
-        bundle_sha256=file_sha256(path),
+        bundle_sha256=bundle.sha256,
         analyses=tuple(analyses),
         version_differences=tuple(sorted(differences)),
     )
@@ -129,13 +128,7 @@ def _numbers(metrics: Metrics) -> Iterator[tuple[str, float | None]]:
 def _comparison(
     bundle: OpenBundle, system: ValidatedSystem, stored: BundledComparison, workspace: Workspace
 ) -> ReproducedComparison:
-    recordings = [
-        Recording(
-            path=bundle.paths[each.sha256],
-            **{name: value for name, value in each if name != "marking_version"},
-        )
-        for each in stored.exhibits
-    ]
+    recordings = [each.recording(bundle.paths[each.sha256]) for each in stored.exhibits]
     questioned, known = ([each for each in recordings if each.side == side] for side in SIDES)
     result: Comparison | None = None
     refusal = None

@@ -32,10 +32,16 @@ function Sending({ report, reviewers, onWrite }: Props) {
   const { path } = useReportAddress(report);
   const send = api.useMutation("post", `${REPORT}/send`);
   const discard = api.useMutation("delete", REPORT);
+  const unnamed = api.useQuery("get", "/api/laboratory").data?.name === "";
   const [chosen, setChosen] = useState(report.reviewer?.id);
   const reviewer = reviewers.find((person) => person.id === chosen) ?? reviewers[0];
   return (
     <Stack>
+      {unnamed && (
+        <Alert color="gray" title="The report does not name your laboratory">
+          Ask the lab admin to enter its name and logo under Laboratory before you send this.
+        </Alert>
+      )}
       {reviewer ? (
         <NativeSelect
           label="Reviewer"

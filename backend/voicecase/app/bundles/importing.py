@@ -4,7 +4,6 @@ Its analyses rest on another laboratory's population, and its declaration speaks
 population, so neither is taken over.
 """
 
-import hashlib
 from typing import Any, BinaryIO
 from uuid import UUID
 
@@ -37,20 +36,19 @@ class ImportedCase(Output):
 
 
 def import_case(db: Session, site: Site, user: User, file: BinaryIO) -> ImportedCase:
-    sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
     with open_bundle(file, site.scratch_folder) as bundle:
         try:
-            return _import(db, site, user, bundle, sha256)
+            return _import(db, site, user, bundle)
         except ValidationError as error:
             cause = describe_errors(error)[:300]
             raise Refusal(f"The bundle holds a value that a case cannot have: {cause}") from error
 
 
-def _import(db: Session, site: Site, user: User, bundle: OpenBundle, sha256: str) -> ImportedCase:
+def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> ImportedCase:
     source = bundle.case
     details = CaseDetails(**source.model_dump(include=set(CaseDetails.model_fields)))
     case = open_case(db, user, details, synthetic=source.synthetic)
-    audit.record(db, user, IMPORTED, case.id, case.id, sha256=sha256)
+    audit.record(db, user, IMPORTED, case.id, case.id, sha256=bundle.sha256)
     marked: dict[str, Any] = {}
     for each in source.exhibits:
         facts = ExhibitDetails(**each.model_dump(include=set(ExhibitDetails.model_fields)))

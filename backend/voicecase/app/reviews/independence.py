@@ -10,20 +10,22 @@ from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.cases.tables import Case
 from voicecase.engine.errors import Refusal
 
-# Reading and checking are no work on a case. Every other action counts, future ones too.
-READING = ("downloaded", "exported", "played", "heard")
+# Reading and checking are no work on a case. Whatever else a colleague does in it is.
+READING = ("downloaded", "exported", "played", "heard", "exhibit.opened")
 CHECKING = ("checked", "commented", "returned", "approved")
 
 
 def contributors(db: Session, case: Case) -> set[UUID]:
     """From the audit trail, so that it still holds after a case is no longer shared."""
-    done = db.execute(
-        select(AuditEvent.actor_id, AuditEvent.action)
-        .where(AuditEvent.case_id == case.id)
-        .distinct()
-    )
-    workers = {actor for actor, action in done if actor and not action.endswith(READING + CHECKING)}
-    return workers | {case.owner_id}
+    events = select(AuditEvent).where(AuditEvent.case_id == case.id).distinct()
+    shares = events.with_only_columns(AuditEvent.subject_id).filter_by(action="case.shared")
+    colleagues = set(db.scalars(shares))
+    done = db.execute(events.with_only_columns(AuditEvent.actor_id, AuditEvent.action))
+    return {case.owner_id} | {
+        actor
+        for actor, action in done
+        if actor and str(actor) in colleagues and not action.endswith(READING + CHECKING)
+    }
 
 
 def independent_reviewers(db: Session, case: Case, sender: User) -> list[User]:

@@ -1,0 +1,96 @@
+"""A laboratory that holds one of everything that an address can name."""
+
+import io
+from uuid import UUID
+
+from PIL import Image
+
+from tests.app.access.expectations import CALLERS
+from tests.support.lab import ok
+from tests.support.reports import CaseReport, compared_case
+from voicecase.app.analyses.tables import Analysis
+
+REFERENCE = "Private-4711"
+
+
+class Scene:
+    def __init__(self, stock):
+        self.lab, population_id, voices = stock
+        self.clients = {
+            caller: self.lab.client(*roles, username=f"the-{caller}" if roles else None)
+            for caller, roles in CALLERS.items()
+        }
+        owner, admin = self.clients["owner"], self.clients["admin"]
+        case, analysis = compared_case(stock, "the-owner", reference=REFERENCE, title=REFERENCE)
+        ok(owner.put(f"{case.url}/colleagues/{self.clients['colleague'].user_id}"))
+
+        logo = io.BytesIO()
+        Image.new("RGB", (9, 9)).save(logo, "PNG")
+        ok(admin.post("/api/laboratory/logo", files={"file": ("logo.png", logo.getvalue())}))
+        report = CaseReport(owner, case.id).start(analysis_ids=[analysis["id"]])
+        ok(report.send(self.clients["checker"]))
+
+        population = f"/api/populations/{population_id}"
+        recording = ok(admin.post(f"{population}/search", json={}))["items"][0]
+        with self.lab.site.transaction() as db:
+            stored = db.get(Analysis, UUID(analysis["id"]))
+            tested = stored.validation["inputs"][0]
+            keys = ("name", "sha256", "speaker")
+            stored.lookalikes = [{key: tested[key] for key in keys} | {"log10_lr": 2}]
+        importing = ok(admin.post("/api/populations", json={"name": "Being imported"}))["id"]
+        listing = {"files": [{"path": "a.wav", "size_bytes": 1}]}
+        ok(admin.post(f"/api/populations/{importing}/import/folder", json=listing))
+
+        def conditions(**params):
+            files = {"file": ("hum.wav", voices["stranger"].read_bytes())}
+            sound = owner.post("/api/sounds", params=params, data={"kind": "noise"}, files=files)
+            chain = {"name": REFERENCE if params else "Level", "steps": [{"kind": "level"}]}
+            condition = owner.post("/api/conditions", params=params, json=chain)
+            return {"sound_id": ok(sound)["id"], "condition_id": ok(condition)["id"]}
+
+        self.within_the_case = conditions(case_id=case.id)
+        self.importing = importing
+        self.values = conditions() | {
+            "case_id": case.id,
+            "exhibit_id": case.plan["known"][0],
+            "analysis_id": analysis["id"],
+            "job_id": analysis["job_id"],
+            "report_id": report.now["id"],
+            "population_id": population_id,
+            "recording_id": recording["id"],
+            "speaker": recording["speaker"],
+            "user_id": self.clients["colleague"].user_id,
+            "credential_id": ok(owner.get("/api/me/credentials"))[0]["id"],
+            **{"version": 1, "place": 0, "channel": 1, "level": 0, "index": 0},
+            **{"start_s": 1, "end_s": 2, "root": "none", "format": "svg", "kind": "svg"},
+            **{"name": "case", "figure_name": "tippett-1"},
+        }
+        self.bodies = {
+            "create_first_admin": {
+                "invitation": "none",
+                "username": "usurper",
+                "name": "Usurper",
+                "password": "a long enough password",
+            },
+            "return_report": {"revision": report.now["revision"], "text": "No"},
+            "edit_condition": {"name": "Other", "steps": [{"kind": "level"}], "revision": 1},
+            "comment_on_report": {"text": "So"},
+        }
+
+    def request(self, caller, operation, **changes):
+        """With the scene's own ids. Most bodies are empty, so a caller who gets in is told that."""
+        method, path, definition = operation
+        values = self.values | changes
+        if "/import" in path:
+            values["population_id"] = self.importing
+        if "/analyses/" in path:
+            values["name"] = "tippett"
+        wanted = [each for each in definition.get("parameters", []) if each["in"] == "query"]
+        query = {
+            each["name"]: values[each["name"]]
+            for each in wanted
+            if each["required"] or each["name"] in changes
+        }
+        body = self.bodies.get(definition["operationId"], {})
+        json = body if "requestBody" in definition else None
+        return self.clients[caller].request(method, path.format(**values), params=query, json=json)
