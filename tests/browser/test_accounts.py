@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.browser import assert_accessible
-from tests.support.handlers import submit
+from tests.support.handlers import IN_WORKERS, submit
 from tests.support.lab import PASSWORD
 from voicecase.app.jobs.runner import run_queued
 
@@ -59,7 +59,7 @@ def test_from_the_first_admins_link_to_a_colleague_who_is_then_disabled(new_live
     expect(colleague.get_by_role("cell", name="Token: Nightly export")).to_be_visible()
 
     row.get_by_role("button", name="Edit").click()
-    admin.get_by_text("Can log in").click()
+    admin.get_by_role("switch").uncheck()
     assert_accessible(admin)
     press(admin, "Save")
     expect(row).to_contain_text("Disabled")
@@ -77,7 +77,8 @@ def test_from_the_first_admins_link_to_a_colleague_who_is_then_disabled(new_live
     see(admin, "Log in")
 
 
-def test_a_job_is_cancelled_tried_again_and_shows_why_it_failed(new_live, open_page):
+def test_a_job_is_cancelled_tried_again_and_shows_why_it_failed(new_live, open_page, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", IN_WORKERS)
     live = new_live(workers=False)
     submit(live.site, "test.store", live.log_in("practitioner")[0], refuse="Too little speech.")
     page = open_page(live, "practitioner")
