@@ -72,6 +72,27 @@ def upgrade() -> None:
     )
     op.create_index("ix_reports_reviewer_id", "reports", ["reviewer_id"])
     op.create_table(
+        "studies",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("population", sa.Text(), nullable=False),
+        sa.Column("started_by_id", sa.Uuid(), nullable=False),
+        sa.Column("plan", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("selection", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("job_id", sa.Uuid(), nullable=True),
+        sa.Column("failure", sa.Text(), nullable=True),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.Column("finding", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name="fk_studies_job_id", ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(["started_by_id"], ["users.id"], name="fk_studies_started_by_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_studies"),
+    )
+    op.create_table(
         "analysis_assets",
         sa.Column("id", sa.Uuid(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
@@ -144,3 +165,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_report_remarks"),
     )
     op.create_index("ix_report_remarks_report_id", "report_remarks", ["report_id"])
+    op.create_table(
+        "study_files",
+        sa.Column("id", sa.Uuid(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("study_id", sa.Uuid(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=True),
+        sa.Column("sha256", sa.String(length=64), nullable=False),
+        sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name="fk_study_files_study_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_study_files"),
+    )
+    op.create_index("ix_study_files_sha256", "study_files", ["sha256"])
+    op.create_index("ix_study_files_study_id", "study_files", ["study_id"])
