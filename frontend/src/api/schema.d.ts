@@ -1784,6 +1784,150 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/studies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Studies */
+        get: operations["list_studies"];
+        put?: never;
+        /** Start Study */
+        post: operations["start_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/thesis-grid": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Thesis Grid
+         * @description The 18 rows of settings that the thesis tried.
+         */
+        get: operations["get_thesis_grid"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Study
+         * @description The counts and warnings that this plan would give. Nothing is stored.
+         */
+        post: operations["preview_study"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Study */
+        get: operations["get_study"];
+        put?: never;
+        post?: never;
+        /** Delete Study */
+        delete: operations["delete_study"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Study Report */
+        get: operations["get_study_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/report.pdf": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Study Report */
+        get: operations["download_study_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/figures/{name}.{format}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Study Figure */
+        get: operations["download_study_figure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/studies/{study_id}/files/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Study File */
+        get: operations["download_study_file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/token-rules": {
         parameters: {
             query?: never;
@@ -3306,6 +3450,13 @@ export interface components {
             /** Total */
             total: number;
         };
+        /** Page[StudySummary] */
+        Page_StudySummary_: {
+            /** Items */
+            items: components["schemas"]["StudySummary"][];
+            /** Total */
+            total: number;
+        };
         /** Page[UserOut] */
         Page_UserOut_: {
             /** Items */
@@ -4091,6 +4242,216 @@ export interface components {
             start_s: number;
             /** End S */
             end_s: number;
+        };
+        /** StudyCounts */
+        StudyCounts: {
+            /** Train Speakers */
+            train_speakers: number;
+            /** Train Recordings */
+            train_recordings: number;
+            /** Test Speakers */
+            test_speakers: number;
+            /** Test Speakers With Two Sessions */
+            test_speakers_with_two_sessions: number;
+            /** Questioned Recordings */
+            questioned_recordings: number;
+            /** Known Recordings */
+            known_recordings: number;
+            /** Same Trials */
+            same_trials: number;
+            /** Different Trials */
+            different_trials: number;
+            /** Development Speakers */
+            development_speakers: number;
+            /** Trainings */
+            trainings: number;
+        };
+        /**
+         * StudyOutlook
+         * @description What a plan would do.
+         */
+        StudyOutlook: {
+            counts: components["schemas"]["StudyCounts"] | null;
+            /** Match */
+            match: string[];
+            /**
+             * Warnings
+             * @default []
+             */
+            warnings: string[];
+            /** Refusal */
+            refusal: string | null;
+        };
+        /** StudyPlan */
+        StudyPlan: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mismatch" | "sessions" | "enough-data";
+            /** Title */
+            title?: string | null;
+            /**
+             * Population Id
+             * Format: uuid
+             */
+            population_id: string;
+            /**
+             * @default {
+             *       "rules": [],
+             *       "min_sessions": 1
+             *     }
+             */
+            filter?: components["schemas"]["Filter"];
+            /**
+             * Attribute
+             * @default style
+             */
+            attribute?: string;
+            /**
+             * @default {
+             *       "questioned": {},
+             *       "known": {}
+             *     }
+             */
+            case?: components["schemas"]["StudySides"];
+            /**
+             * Systems
+             * @default [
+             *       "ivector"
+             *     ]
+             */
+            systems?: string[];
+            /** Match */
+            match?: string[] | null;
+            /** Questioned S */
+            questioned_s?: number | null;
+            /** Known S */
+            known_s?: number | null;
+            /**
+             * @default {
+             *       "questioned": {},
+             *       "known": {}
+             *     }
+             */
+            other?: components["schemas"]["StudySides"];
+            /**
+             * Grid
+             * @default []
+             */
+            grid?: {
+                [key: string]: number | boolean;
+            }[];
+            /**
+             * Seeds
+             * @default 1
+             */
+            seeds?: number;
+            /**
+             * Draws
+             * @default 3
+             */
+            draws?: number;
+            /**
+             * Training Speakers
+             * @default []
+             */
+            training_speakers?: number[];
+            /**
+             * Calibration Speakers
+             * @default []
+             */
+            calibration_speakers?: number[];
+            /**
+             * Speech
+             * @default []
+             */
+            speech?: number[];
+        };
+        /** StudySide */
+        StudySide: {
+            /** Value */
+            value?: string | null;
+            /** Condition Id */
+            condition_id?: string | null;
+        };
+        /** StudySides */
+        StudySides: {
+            /** @default {} */
+            questioned?: components["schemas"]["StudySide"];
+            /** @default {} */
+            known?: components["schemas"]["StudySide"];
+        };
+        /** StudySummary */
+        StudySummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mismatch" | "sessions" | "enough-data";
+            /** Title */
+            title: string;
+            /** Population */
+            population: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "failed" | "finished";
+            /** Finding */
+            finding: string | null;
+            started_by: components["schemas"]["Person"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** StudyView */
+        StudyView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mismatch" | "sessions" | "enough-data";
+            /** Title */
+            title: string;
+            /** Population */
+            population: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "failed" | "finished";
+            /** Finding */
+            finding: string | null;
+            started_by: components["schemas"]["Person"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            plan: components["schemas"]["StudyPlan"];
+            /** Job Id */
+            job_id: string | null;
+            /** Failure */
+            failure: string | null;
+            /** Downloads */
+            downloads: string[];
+            /** Withdrawn Speakers */
+            withdrawn_speakers: number;
+            /** Can Delete */
+            can_delete: boolean;
         };
         /** Style */
         Style: {
@@ -8421,6 +8782,316 @@ export interface operations {
                 content: {
                     "application/json": unknown;
                 };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_studies: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_StudySummary_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyPlan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_thesis_grid: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: number;
+                    }[];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StudyPlan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyOutlook"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StudyView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_study: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_study_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_study_report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_study_figure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+                name: string;
+                format: "svg" | "png";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_study_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                study_id: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused, with the cause */
             "4XX": {
