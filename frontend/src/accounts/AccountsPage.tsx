@@ -35,6 +35,7 @@ export default function AccountsPage() {
         {({ items, total }) => (
           <>
             <DataTable
+              stack
               label="Accounts"
               head={["Name", "Username", "Roles", "Status", ""]}
               minWidth={760}

@@ -32,8 +32,9 @@ export default function OwnAccountPage() {
           <Loaded query={credentials}>
             {(items) => (
               <DataTable
+                stack
                 label="Logins and API tokens"
-                head={["What", "Since", "Expires", ""]}
+                head={["What", "Valid", ""]}
                 minWidth={620}
               >
                 {items.map((credential) => (
@@ -60,8 +61,9 @@ function CredentialRow({ credential }: { credential: Schemas["CredentialOut"] })
   return (
     <Table.Tr>
       <Table.Td>{what}</Table.Td>
-      <Table.Td>{formatDateTime(credential.created_at)}</Table.Td>
-      <Table.Td>{formatDateTime(credential.expires_at)}</Table.Td>
+      <Table.Td>
+        {formatDateTime(credential.created_at)} to {formatDateTime(credential.expires_at)}
+      </Table.Td>
       <Table.Td ta="right">
         {credential.current ? (
           "This browser"

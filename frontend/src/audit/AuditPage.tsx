@@ -70,8 +70,8 @@ function Verdict({ check }: { check: Schemas["ChainCheck"] }) {
   if (check.fault) return <ErrorAlert title="The chain is broken" error={check.fault} />;
   return (
     <Alert color="green" title="The chain is intact">
-      All {check.events.toLocaleString()} events were checked. Note the last hash somewhere else,
-      and even a chain that was rewritten whole can be told from this one:{" "}
+      All {check.events.toLocaleString()} events were checked. Keep that number and the last event’s
+      hash somewhere else, to show later that the chain was not rewritten:{" "}
       <Code style={{ overflowWrap: "anywhere" }}>{check.last_hash}</Code>
     </Alert>
   );

@@ -9,7 +9,7 @@ type AuditEvent = Schemas["AuditEventOut"];
 
 export function AuditTable({ events }: { events: AuditEvent[] }) {
   return (
-    <DataTable label="Audit events" head={["No.", "When", "Who", "What"]} minWidth={620}>
+    <DataTable stack label="Audit events" head={["No.", "When", "Who", "What"]} minWidth={620}>
       {events.map((event) => (
         <Table.Tr key={event.number} style={{ verticalAlign: "top" }}>
           <Table.Td w={70} c="dimmed">

@@ -6,11 +6,13 @@ interface Props {
   /** An empty heading is for a column of buttons. */
   head: ReactNode[];
   minWidth?: number;
+  /** On a phone, show each row as a block. For cells that make sense without their heading. */
+  stack?: boolean;
   children: ReactNode;
 }
 
 /** Scrolls sideways, by keyboard too, where the screen is too narrow for it. */
-export function DataTable({ label, head, minWidth = 110 * head.length, children }: Props) {
+export function DataTable({ label, head, minWidth = 110 * head.length, stack, children }: Props) {
   return (
     <Paper
       withBorder
@@ -20,7 +22,7 @@ export function DataTable({ label, head, minWidth = 110 * head.length, children 
       pos="relative"
       style={{ overflowX: "auto" }}
     >
-      <Table miw={minWidth} horizontalSpacing="md">
+      <Table mod={{ stack }} miw={minWidth} horizontalSpacing="md">
         <Table.Thead bg="gray.0">
           <Table.Tr>
             {head.map((heading, index) => (

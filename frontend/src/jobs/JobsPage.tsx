@@ -46,7 +46,7 @@ export default function JobsPage() {
             </EmptyState>
           ) : (
             <>
-              <DataTable label="Jobs" head={["Job", "State", "Progress", ""]} minWidth={700}>
+              <DataTable stack label="Jobs" head={["Job", "State", "Progress", ""]} minWidth={700}>
                 {items.map((job) => (
                   <JobRow key={job.id} job={job} />
                 ))}
