@@ -33,6 +33,8 @@ class PhoneticSystem(System):
     """The spellings of one speech sound. Letter case counts, as it does in SAMPA."""
     min_duration_ms: float
     min_tokens: int = Field(2, ge=1, le=1000, description="The least that a recording must hold.")
+    score_knee: float = Field(3, ge=0, le=1000)
+    """Beyond this, ln LR is compressed, since MVKD overstates extremes. 0 turns that off."""
 
     @field_validator("labels", mode="before")
     @classmethod
@@ -43,17 +45,17 @@ class PhoneticSystem(System):
     def features(self, speech: Speech, tokens: Sequence[Segment]) -> Floats:
         """(tokens, features)"""
 
-    def suits(self, token: Segment) -> bool:
+    def suits(self, token: Segment, speech: Speech) -> bool:
         """Whether the token has a label and a duration that this system uses."""
         least_s = self.min_duration_ms / 1000 - _ROUNDING_S
-        return least_s <= token.duration_s <= MAX_TOKEN_S and any(
+        return least_s <= token.duration_s <= MAX_TOKEN_S + _ROUNDING_S and any(
             normalize("NFC", token.label.strip()) == normalize("NFC", each) for each in self.labels
         )
 
     def tokens(self, speech: Speech) -> list[Segment]:
-        """Those that suit, and in which speech is detected. One that overlaps the last is not new."""
+        """Those that suit, hold detected speech, and do not overlap the one before."""
         chosen: list[Segment] = []
-        for token in filter(self.suits, speech.tokens):
+        for token in (token for token in speech.tokens if self.suits(token, speech)):
             heard = speech.active[round(token.start_s / FRAME_S) : round(token.end_s / FRAME_S)]
             if heard.any() and not (chosen and token.start_s < chosen[-1].end_s - FRAME_S):
                 chosen.append(token)
@@ -64,6 +66,9 @@ class PhoneticSystem(System):
         *most, last = self.labels
         labels = f"{', '.join(most)} or {last}" if most else last
         return f"speech labelled {labels}, of {self.min_duration_ms:g} ms or more"
+
+    def amount_hint(self) -> str:
+        return f"A token is {self.token_words()}."
 
     def minimum_amount(self) -> float:
         return self.min_tokens
@@ -77,6 +82,9 @@ class PhoneticSystem(System):
             return speech
         kept = tokens[: int(amount)]
         return replace(speech.between(0, kept[-1].end_s + FRAME_S), tokens=tuple(kept))
+
+    def measuring_settings(self) -> object:
+        return self.model_dump(exclude={"calibration", "score_knee"})
 
     def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
         return {"tokens": self.features(speech, self.tokens(speech))}
@@ -104,10 +112,11 @@ class PhoneticSystem(System):
         self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
     ) -> Floats:
         half = model["side_shift"] / 2
-        return Mvkd.of(model).scores(
+        scores = Mvkd.of(model).scores(
             [each["tokens"] + half for each in questioned],
             [each["tokens"] - half for each in known],
         )
+        return self.score_knee * np.arcsinh(scores / self.score_knee) if self.score_knee else scores
 
     def choices(self, model: Arrays) -> dict[str, str]:
         count, speakers = int(model["token_count"]), len(model["speaker_means"])
@@ -122,7 +131,7 @@ def _side_shift(recordings: Sequence[Floats], training: Training) -> Floats:
     differences = []
     for speaker in np.unique(training.speakers):
         own = training.speakers == speaker
-        sides = [np.flatnonzero(own & (training.sides == side)) for side in _SIDES]
+        sides = [np.flatnonzero(own & (training.sides == side)).tolist() for side in _SIDES]
         if all(map(len, sides)):
             questioned, known = (np.concatenate([recordings[n] for n in side]) for side in sides)
             differences.append(known.mean(axis=0) - questioned.mean(axis=0))
