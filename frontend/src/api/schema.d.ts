@@ -2728,8 +2728,8 @@ export interface components {
             /** Name */
             name: string;
             quality: components["schemas"]["Quality"];
-            /** Audio */
-            audio: string;
+            /** Wav */
+            wav: string;
         };
         /** ExhibitDetails */
         ExhibitDetails: {
