@@ -9,7 +9,6 @@ import typer
 
 from voicecase.cli.options import workspace_for
 from voicecase.cli.output import warn
-from voicecase.engine.errors import Refusal
 
 if TYPE_CHECKING:
     from voicecase.pipeline.studies.settings import Source
@@ -92,24 +91,17 @@ class Request:
         cache: bool,
         as_json: bool,
     ) -> None:
-        from pydantic import TypeAdapter, ValidationError
-
-        from voicecase.engine.settings import describe_errors
         from voicecase.formats.files import replacing
         from voicecase.pipeline.inputs import manifest_recordings
         from voicecase.pipeline.studies.layout import plan
         from voicecase.pipeline.studies.run import conduct
-        from voicecase.pipeline.studies.settings import Study, StudySettings
+        from voicecase.pipeline.studies.settings import Study, parse_settings
         from voicecase.reports.pdf import document_pdf
         from voicecase.reports.studies.document import study_document, study_finding
         from voicecase.reports.studies.tables import RESULT_FILE, data_files
 
-        try:
-            settings: StudySettings = TypeAdapter(StudySettings).validate_python(self.settings)
-        except ValidationError as error:
-            raise Refusal(f"{describe_errors(error)}.") from None
         study = Study(
-            settings,
+            parse_settings(self.settings),
             train=manifest_recordings(train),
             test=manifest_recordings(test),
             development=manifest_recordings(development) if development else (),

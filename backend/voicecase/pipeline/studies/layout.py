@@ -98,7 +98,7 @@ def plan(study: Study) -> Plan:
 def measure(planned: Plan, workspace: Workspace, run: Run) -> Measured:
     settings = planned.study.settings
     rows, for_training, for_test = _measurers(planned, workspace)
-    parts, facts, exclusions = {}, {}, []
+    parts, facts, exclusions = {}, dict[Take, list[Facts]](), []
     for part, takes in planned.parts.items():
         found = _facts(settings, part, takes, for_training, for_test, run)
         parts[part], excluded = screen(found, for_test.systems)

@@ -53,8 +53,9 @@ class Sessions(Experiment[SessionsSettings]):
 
     def _between(self, offered: Sequence[Take], role: Role) -> Protocol:
         takes = two_sessions_each(offered)
+        kept = set(takes)
         self.exclusions += left_out(
-            [take for take in offered if take not in takes],
+            [take for take in offered if take not in kept],
             "Another half of the speaker's two sessions could not be used.",
         )
         every = self._trials(
@@ -100,7 +101,7 @@ class Sessions(Experiment[SessionsSettings]):
         cells = self.cells(supply)
         choices = {cell.system.name: [cell] for cell in cells}
         choices |= {FUSION: cells} if len(cells) > 1 else {}
-        outcomes, tables = [], {}
+        outcomes, tables = list[SessionOutcome](), {}
         for name, chosen in choices.items():
             run.progress("Comparing the two tests", len(outcomes) + 1, len(choices))
             calibration = calibrate(

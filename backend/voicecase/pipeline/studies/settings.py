@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter, ValidationError
 
 from voicecase.engine.conditions.chain import Condition
-from voicecase.engine.settings import Frozen
+from voicecase.engine.errors import Refusal
+from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.engine.systems.base import System
 from voicecase.engine.systems.registry import make_system
 from voicecase.pipeline.recording import SIDES, Recording, Side
@@ -100,6 +101,14 @@ class SufficiencySettings(_Shared):
 StudySettings: TypeAlias = Annotated[
     MismatchSettings | SessionsSettings | SufficiencySettings, Field(discriminator="kind")
 ]
+_ADAPTER: TypeAdapter[StudySettings] = TypeAdapter(StudySettings)
+
+
+def parse_settings(values: Mapping[str, Any]) -> StudySettings:
+    try:
+        return _ADAPTER.validate_python(values)
+    except ValidationError as error:
+        raise Refusal(f"{describe_errors(error)}.".replace(f"{values['kind']}.", "")) from None
 
 
 @dataclass(frozen=True)
