@@ -1,5 +1,6 @@
 import hashlib
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -77,3 +78,21 @@ def test_nothing_is_deleted_if_the_change_rolls_back(site):
 def test_a_name_cannot_reach_outside_the_store(site):
     with pytest.raises(Refusal, match="SHA-256"):
         site.files.path("../voicecase.sqlite")
+
+
+def test_a_new_file_goes_with_a_change_that_rolls_back(site):
+    earlier = put(site, b"earlier").sha256
+    with pytest.raises(ZeroDivisionError), site.transaction() as db:
+        site.files.put(db, b"earlier")
+        site.files.put(db, b"refused")
+        raise ZeroDivisionError
+    assert list(site.files.hashes()) == [earlier]
+
+
+def test_a_deletion_waits_for_a_backup_without_holding_up_its_author(site):
+    sha256 = put(site, b"purged").sha256
+    with site.files.deletions, ThreadPoolExecutor() as other:
+        other.submit(discard, site, sha256).result(timeout=60)
+        assert site.files.path(sha256).exists()
+    site.files.finish_discards()
+    assert list(site.files.hashes()) == list(site.scratch_folder.iterdir()) == []

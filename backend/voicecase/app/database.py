@@ -55,25 +55,33 @@ def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
 @contextmanager
 def transaction(engine: Engine, **info: object) -> Iterator[Session]:
     """Commit on leaving, or roll back on any exception."""
-    callbacks: list[Callable[[], object]] = []
-    with ExitStack() as held:
-        info |= {"after_commit": callbacks, "held": held}
-        with Session(engine, expire_on_commit=False, info=info) as db:
-            yield db
-            db.commit()
-    for callback in callbacks:
-        try:
-            callback()
-        except Exception:  # the change is committed, so its author must not hear that it failed
-            log.exception("a step after a commit failed")
+    after: dict[str, list[Callable[[], object]]] = {"after_commit": [], "after_rollback": []}
+    outcome = "after_rollback"
+    try:
+        with ExitStack() as held:
+            info |= {**after, "held": held}
+            with Session(engine, expire_on_commit=False, info=info) as db:
+                yield db
+                db.commit()
+                outcome = "after_commit"
+    finally:
+        for callback in after[outcome]:
+            try:
+                callback()
+            except Exception:  # the outcome stands, and is what its author must hear
+                log.exception("a step after a transaction failed")
 
 
 def after_commit(db: Session, callback: Callable[[], object]) -> None:
     db.info["after_commit"].append(callback)
 
 
+def after_rollback(db: Session, callback: Callable[[], object]) -> None:
+    db.info["after_rollback"].append(callback)
+
+
 def after_transaction(db: Session, callback: Callable[[], object]) -> None:
-    """Call back when the transaction ends either way, and before any `after_commit`."""
+    """Call back when the transaction ends either way, and before those two."""
     db.info["held"].callback(callback)
 
 

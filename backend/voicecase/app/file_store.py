@@ -9,18 +9,20 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
-from voicecase.app.database import after_commit, after_transaction, transaction
+from voicecase.app.database import after_commit, after_rollback, after_transaction, transaction
 from voicecase.app.file_references import referenced_files
 from voicecase.engine.errors import Refusal
+from voicecase.formats.files import file_sha256
 
 _SHA256 = re.compile("[0-9a-f]{64}")
 _WAY_OUT = "Ask the lab admin to run `voicecase verify` and restore it from a backup."
@@ -39,7 +41,7 @@ class FileStore:
         self._engine = engine
         self._placing = FileLock(folder / "placing.lock")
         self.deletions = FileLock(folder / "deleting.lock")
-        """While this is held no file is deleted, as a backup needs. Uploads go on."""
+        """A backup holds this, and no file is deleted until `finish_discards`."""
 
     def put(self, db: Session, source: bytes | Path | IO[bytes]) -> StoredFile:
         """Store a copy, durably. It is safe from deletion until the transaction ends."""
@@ -54,6 +56,8 @@ class FileStore:
             after_transaction(db, lambda: pin.unlink(missing_ok=True))
             with self._placing:
                 pin.touch()
+                if not target.exists():
+                    self._delete_on_rollback(db, stored.sha256)
                 target.parent.mkdir(exist_ok=True)
                 incoming.replace(target)  # which also mends a damaged copy
         finally:
@@ -77,9 +81,8 @@ class FileStore:
     def checked_path(self, sha256: str) -> Path:
         """The path, once the content is seen to have its hash still."""
         path = self.path(sha256)
-        with path.open("rb") as stream:
-            if hashlib.file_digest(stream, "sha256").hexdigest() != sha256:
-                raise Refusal(f"The stored file {sha256} is damaged. {_WAY_OUT}")
+        if file_sha256(path) != sha256:
+            raise Refusal(f"The stored file {sha256} is damaged. {_WAY_OUT}")
         return path
 
     def hashes(self) -> Iterator[str]:
@@ -92,13 +95,37 @@ class FileStore:
     def discard(self, db: Session, hashes: Iterable[str]) -> None:
         """After the commit, delete those of these files that nothing refers to."""
         candidates = set(hashes)
-        after_commit(db, lambda: self.delete_unreferenced(candidates))
+        note = self._scratch / f"discard.{uuid4().hex}"
+        with suppress(OSError):  # a full disk must not stop the purge that would free it
+            note.write_text("\n".join(candidates))  # in case we crash just after the commit
+        after_commit(db, lambda: self._delete_or_note(candidates, note))
+
+    def finish_discards(self) -> None:
+        """Carry out the deletions that a backup or a crash put off."""
+        for note in self._scratch.glob("discard.*"):
+            with suppress(FileNotFoundError):
+                self._delete_or_note(set(_SHA256.findall(note.read_text())), note)
 
     def delete_unreferenced(self, candidates: set[str]) -> None:
-        with self.deletions, self._placing, transaction(self._engine) as db:
-            unpinned = candidates - self.pinned()  # pins first: one goes only after its commit
-            for sha256 in unpinned - referenced_files(db, unpinned):
-                self.location(sha256).unlink(missing_ok=True)
+        self._delete_or_note(candidates, self._scratch / f"discard.{uuid4().hex}")
+
+    def _delete_or_note(self, candidates: set[str], note: Path) -> None:
+        try:
+            with self.deletions.acquire(timeout=1), self._placing, transaction(self._engine) as db:
+                unpinned = candidates - self.pinned()  # pins first: one goes only after its commit
+                for sha256 in unpinned - referenced_files(db, unpinned):
+                    self.location(sha256).unlink(missing_ok=True)
+        except Timeout:
+            note.write_text("\n".join(candidates))
+        else:
+            note.unlink(missing_ok=True)
+
+    def _delete_on_rollback(self, db: Session, sha256: str) -> None:
+        """A refused upload, or the result of a job whose case was purged, must not stay."""
+        new_files: set[str] = db.info.setdefault("new_files", set())
+        if not new_files:
+            after_rollback(db, lambda: self.delete_unreferenced(new_files))
+        new_files.add(sha256)
 
 
 def _copy(source: IO[bytes], path: Path) -> StoredFile:

@@ -12,6 +12,7 @@ ABANDONED_AFTER_S = 24 * 3600
 
 def tidy(site: Site) -> None:
     Cache(site.cache_folder).trim(int(site.settings.cache_limit_mb * (1 << 20)))
+    site.files.finish_discards()
     for path in site.scratch_folder.iterdir():
         with contextlib.suppress(FileNotFoundError):
             if time.time() - path.stat().st_mtime < ABANDONED_AFTER_S:
