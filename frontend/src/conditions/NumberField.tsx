@@ -1,27 +1,31 @@
-import { NumberInput, type NumberInputProps } from "@mantine/core";
+import { TextInput } from "@mantine/core";
 import { useState } from "react";
 
-interface Props extends Omit<NumberInputProps, "value" | "onChange"> {
+interface Props {
+  label: string;
   value: number | null | undefined;
-  /** NaN while the field is empty, which reaches the server as null. */
+  /** NaN while the field holds no number. */
   onChange: (value: number) => void;
   optional?: boolean;
 }
 
-/** Keeps what is typed, such as "-" or "1.", while its owner holds only numbers. */
-export function NumberField({ value, onChange, optional, ...rest }: Props) {
-  const [typed, setTyped] = useState<string | number>(value ?? "");
+const parse = (text: string) => Number(text.trim().replace(",", ".").replace("−", "-") || NaN);
+
+/** Takes a decimal point or comma, typed or pasted. An empty field reaches the server as null. */
+export function NumberField({ label, value, onChange, optional }: Props) {
+  const [typed, setTyped] = useState(String(value ?? ""));
+  const fine = Number.isFinite(parse(typed)) || (optional && !typed.trim());
   return (
-    <NumberInput
-      hideControls
-      clampBehavior="none"
-      allowedDecimalSeparators={[".", ","]}
-      error={typed === "" && !optional ? "Enter a number." : undefined}
-      {...rest}
+    <TextInput
+      label={label}
+      placeholder={optional ? "None" : undefined}
+      maxLength={12}
+      error={fine ? undefined : "Enter a number."}
       value={typed}
-      onChange={(next) => {
-        setTyped(next);
-        onChange(Number.parseFloat(String(next)));
+      onChange={({ target: { value: text } }) => {
+        if (!/^[-−\d.,\s]*$/.test(text)) return;
+        setTyped(text);
+        onChange(parse(text));
       }}
     />
   );

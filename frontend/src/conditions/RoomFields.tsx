@@ -33,6 +33,8 @@ export function RoomFields({ step, set }: FieldsProps<"room">) {
             />
           )),
         )}
+      </SimpleGrid>
+      <SimpleGrid cols={{ base: 2, sm: 3 }} spacing="xs">
         {(["walls", "floor", "ceiling"] as const).map((surface) => (
           <NativeSelect
             key={surface}

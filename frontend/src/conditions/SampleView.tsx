@@ -1,4 +1,5 @@
 import { Alert, List, Stack, Table, Text } from "@mantine/core";
+import { useEffect, useState } from "react";
 
 import type { Schemas } from "../api/client";
 import { DataTable } from "../components/DataTable";
@@ -9,19 +10,31 @@ const ROLES = { exhibit: "Exhibit", simulated: "Simulated", clean: "Before simul
 
 const tenths = (value: number, unit: string) => `${value.toFixed(1).replace("-", "−")} ${unit}`;
 
+function WavPlayer({ wav, label }: { wav: string; label: string }) {
+  const [src, setSrc] = useState<string>();
+  useEffect(() => {
+    const bytes = Uint8Array.from(atob(wav), (letter) => letter.charCodeAt(0));
+    const address = URL.createObjectURL(new Blob([bytes], { type: "audio/wav" }));
+    setSrc(address);
+    return () => URL.revokeObjectURL(address);
+  }, [wav]);
+  return src && <Player key={src} src={src} label={label} />;
+}
+
 export function SampleView({ sample }: { sample: Schemas["SampleOut"] }) {
   return (
     <Stack gap="sm">
-      {sample.excerpts.map(({ role, name, audio }) => (
+      {sample.excerpts.map(({ role, name, wav }) => (
         <div key={role}>
           <Text size="sm" style={{ overflowWrap: "anywhere" }}>
             <b>{ROLES[role]}:</b> <bdi>{name}</bdi>
           </Text>
-          <Player src={audio} label={`${ROLES[role]}: ${name}`} />
+          <WavPlayer wav={wav} label={`${ROLES[role]}: ${name}`} />
         </div>
       ))}
       <DataTable
         label="Measurements"
+        minWidth={360}
         head={["Recording", "Speech level", "Signal to noise", "Bandwidth"]}
       >
         {sample.excerpts.map(({ role, quality }) => (
@@ -35,6 +48,10 @@ export function SampleView({ sample }: { sample: Schemas["SampleOut"] }) {
           </Table.Tr>
         ))}
       </DataTable>
+      <Text size="xs" c="dimmed">
+        dBFS is decibels from the loudest that a file can hold. Signal to noise is how far the
+        speech stands above its pauses. Bandwidth is the highest frequency present.
+      </Text>
       {sample.differences.length > 0 && (
         <Alert color="yellow" title="Differences" role="status">
           <List size="sm">

@@ -20,8 +20,8 @@ const NOISES = [
   { value: "ventilation", label: "Ventilation (made up)" },
 ];
 const BASES = [
-  { value: "measured", label: "The result, as measured" },
-  { value: "added", label: "Speech to added noise" },
+  { value: "measured", label: "The result" },
+  { value: "added", label: "Added noise only" },
 ];
 const DURATIONS = [
   { value: "speech", label: "Speech only" },
@@ -111,7 +111,6 @@ function Edges({ step, set }: FieldsProps<"bandpass" | "noise">) {
       key={edge}
       optional
       label={edge === "low_hz" ? "Lower edge (Hz)" : "Upper edge (Hz)"}
-      placeholder="None"
       value={step[edge]}
       onChange={(hz) => set({ [edge]: hz })}
     />
@@ -162,7 +161,7 @@ function NoiseFields({ step, set, caseId }: FieldsProps<"noise"> & { caseId?: st
         />
         <Spread step={step} set={set} />
         <NativeSelect
-          label="That ratio is of"
+          label="Ratio measured on"
           data={BASES}
           value={step.basis}
           onChange={(event) => set({ basis: event.target.value as typeof step.basis })}

@@ -29,7 +29,7 @@ def test_a_proposed_chain_makes_the_population_measure_like_the_exhibit(
             assert simulated["quality"][figure] == pytest.approx(wanted["quality"][figure], abs=1)
         assert clean["quality"]["bandwidth_hz"] > 6000
         assert sample["differences"] == []
-        audio = soundfile.info(io.BytesIO(base64.b64decode(simulated["audio"].split(",")[1])))
+        audio = soundfile.info(io.BytesIO(base64.b64decode(simulated["wav"])))
         assert (audio.samplerate, audio.duration) == (8000, pytest.approx(15, abs=1))
         pauses = [s["y"][15:120] for s in sample["spectra"]["series"] if "pauses" in s["label"]]
         assert np.abs(np.subtract(*pauses)).mean() < 3

@@ -67,7 +67,7 @@ def test_added_noise_lies_that_far_below_the_speech(clean_speech, babble, ratio_
     assert added_dbfs == pytest.approx(-35 - ratio_db, abs=0.2)
 
 
-@pytest.mark.parametrize(("snr_db", "cause"), [(40, "own noise"), (1, "no amount")])
+@pytest.mark.parametrize(("snr_db", "cause"), [(40, "own noise"), (-5, "no amount")])
 def test_an_snr_out_of_reach_is_reported(clean_speech, babble, snr_db, cause):
     steps = [NoiseStep(snr_db=snr_db, files=[FILE])]
     noisy = through(clean_speech[1], NoiseStep(snr_db=30, source="pink"))

@@ -84,8 +84,8 @@ def _excerpt(
 ) -> Excerpt:
     file = io.BytesIO()
     write_wav(file, _audible(audio.between(0, _SAMPLE_S)))
-    address = f"data:audio/wav;base64,{base64.b64encode(file.getvalue()).decode()}"
-    return Excerpt(role=role, name=name, quality=quality, audio=address)
+    wav = base64.b64encode(file.getvalue()).decode()
+    return Excerpt(role=role, name=name, quality=quality, wav=wav)
 
 
 def _audible(audio: Waveform) -> Waveform:

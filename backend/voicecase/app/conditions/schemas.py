@@ -85,8 +85,8 @@ class Excerpt(Output):
     role: Literal["exhibit", "simulated", "clean"]
     name: str
     quality: Quality
-    audio: str
-    """A data: address. Nothing of a sample is stored."""
+    wav: str
+    """In Base64. Nothing of a sample is stored."""
 
 
 class SampleOut(Output):

@@ -22,6 +22,8 @@ def command(
     """Make a clean recording sound like a case recording."""
     import zlib
 
+    from threadpoolctl import threadpool_limits
+
     from voicecase.engine.audio.quality import measure_quality
     from voicecase.engine.conditions.resemblance import shortfalls
     from voicecase.engine.conditions.wording import describe
@@ -40,7 +42,9 @@ def command(
     if not clean.samples.any():
         raise Refusal(f"{source.name} is silent, so there is nothing to simulate.")
     # Files simulated one by one with the same seed must not all get the same noise.
-    result = simulate(clean, chain, assets, seed << 32 | zlib.crc32(clean.samples.data))
+    own_seed = seed << 32 | zlib.crc32(clean.samples.data)
+    with threadpool_limits(1):
+        result = simulate(clean, chain, assets, own_seed)
     with replacing(target) as file:
         write_wav(file, result)
 
