@@ -20,7 +20,8 @@ SystemsOption = Annotated[
     typer.Option(
         "--system",
         metavar="NAME_OR_TOML",
-        help="ivector (the default), thesis, neural, gmm-ubm, formants or nasals. Several are fused.",
+        help="ivector (the default), thesis, neural, gmm-ubm, formants or nasals. "
+        "Several are fused.",
     ),
 ]
 ConditionOption = Annotated[

@@ -112,7 +112,7 @@ def _score(
 def _calibration(
     system: ValidatedSystem, exhibits: Sequence[Recording]
 ) -> tuple[Calibration, list[str]]:
-    """The validation's, unless the exhibits are test recordings: no speaker calibrates their own LR."""
+    """The validation's, less the trials of any test speaker whose recording is an exhibit."""
     calibration, arrays = system.validity.calibration, system.validation
     tested = np.isin(arrays["test_sha256"], [exhibit.sha256.encode() for exhibit in exhibits])
     if not tested.any():

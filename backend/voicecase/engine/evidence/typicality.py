@@ -11,7 +11,7 @@ import numpy as np
 from voicecase.engine.arrays import Floats, Mask
 from voicecase.engine.audio.quality import measure_quality
 from voicecase.engine.audio.waveform import Waveform
-from voicecase.engine.features.cepstra import Cepstra, cepstra
+from voicecase.engine.features.cepstra import Cepstra, cepstra, cosines
 
 VERSION = 1
 _FRAMES = 1500  # of speech, in stretches spread over the recording
@@ -46,8 +46,7 @@ def profile(waveform: Waveform, active: Mask) -> Floats:
     chosen = active & (stretch % max(1, int(active.sum()) // _FRAMES) == 0)
     coefficients = cepstra(waveform, chosen, _BANDS) * _TO_DB
     shape = coefficients[:, 1:9] / np.sqrt(_BANDS.filters)
-    cosines = np.cos(np.pi * np.outer(np.arange(1, 20), np.arange(20) + 0.5) / 20) * np.sqrt(0.1)
-    levels = coefficients[:, 1:].mean(axis=0) @ cosines
+    levels = cosines(20, 1, 19) @ coefficients[:, 1:].mean(axis=0)
     return np.array(
         [
             min(quality.bandwidth_hz, _WIDEBAND_HZ),

@@ -9,11 +9,19 @@ _LEVELS = 4096  # per standard deviation, in a 16-bit integer
 _BLOCK = 2**17  # values
 
 
+def centred(features: Floats) -> Floats:
+    """Each coefficient at mean 0 over the recording."""
+    return features - _mean(features)
+
+
 def standardised(features: Floats) -> Floats:
     """Each coefficient at mean 0 and variance 1 over the recording."""
-    ones = np.full(len(features), 1 / len(features), features.dtype)
-    centred = features - ones @ features
-    return centred / np.sqrt(ones @ (centred * centred) + 1e-12)
+    features = centred(features)
+    return features / np.sqrt(_mean(features * features) + 1e-12)
+
+
+def _mean(features: Floats) -> Floats:
+    return np.full(len(features), 1 / len(features), features.dtype) @ features
 
 
 def packed(features: Floats) -> Ints:

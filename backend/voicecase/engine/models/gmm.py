@@ -95,7 +95,7 @@ def train_gmm(frames: Floats, gaussians: int, iterations: int, run: Run) -> Gmm:
     gmm = Gmm(np.ones(1), probe.mean(axis=0)[None], probe.var(axis=0)[None] + 1e-9)
     floor = _VARIANCE_FLOOR * gmm.variances[0]
     while len(gmm.weights) < gaussians:
-        gmm = _split(gmm, gaussians)
+        gmm = _split(gmm, gaussians, floor)
         stride = max(1, len(frames) // (_SPLIT_FRAMES_PER_GAUSSIAN * max(64, len(gmm.weights))))
         for step in range(_SPLIT_ITERATIONS):
             gmm = em_step(gmm, frames[step % stride :: stride], floor, run)
@@ -118,11 +118,11 @@ def em_step(gmm: Gmm, frames: Floats, variance_floor: Floats, run: Run) -> Gmm:
     )
 
 
-def _split(gmm: Gmm, limit: int) -> Gmm:
-    """Halve the heaviest Gaussians along their widest dimension."""
+def _split(gmm: Gmm, limit: int, unit: Floats) -> Gmm:
+    """Halve the heaviest Gaussians along the dimension that is widest, in units of variance."""
     chosen = np.argsort(-gmm.weights, kind="stable")[: limit - len(gmm.weights)]
     variances = gmm.variances[chosen]
-    widest = np.arange(variances.shape[1]) == variances.argmax(axis=1)[:, None]
+    widest = np.arange(variances.shape[1]) == (variances / unit).argmax(axis=1)[:, None]
     shift = 0.8 * np.sqrt(variances) * widest
     weights, means = gmm.weights.copy(), gmm.means.copy()
     weights[chosen] /= 2

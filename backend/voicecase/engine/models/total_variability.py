@@ -21,6 +21,8 @@ from voicecase.engine.arrays import Floats
 from voicecase.engine.models.gmm import Gmm
 from voicecase.engine.run import Run
 
+Rows = Sequence[Floats] | Floats
+
 _RECORDINGS = 64  # for one thread
 _BATCH = 1024  # recordings whose second moments are held at once
 _GAUSSIANS = 32  # for one thread
@@ -32,13 +34,13 @@ class Statistics:
     first: Floats
 
     @classmethod
-    def of(cls, ubm: Gmm, moments: Sequence[Floats] | Floats) -> "Statistics":
-        """From each recording's `Gmm.moments` of order 1."""
+    def of(cls, moments: Rows, means: Rows, variances: Floats) -> "Statistics":
+        """From each recording's `Gmm.moments` of order 1, and the means to centre each on."""
         counts = np.array([each[:, 0] for each in moments], np.float32)
-        means, scale = ubm.means.astype(np.float32), (ubm.variances**-0.5).astype(np.float32)
-        first = np.empty((len(counts), means.size), np.float32)
-        for row, each in zip(first, moments, strict=True):
-            row[:] = ((each[:, 1:] - each[:, :1] * means) * scale).ravel()
+        scale = (variances**-0.5).astype(np.float32)
+        first = np.empty((len(counts), scale.size), np.float32)
+        for row, each, mean in zip(first, moments, means, strict=True):
+            row[:] = ((each[:, 1:] - each[:, :1] * mean) * scale).ravel()
         return cls(counts, first)
 
     def __len__(self) -> int:

@@ -136,7 +136,9 @@ def _statistics(ubm: Gmm, measurements: Sequence[Arrays], run: Run, stage: str) 
         return ubm.moments(unpacked(measurements[number]["frames"]), 1)
 
     def collect() -> Arrays:
-        return vars(Statistics.of(ubm, list(run.map(moments, range(len(measurements)), stage))))
+        aligned = list(run.map(moments, range(len(measurements)), stage))
+        means = [ubm.means.astype(np.float32)] * len(aligned)
+        return vars(Statistics.of(aligned, means, ubm.variances))
 
     return Statistics(**run.remember(("statistics", ubm.means.tobytes()), collect))
 

@@ -1,0 +1,73 @@
+"""A PLDA back end for few speakers: no LDA, and covariances shrunk as far as the data require.
+
+Each side's mean is removed first, since two recording conditions shift the vectors apart. Each
+covariance S then becomes (1 − λ) S + λ (tr S / d) I, with λ = k·d / (k·d + n): the estimate under
+an inverse-Wishart prior worth k observations per dimension. For `between` n is the number of
+speakers, and for `within` the number of their further recordings.
+"""
+
+import numpy as np
+from pydantic import Field
+
+from voicecase.engine.arrays import Arrays, Floats, Ints, Texts
+from voicecase.engine.models.plda import Plda
+from voicecase.engine.models.projection import length_normalised
+from voicecase.engine.settings import Frozen
+
+SIDES = ("questioned", "known")
+_SIDE_PRIOR = 5  # recordings' worth of belief that a side is like the rest
+
+
+def side_weights(sides: Texts) -> Floats:
+    """The share of each recording in the mean of each side, and last of all: (3, recordings)."""
+    members = np.array([(sides == side) | (sides == "") for side in SIDES] + [sides == sides])
+    weights = members + _SIDE_PRIOR / len(sides)
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def side_numbers(sides: Texts) -> Ints:
+    """Each recording's row of `side_weights`."""
+    return np.select([sides == side for side in SIDES], [0, 1], 2)
+
+
+class BackEnd(Frozen):
+    between_prior: float = Field(2.0, gt=0, description="k, for the between-speaker covariance.")
+    within_prior: float = Field(1.5, gt=0, description="k, for the within-speaker covariance.")
+
+    def train(
+        self, vectors: Floats, frames: Floats, speakers: Texts, sides: Texts, copies: int = 1
+    ) -> Arrays:
+        """`copies` is how many artificial speakers stand for each real one, which count once."""
+        vectors = length_normalised(vectors.astype(float))
+        centres = side_weights(sides) @ vectors
+        vectors = length_normalised(vectors - centres[side_numbers(sides)])
+        # Short recordings give noisy vectors, and count for less.
+        weights = np.sqrt(np.minimum(frames / np.percentile(frames, 60), 1))
+        _, number, counts = np.unique(speakers, return_inverse=True, return_counts=True)
+        totals, means = np.bincount(number, weights), np.zeros((len(counts), vectors.shape[1]))
+        np.add.at(means, number, vectors * weights[:, None])
+        means /= totals[:, None]
+        residuals = vectors - means[number]
+        between = (means.T * totals) @ means / totals.sum()
+        within = (residuals.T * weights) @ residuals / (totals @ (1 - 1 / counts))
+
+        priors = np.array([self.between_prior, self.within_prior]) * vectors.shape[1]
+        shrinkage = priors / (priors + np.array([len(counts), (counts - 1).sum()]) / copies)
+        plda = Plda(np.zeros(len(within)), *map(_shrunk, (between, within), shrinkage))
+        return {**plda.arrays(), "centres": centres, "shrinkage": shrinkage}
+
+    def scores(self, model: Arrays, questioned: Floats, known: Floats) -> Floats:
+        first, second = (
+            length_normalised(length_normalised(vectors.astype(float)) - centre)
+            for vectors, centre in zip((questioned, known), model["centres"], strict=False)
+        )
+        return Plda.of(model).scores(first, second)
+
+    def choices(self, model: Arrays) -> dict[str, str]:
+        between, within = model["shrinkage"]
+        return {"PLDA shrinkage": f"{between:.0%} between speakers, {within:.0%} within"}
+
+
+def _shrunk(covariance: Floats, share: float) -> Floats:
+    sphere = np.trace(covariance) / len(covariance) * np.eye(len(covariance))
+    return (1 - share) * covariance + share * sphere

@@ -1,0 +1,154 @@
+"""A pretrained speaker embedding, followed by a back end that is trained for the case.
+
+The network is an ONNX file that takes 80 Kaldi-style log mel bands of 16 kHz audio, less their
+mean, as [batch, frames, 80]. It hears the speech in pieces, which bounds its memory.
+"""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, PrivateAttr
+
+from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.audio.quality import measure_quality
+from voicecase.engine.errors import Refusal
+from voicecase.engine.models.back_end import BackEnd
+from voicecase.engine.models.plda import require_repeated_speakers
+from voicecase.engine.models.projection import length_normalised
+from voicecase.engine.run import Run
+from voicecase.engine.systems.base import Speech, System, Training
+
+_RATE_HZ = 16000
+_BANDS = 80
+_NARROWBAND_HZ = 4400
+
+
+class Neural(System):
+    name = "neural"
+    description = (
+        "A pretrained neural speaker embedding, followed by a PLDA model that is trained on the "
+        "population under the case's conditions."
+    )
+
+    model_sha256: str = ""
+    front_end: Literal["auto", "wespeaker", "kaldi"] = Field(
+        "auto",
+        description="wespeaker: a Hamming window on samples in the 16-bit range. kaldi: a Povey "
+        "window on samples within ±1. auto takes wespeaker for a network whose output is `embs`.",
+    )
+    piece_s: float = Field(15, ge=2, le=60)
+    back_end: BackEnd = BackEnd()
+
+    _network: Any = PrivateAttr(None)
+
+    def assets(self) -> tuple[str, ...]:
+        return (self.model_sha256,)
+
+    def with_assets(self, contents: Mapping[str, bytes]) -> Self:
+        content = contents.get(self.model_sha256)
+        if content is None:
+            raise Refusal(
+                "The neural system needs a model. Give an ONNX file with --model, such as "
+                "voxceleb_resnet34_LM.onnx from Wespeaker/wespeaker-voxceleb-resnet34-LM on "
+                "huggingface.co, or ask the lab admin to install one."
+            )
+        if hashlib.sha256(content).hexdigest() != self.model_sha256:
+            raise Refusal("The neural model's file has changed. Install it again.")
+        ready = self.model_copy()
+        ready._network = check_network(content)
+        return ready
+
+    def measuring_settings(self) -> object:
+        return self.model_sha256, self.front_end, self.piece_s
+
+    def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
+        bands = self._log_mel_bands(speech)
+        bands -= bands.mean(axis=0, dtype=float).astype(np.float32)
+        pieces = np.array_split(bands, -(-len(bands) // round(100 * self.piece_s)))
+        embeddings = np.array([_embed(self._network, piece) for piece in pieces])
+        return {"embeddings": embeddings, "frames": np.array(len(bands))}
+
+    def train(self, training: Training, run: Run) -> Arrays:
+        require_repeated_speakers(training.speakers, training.sessions)
+        measurements = list(training.measurements)
+        vectors = np.array([_pooled(each) for each in measurements])
+        frames = np.array([each["frames"] for each in measurements])
+        return self.back_end.train(vectors, frames, training.speakers, training.sides)
+
+    def extractor(self, model: Arrays) -> Arrays:
+        return {}
+
+    def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
+        return [{"vector": _pooled(each)} for each in measurements]
+
+    def score(
+        self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
+    ) -> Floats:
+        first, second = (
+            np.array([each["vector"] for each in side]) for side in (questioned, known)
+        )
+        return self.back_end.scores(model, first, second)
+
+    def choices(self, model: Arrays) -> dict[str, str]:
+        return {"Network (SHA-256)": self.model_sha256, **self.back_end.choices(model)}
+
+    def _log_mel_bands(self, speech: Speech) -> Floats:
+        import kaldi_native_fbank
+
+        waveform = speech.waveform
+        # What lies above a telephone band depends on how the file was saved, not on the voice.
+        if measure_quality(waveform, speech.active).bandwidth_hz <= _NARROWBAND_HZ:
+            waveform = waveform.resampled(8000)
+        samples = waveform.resampled(_RATE_HZ).samples
+        wespeaker = self.front_end == "wespeaker" or (
+            self.front_end == "auto" and self._network.get_outputs()[0].name == "embs"
+        )
+        options = kaldi_native_fbank.FbankOptions()
+        options.frame_opts.dither = 0
+        options.frame_opts.snip_edges = False  # centres each frame on speech detection's
+        options.frame_opts.window_type = "hamming" if wespeaker else "povey"
+        options.mel_opts.num_bins = _BANDS
+        # At a usual level, so that the floor under the logarithm always falls in the same place.
+        gain = (32768 if wespeaker else 1) * 0.05 / float(samples.std())
+        bank = kaldi_native_fbank.OnlineFbank(options)
+        for at in range(0, len(samples), 10 * _RATE_HZ):
+            bank.accept_waveform(_RATE_HZ, (samples[at : at + 10 * _RATE_HZ] * gain).tolist())
+        bank.input_finished()
+        wanted = np.flatnonzero(speech.active[: bank.num_frames_ready]).tolist()
+        return np.array([bank.get_frame(frame) for frame in wanted], np.float32)
+
+
+@lru_cache(maxsize=1)
+def check_network(content: bytes) -> Any:
+    """Load an ONNX file, and refuse one that does not turn mel bands into one vector."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # recordings run in parallel instead
+    options.log_severity_level = 4
+    probe = np.random.default_rng(0).standard_normal((2, 200, _BANDS), np.float32)
+    try:
+        network = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+        short, long = _embed(network, probe[0]), _embed(network, np.vstack(probe))
+    except Exception as error:  # onnxruntime's errors share no narrower base
+        raise Refusal(
+            f"This is not an ONNX model that takes [batch, frames, {_BANDS}] mel bands: "
+            f"{str(error).splitlines()[0][:200]}"
+        ) from None
+    if short.ndim != 1 or short.shape != long.shape or not 16 <= len(short) <= 2048:
+        raise Refusal("This ONNX model does not give one embedding of 16 to 2,048 values.")
+    return network
+
+
+def _embed(network: Any, bands: Floats) -> Floats:
+    return network.run(None, {network.get_inputs()[0].name: bands[None]})[0][0]
+
+
+def _pooled(measurement: Arrays) -> Floats:
+    return length_normalised(measurement["embeddings"].astype(float)).mean(axis=0)
+
+
+SYSTEM = Neural
