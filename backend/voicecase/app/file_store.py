@@ -25,7 +25,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.formats.files import file_sha256
 
 _SHA256 = re.compile("[0-9a-f]{64}")
-_WAY_OUT = "Ask the lab admin to run `voicecase verify` and restore it from a backup."
+_WAY_OUT = "Ask the lab admin to run `voicecase verify` and mend it from a backup."
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,9 @@ class FileStore:
                 return self.put(db, stream)
         incoming = self._scratch / f"incoming.{uuid4().hex}"
         try:
-            stored = _copy(io.BytesIO(source) if isinstance(source, bytes) else source, incoming)
+            stored = copy_durably(
+                io.BytesIO(source) if isinstance(source, bytes) else source, incoming
+            )
             target = self.location(stored.sha256)
             pin = self._scratch / f"pin.{stored.sha256}.{uuid4().hex}"
             after_transaction(db, lambda: pin.unlink(missing_ok=True))
@@ -62,8 +64,8 @@ class FileStore:
                 incoming.replace(target)  # which also mends a damaged copy
         finally:
             incoming.unlink(missing_ok=True)
-        _flush_folder(target.parent)
-        _flush_folder(self.folder)
+        flush_folder(target.parent)
+        flush_folder(self.folder)
         return stored
 
     def location(self, sha256: str) -> Path:
@@ -128,7 +130,8 @@ class FileStore:
         new_files.add(sha256)
 
 
-def _copy(source: IO[bytes], path: Path) -> StoredFile:
+def copy_durably(source: IO[bytes], path: Path) -> StoredFile:
+    """Write a new, read-only file, hashing it on the way."""
     digest, size = hashlib.sha256(), 0
     with path.open("xb") as target:
         while block := source.read(1 << 20):
@@ -140,7 +143,7 @@ def _copy(source: IO[bytes], path: Path) -> StoredFile:
     return StoredFile(digest.hexdigest(), size)
 
 
-def _flush_folder(folder: Path) -> None:
+def flush_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

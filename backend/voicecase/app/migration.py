@@ -1,5 +1,8 @@
 """Brings a database up to this version's tables."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -16,16 +19,35 @@ def alembic_config(connection: Connection) -> Config:
     return config
 
 
+def revisions(connection: Connection) -> list[str]:
+    """Those that this version knows, newest first."""
+    scripts = ScriptDirectory.from_config(alembic_config(connection))
+    return [each.revision for each in scripts.walk_revisions()]
+
+
+def current_revision(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+@contextmanager
+def changing_tables(engine: Engine) -> Iterator[Connection]:
+    """One transaction, which SQLite's driver would not open for a CREATE."""
+    with engine.begin() as connection:
+        if engine.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        yield connection
+
+
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    command.upgrade(alembic_config(connection), revision)
+
+
 def migrate(engine: Engine) -> None:
     """Apply the missing migrations, all or none."""
-    with engine.begin() as connection:
-        config = alembic_config(connection)
-        known = [each.revision for each in ScriptDirectory.from_config(config).walk_revisions()]
-        current = MigrationContext.configure(connection).get_current_revision()
-        if current == known[0]:
-            return
-        if current and current not in known:
-            raise Refusal("A newer voicecase wrote this database. Upgrade voicecase to open it.")
-        if engine.dialect.name == "sqlite":  # whose driver opens no transaction for a CREATE
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        command.upgrade(config, "head")
+    with engine.connect() as connection:
+        known, current = revisions(connection), current_revision(connection)
+    if current and current not in known:
+        raise Refusal("A newer voicecase wrote this database. Upgrade voicecase to open it.")
+    if current != known[0]:
+        with changing_tables(engine) as connection:
+            upgrade(connection)

@@ -1,5 +1,6 @@
 """One installation: its settings, data folder, database and broker."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 from filelock import FileLock
@@ -49,8 +50,8 @@ def site_of(db: Session) -> Site:
     return db.info["site"]
 
 
-def open_site(settings: Settings) -> Site:
-    """Create or upgrade the data folder and the database."""
+def open_site(settings: Settings, prepare: Callable[[Site], None] | None = None) -> Site:
+    """Create or upgrade the data folder and the database. `prepare` may fill them first."""
     site = Site(settings)
     site.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     site.folder.chmod(0o700)
@@ -59,6 +60,8 @@ def open_site(settings: Settings) -> Site:
         for folder in (site.cache_folder, site.scratch_folder, site.files.folder):
             folder.mkdir(exist_ok=True)
         try:
+            if prepare:
+                prepare(site)
             migrate(site.engine)
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
