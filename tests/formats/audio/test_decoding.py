@@ -138,6 +138,14 @@ def test_tags_around_an_mp3_are_no_damage(make):
     assert probe(path).warnings == ()
 
 
+def test_a_large_tag_between_joined_mp3_files_takes_no_time(make):
+    path = make("mp3")
+    picture = b"ID3\x03\0\0\0\x02\0\0" + np.random.default_rng(0).bytes(1 << 15)
+    frames = path.read_bytes()[path.read_bytes().index(b"\xff") :]
+    path.write_bytes(frames + picture + frames)
+    assert probe(path).duration_s == pytest.approx(12, abs=0.2)
+
+
 def test_each_audio_track_is_a_channel(tmp_path, speech):
     path, other = tmp_path / "call", speech.samples[:48000][::-1]
     encode(path, speech.samples, 16000, "matroska", "flac", tracks=[other])

@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import Depends
 
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase
-from voicecase.app.database import after_commit
+from voicecase.app.database import after_commit, after_transaction
 from voicecase.app.dependencies import Db
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import get_exhibit
@@ -38,6 +38,9 @@ def heard_exhibit(db: Db, user: CaseUser, exhibit: ReadableExhibit) -> Exhibit:
         if len(_sittings) >= _MAX_SITTINGS:
             _sittings.clear()
         markings.record(db, user, "exhibit.opened", exhibit)
+        # Requests come several at once, so the sitting starts now, and ends if this one fails.
+        _sittings[key] = now_s + _SITTING_S
+        after_transaction(db, lambda: _sittings.pop(key, None))
         after_commit(db, lambda: _sittings.update({key: now_s + _SITTING_S}))
     return exhibit
 

@@ -12,6 +12,7 @@ _BARE = {"aac", "ac3", "amr", "eac3", "loas", "mp3", "wav"}
 _JITTER_S = {"asf": 0.4, "avi": 0.2, "rm": 2.0}
 _USUAL_JITTER_S = 0.035
 _LONGEST_GAP_S = 3600
+_OLD_TAG_BYTES = 128
 _AMR_FRAME_S = 0.02
 _AMR_NO_DATA = 0x78
 _AMR_SMALLEST_SPEECH = 13
@@ -29,7 +30,7 @@ class Timeline:
         self._next_position: int | None = None
         self._lost_s, self._lost_bytes = 0.0, 0
         self._good_s, self._good_bytes, self._usual_bytes = 0.0, 0, 0
-        self._zeros = 0
+        self._zeros = self._tag_bytes = 0
         self.time_s = 0.0
 
     def admits(self, packet: "av.Packet[av.AudioStream]") -> bool:
@@ -47,8 +48,12 @@ class Timeline:
         return True
 
     def lose(self, packet: "av.Packet[av.AudioStream]") -> None:
+        if self._mpeg and self._bare:
+            self._tag_bytes += _tag_bytes(bytes(packet))
+        excused = min(self._tag_bytes, packet.size)
+        self._tag_bytes -= excused
         self._lost_s += (packet.duration or 0) * self._tick_s
-        self._lost_bytes += packet.size
+        self._lost_bytes += packet.size - excused
 
     def keep(self, size: int) -> None:
         size -= self._zeros
@@ -65,7 +70,7 @@ class Timeline:
         duration_s = frame.samples / frame.sample_rate
         self.time_s += gap_s + duration_s
         self._good_s += duration_s
-        self._lost_s, self._lost_bytes = 0.0, 0
+        self._lost_s, self._lost_bytes, self._tag_bytes = 0.0, 0, 0
         return gap_s
 
     def finish(self) -> None:
@@ -97,3 +102,13 @@ class Timeline:
             )
             return self._lost_s
         return max(0.0, late_s) if late_s > self._jitter_s or self._lost_bytes else 0.0
+
+
+def _tag_bytes(data: bytes) -> int:
+    """The size of the ID3 tags that start here, as where two MP3 files were joined."""
+    start = _OLD_TAG_BYTES if data.startswith(b"TAG") else 0
+    if data[start : start + 3] != b"ID3":
+        return start
+    return (
+        start + 10 + sum(byte << 7 * n for n, byte in enumerate(data[start + 9 : start + 5 : -1]))
+    )

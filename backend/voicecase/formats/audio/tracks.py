@@ -102,6 +102,8 @@ class Track:
         if frame.layout.name != run.shape[1]:
             self._findings.warn(
                 f"The channels change from {run.shape[1]} to {frame.layout.name} at {at_s:.1f} s."
+                + " The added ones are left out: split the file there to use them."
+                * (frame.layout.nb_channels > self.channels)
             )
 
     def _check_length(self, held_s: float) -> None:
