@@ -20,13 +20,15 @@ MEDIA_TYPES: dict[ImageKind, str] = {"svg": "image/svg+xml", "png": "image/png"}
 FULL_WIDTH_IN = (6.4, 3.3)
 HALF_WIDTH_IN = (3.1, 2.9)
 LEGEND_ROW_IN = 0.19
+LETTER_IN = 0.075
+LONG_LABEL = 42
 DASHES = {"solid": (), "dash": (4, 2), "dot": (1, 2), "dashdot": (5, 2, 1, 2), "longdash": (8, 3)}
 MARKERS = {
     "circle": "o",
     "square": "s",
     "triangle-up": "^",
     "diamond": "D",
-    "x": "X",
+    "x": "x",
     "triangle-down": "v",
 }
 STEPS = {"steps_after": "steps-post", "steps_before": "steps-pre"}
@@ -56,15 +58,17 @@ def draw(
     content = fonts.tidied(figure.model_dump())
     words = fonts.texts_in(content)
     figure = Figure.model_validate(fonts.spelt_out(content, fonts.unprintable(words)))
-    columns = 1 if half_width else 2
     labels = [each.label for each in figure.series] + [each.label for each in figure.marks]
+    columns = 1 if half_width or max(map(len, labels), default=0) > LONG_LABEL else 2
     rows = -(-sum(map(bool, labels)) // columns)
     width_in, height_in = HALF_WIDTH_IN if half_width else FULL_WIDTH_IN
     with _drawing:
         families = ["DejaVu Sans", *([_cjk_family()] if fonts.beyond_dejavu(words) else [])]
         with matplotlib.rc_context(LOOK | {"font.family": families}):
             # Margins in inches, since measuring every label would draw the figure twice.
-            left_in, top_in, below_in = 0.6, 0.35 if titled else 0.08, 0.55 + rows * LEGEND_ROW_IN
+            letters = max((len(tick.label) for tick in figure.y.ticks), default=0)
+            left_in = min(0.3 + LETTER_IN * max(letters, 4), 0.6 * width_in)
+            top_in, below_in = 0.35 if titled else 0.08, 0.55 + rows * LEGEND_ROW_IN
             total_in = height_in - 0.55 + below_in + top_in
             sheet = Sheet(figsize=(width_in, total_in))
             sheet.subplots_adjust(
@@ -141,6 +145,7 @@ def _draw_series(axes: Axes, series: Series) -> object:
     look, colour = _line(series.style), series.style.colour
     if series.draw in ("points", "line_and_points"):
         look |= {"marker": MARKERS[series.style.marker], "markersize": 5}
+        look["markeredgewidth"] = 1.4 if series.style.marker == "x" else 1
     if series.draw == "points":
         look["linestyle"] = "none"
     if series.ranges_as == "band":

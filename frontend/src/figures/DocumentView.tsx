@@ -23,10 +23,11 @@ function FactList({ rows }: { rows: Schemas["Fact"][] }) {
 
 function DataTable({ table, label }: { table: Schemas["Table"]; label: string }) {
   const total = table.columns.reduce((sum, column) => sum + column.share, 0);
+  const wordy = table.columns.length <= 4 && table.columns.some((column) => column.share > 2);
   const align = (place: number) => (table.columns[place]?.numeric ? "right" : "left");
   return (
     <div className={classes.scroller} tabIndex={0} role="group" aria-label={`Table: ${label}`}>
-      <Table miw={560} layout="fixed">
+      <Table layout="fixed" className={wordy ? classes.wordy : classes.figures}>
         <Table.Thead>
           <Table.Tr>
             {table.columns.map((column, place) => (
@@ -40,7 +41,12 @@ function DataTable({ table, label }: { table: Schemas["Table"]; label: string })
           {table.rows.map((row, number) => (
             <Table.Tr key={number}>
               {row.map((cell, place) => (
-                <Table.Td key={place} ta={align(place)} valign="top">
+                <Table.Td
+                  key={place}
+                  ta={align(place)}
+                  valign="top"
+                  data-label={table.columns[place]?.label}
+                >
                   <bdi>{cell}</bdi>
                 </Table.Td>
               ))}
@@ -57,7 +63,7 @@ function BlockView(props: { block: Block; section: string; downloadUrl?: Downloa
   switch (block.kind) {
     case "paragraph":
       return block.tone === "subheading" ? (
-        <Title order={4} size="h5" mt="xs" className={classes.heading}>
+        <Title order={4} size="h3" mt="xs" className={classes.heading}>
           {block.text}
         </Title>
       ) : (
@@ -69,7 +75,7 @@ function BlockView(props: { block: Block; section: string; downloadUrl?: Downloa
       return (
         <div className={classes.finding}>
           <Text size="sm">{block.label}</Text>
-          <Text fz="h2" fw={700} lh={1.3} my={4} className={classes.heading}>
+          <Text fz={26} fw={700} lh={1.3} my={4} className={classes.heading}>
             {block.value}
           </Text>
           <Text>{block.text}</Text>
@@ -121,7 +127,7 @@ export function DocumentView({ document, downloadUrl, logoUrl }: Props) {
           {synthetic && <Badge color="#9c2a00">Synthetic voices</Badge>}
         </Group>
       </Group>
-      <Title order={2} size="h1" mt="lg" className={classes.heading}>
+      <Title order={2} fz={30} mt="lg" className={classes.heading}>
         {document.title}
       </Title>
       <Text size="lg" mb="md">
@@ -130,7 +136,7 @@ export function DocumentView({ document, downloadUrl, logoUrl }: Props) {
       <FactList rows={document.facts} />
       {document.sections.map((section, place) => (
         <Stack component="section" key={place} gap="sm" mt="xl">
-          <Title order={3} size="h3" className={classes.heading}>
+          <Title order={3} size="h2" className={classes.heading}>
             {place + 1}. {section.title}
           </Title>
           {section.blocks.map((block, at) => (

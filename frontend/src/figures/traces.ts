@@ -67,7 +67,12 @@ export function traces(figure: Figure): Data[] {
       text: series.notes.map(plain),
       mode: MODES[series.draw],
       line: { ...line(series.style), shape: series.draw.startsWith("steps") ? steps : "linear" },
-      marker: { color: series.style.colour, symbol: series.style.marker, size: 8 },
+      marker: {
+        color: series.style.colour,
+        symbol: series.style.marker === "x" ? "x-thin-open" : series.style.marker,
+        size: 8,
+        line: { color: series.style.colour, width: 1.5 },
+      },
       error_x: bars(series, series.x, series.x_range),
       error_y: bars(series, series.y, series.y_range),
       hovertemplate: `${point}<extra>%{fullData.name}</extra>`,

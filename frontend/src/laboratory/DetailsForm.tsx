@@ -52,8 +52,8 @@ export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut
               />
               <TextInput
                 flex={1}
-                label={place === 0 && "Words before “support”"}
-                aria-label={`Band ${place + 1}: words before “support”`}
+                label={place === 0 && "Words"}
+                aria-label={`Band ${place + 1}: words`}
                 required
                 maxLength={60}
                 {...form.getInputProps(`bands.${place}.words`)}

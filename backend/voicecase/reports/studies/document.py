@@ -39,7 +39,7 @@ NOT_A_VALIDATION = (
     "rest on it."
 )
 _GENERAL = "The results hold for these speakers, recordings and systems. Others may differ."
-_NAMES_SHOWN = 40
+_NAMES_SHOWN = 12
 
 
 class StudyContext(Frozen):
@@ -146,7 +146,7 @@ def _exclusions(result: StudyResult) -> Section:
 
     return section(
         "Exclusions",
-        bullets(f"{shown(excluded)}: {reason}" for reason, excluded in names.items())
+        bullets(f"{reason} Left out: {shown(excluded)}." for reason, excluded in names.items())
         or "No recording or trial was left out.",
     )
 

@@ -53,8 +53,8 @@ _SHORT_NAMES = {
     "plda_iterations": "PLDA iter.",
 }
 LIMITATIONS = (
-    "The intervals allow for the choice of test speakers, and for seeds if there were several. "
-    "They do not allow for chance in the training recordings, which matters if those are few.",
+    "The designs are compared under one row of settings, on training sets of one size. More data "
+    "of either kind could change the answer.",
     "Finding no difference does not show that there is none. The interval says how large a "
     "difference could have been missed.",
 )
@@ -71,16 +71,18 @@ def statement(cause: Cause, difference: Difference) -> str:
 
 def finding(findings: MismatchFindings) -> Finding:
     row = findings.rows[findings.chosen - 1]
-    real = [each.value for each in row.differences.values() if each.real]
+    real = [each.value for each in findings.differences.values() if each.real]
     if not real:
         value = "No effect of the mismatch was found"
-    elif row.differences["both"].real or min(real) > 0 or max(real) < 0:
-        harmful = (row.differences["both"].value if row.differences["both"].real else real[0]) > 0
+    elif findings.differences["both"].real or min(real) > 0 or max(real) < 0:
+        harmful = (
+            findings.differences["both"].value if findings.differences["both"].real else real[0]
+        ) > 0
         value = f"The mismatch made the system {'worse' if harmful else 'better'}"
     else:
         value = "The mismatch had opposite effects on training and calibration"
     costs = listed(f"{cost(row.designs[design].cllr)} {design}" for design in DESIGNS)
-    text = [f"Cllr was {costs}.", *(statement(*each) for each in row.differences.items())]
+    text = [f"Cllr was {costs}.", *(statement(*each) for each in findings.differences.items())]
     if useless := [design for design in DESIGNS if row.designs[design].cllr >= 1]:
         text.append(f"At a Cllr of 1 or more, {listed(useless)} gave no useful information.")
     if len(findings.rows) > 1:
@@ -139,12 +141,14 @@ def _designs(findings: MismatchFindings) -> Section:
                     interval(difference),
                     "Yes" if difference.real else "Not shown",
                 )
-                for cause, difference in row.differences.items()
+                for cause, difference in findings.differences.items()
             ),
         ),
         note(
-            f"{PAIRED} The three intervals are widened so that they hold together at 95%. Cllr min "
-            "is what Cllr would be with perfect calibration."
+            f"{PAIRED} The three intervals are widened so that they hold together at 95%. They "
+            "also allow for chance in training: each system was trained again five times, without "
+            "a fifth of its speakers (a jackknife). Cllr min is what Cllr would "
+            "be with perfect calibration."
             + (" It, the plots and the counts below are for the first seed." if seeds > 1 else "")
         ),
     )
@@ -162,17 +166,14 @@ def _grid(findings: MismatchFindings) -> Section:
         cells = [["; ".join(f"{n} = {v}" for n, v in each.items()) or "–"] for each in changes]
 
     def result(row: GridRow, design: DesignName) -> str:
-        if not row.designs:
-            return "–"
-        causes = [cause for cause, pair in CONTRASTS.items() if pair == ("matched", design)]
-        marked = any(row.differences[cause].real for cause in causes)
-        return ("* " if marked else "") + cost(row.designs[design].cllr)
+        return cost(row.designs[design].cllr) if row.designs else "–"
 
     return section(
         "The grid of settings",
         "Cllr on the test speakers, averaged over any seeds. The ranking comes from other "
         "speakers, kept for development: it is by the geometric mean of their Cllr in the three "
-        "designs. Picking the lowest figure from this table would flatter the system.",
+        "designs. Picking the lowest figure from this table would flatter the system. A dash "
+        "among the settings keeps the system's own.",
         table(
             (
                 numeric("Row", 0.6),
@@ -185,11 +186,7 @@ def _grid(findings: MismatchFindings) -> Section:
                 for row, own in zip(rows, cells, strict=True)
             ),
         ),
-        note(
-            "* A real difference from matched, within that row. In a large grid, an odd mark can "
-            "come about by chance."
-        ),
-        bullets(f"Row {row.number} was not run. {row.refusal}" for row in rows if row.refusal),
+        bullets(f"Row {row.number} is not ranked. {row.refusal}" for row in rows if row.refusal),
         plots(_grid_figure([row for row in rows if row.designs])),
     )
 
@@ -251,7 +248,9 @@ def _tippetts(findings: MismatchFindings) -> Section:
 
 def _misleading(findings: MismatchFindings) -> Section:
     metrics = findings.evaluations["matched"].metrics
-    best = sorted((row for row in findings.rows if row.designs), key=lambda row: row.rank or 0)[:3]
+    best = sorted((row for row in findings.rows if not row.refusal), key=lambda row: row.rank or 0)[
+        :3
+    ]
     several = len(findings.rows) > 1
     by_design = [findings.evaluations[design].speakers for design in DESIGNS]
     misled = [own for own in zip(*by_design, strict=True) if any(s.misleading_same for s in own)]

@@ -39,7 +39,7 @@ def finding(findings: SessionsFindings) -> Finding:
         text.append(f"For {listed(unclear)} the difference could be chance.")
     text.append("A case always joins two sessions, so only between-session figures apply to one.")
     if not flattered:
-        value = "No flattery was shown"
+        value = "No" if reverse else "No difference was shown"
     elif unclear or reverse:
         value = f"Yes, for {len(flattered)} of the {len(changes)} systems"
     else:
@@ -160,7 +160,7 @@ def _tippett(outcome: SessionOutcome, test: Literal["between", "within"]) -> Fig
         update={
             "name": f"tippett-{outcome.system}-{test}",
             "title": f"{outcome.system}, {test} sessions",
-            "caption": f"Cllr {cost(evaluation.metrics.cllr)}, interval ± {number(reach)}.",
+            "caption": f"Cllr {cost(evaluation.metrics.cllr)}, interval ±\u00a0{number(reach)}.",
             "x": Axis(label=LOG_LR, range=shared),
             "series": tuple(banded),
             "marks": figure.marks[:1],

@@ -110,7 +110,11 @@ def sections(findings: SufficiencyFindings) -> list[Section]:
                     if not point.refusal
                 ),
             ),
-            bullets(f"{_size(p)} was not run. {p.refusal}" for p in curve.points if p.refusal),
+            bullets(
+                f"The point at {_size(p)} was not run. {p.refusal}"
+                for p in curve.points
+                if p.refusal
+            ),
             None if place else explanation,
         )
         for place, curve in enumerate(findings.curves)
