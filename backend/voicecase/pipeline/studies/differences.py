@@ -19,8 +19,14 @@ Runs: TypeAlias = Sequence[Sequence[Trials]]
 """The same trials, by draw of speakers and then by seed."""
 
 
-def cllr_difference(first: Runs, second: Runs, among: int = 1) -> Difference:
-    """The second's mean Cllr less the first's. `among` such intervals hold together at 95%."""
+def cllr_difference(
+    first: Runs, second: Runs, among: int = 1, training_sd: float = 0
+) -> Difference:
+    """The second's mean Cllr less the first's. `among` such intervals hold together at 95%.
+
+    `training_sd` is how far chance in the training data moves the difference. No draw of test
+    speakers can show that, so it is added to the draws.
+    """
     sums = [PairSums(trials) for draw in (*first, *second) for trials in draw]
     cost, count = np.array([s.cost for s in sums]), np.array([s.count for s in sums], float)
     classes = np.column_stack([sums[0].same, ~sums[0].same])
@@ -42,7 +48,12 @@ def cllr_difference(first: Runs, second: Runs, among: int = 1) -> Difference:
     whole, split = cllrs(np.ones(len(classes))), sum(map(len, first))
     value = whole[split:].mean() - whole[:split].mean()
     changes = redrawn(draws[:, split:], second) - redrawn(draws[:, :split], first)
-    return _difference(value, changes, among)
+    return _difference(value, changes + generator.normal(0, training_sd, len(changes)), among)
+
+
+def jackknife_sd(values: Sequence[float]) -> float:
+    """A figure's standard error, from its values with each of some equal groups left out."""
+    return float(np.sqrt((len(values) - 1) * np.var(values)))
 
 
 def metric_differences(

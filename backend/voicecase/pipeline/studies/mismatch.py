@@ -6,10 +6,14 @@
     mixed        other data       like the case
 
 A trial's calibration leaves out its own speakers in every design.
+
+Two training sets give two different systems even if nothing else differs, and enough test speakers
+will tell them apart. So the intervals also take in a jackknife over groups of training speakers.
 """
 
 from collections.abc import Mapping, Sequence
 from statistics import fmean, geometric_mean
+from typing import TypeAlias
 
 import numpy as np
 
@@ -24,7 +28,7 @@ from voicecase.pipeline.measuring import Amounts
 from voicecase.pipeline.preview import counts_of
 from voicecase.pipeline.screening import require_enough_training
 from voicecase.pipeline.studies.cells import Cell
-from voicecase.pipeline.studies.differences import cllr_difference
+from voicecase.pipeline.studies.differences import cllr_difference, jackknife_sd
 from voicecase.pipeline.studies.evening import evened, unevenness
 from voicecase.pipeline.studies.experiment import (
     Conclusion,
@@ -48,6 +52,7 @@ from voicecase.pipeline.studies.results import (
     Role,
 )
 from voicecase.pipeline.studies.settings import MismatchSettings
+from voicecase.pipeline.studies.speakers import shuffled
 from voicecase.pipeline.takes import Take
 
 _DATA: dict[DesignName, tuple[Likeness, Likeness]] = {
@@ -56,6 +61,11 @@ _DATA: dict[DesignName, tuple[Likeness, Likeness]] = {
     "mixed": ("other", "case"),
 }
 _LIKENESS: dict[Likeness, str] = {"case": "like the case", "other": "unlike the case"}
+_FOLDS = 5
+_NO_FOLDS = "To judge a difference, the system is trained again on four fifths of its speakers."
+
+_Pair: TypeAlias = Mapping[Likeness, Sequence[Cell]]
+"""The systems of one run, trained on each kind of data."""
 
 
 class Mismatch(Experiment[MismatchSettings]):
@@ -76,11 +86,6 @@ class Mismatch(Experiment[MismatchSettings]):
         self.train, self.protocol = self.training["case"], self.protocols[Part("test")]
         if development := self.protocols.get(Part("development")):
             self.development_speakers = len(development.pairs.speakers)
-        if self.settings.seeds == 1 and any(system.name == "thesis" for system in self.systems):
-            self.warnings.append(
-                "The thesis system starts at random, and with one seed the intervals cannot allow "
-                "for that. Use three seeds or more before relying on a small difference."
-            )
 
     def _even_training(self, parts: Parts) -> dict[Likeness, Sequence[Take]]:
         offered = [parts[Part("train", like)] for like in _LIKENESS]
@@ -98,85 +103,103 @@ class Mismatch(Experiment[MismatchSettings]):
 
     @property
     def trainings(self) -> int:
-        return len(self.rows) * len(self.systems) * self.settings.seeds * len(self.training)
+        return (len(self.rows) * self.settings.seeds + _FOLDS) * len(self.systems) * len(_LIKENESS)
 
     def cells(self, supply: Amounts) -> list[Cell]:
-        return [cell for row in self.rows for each in self._cells(row).values() for cell in each]
+        """A grid's jackknife is left out, since it waits for the ranking."""
+        runs = [run for row in self.rows for run in self._by_seed(row)]
+        runs += self._by_fold(self.systems) if len(self.rows) == 1 else []
+        return [cell for run in runs for cells in run.values() for cell in cells]
 
-    def _cells(self, row: Sequence[System]) -> dict[tuple[Likeness, int], list[Cell]]:
-        amounts = amounts_asked(self.settings.seconds, row)
-        tests = {
-            like: {
+    def _by_seed(self, row: Sequence[System]) -> list[_Pair]:
+        return [self._pair(row, seed, set(), self.roles) for seed in range(self.settings.seeds)]
+
+    def _by_fold(self, row: Sequence[System]) -> list[_Pair]:
+        """Each has a seed of its own, so that the luck of a random start counts too."""
+        order = shuffled((t.recording for takes in self.training.values() for t in takes), 0)
+        groups = np.array_split(np.array(order), _FOLDS)
+        return [self._pair(row, n, set(group), ["test"]) for n, group in enumerate(groups)]
+
+    def _pair(
+        self, row: Sequence[System], seed: int, without: set[str], roles: Sequence[Role]
+    ) -> _Pair:
+        amounts, pair = amounts_asked(self.settings.seconds, row), {}
+        for like, takes in self.training.items():
+            train = [take for take in takes if take.recording.speaker not in without]
+            tests = {
                 "-".join(part): (protocol, amounts)
                 for part, protocol in self.protocols.items()
-                if part.like in ("case", like)
+                if part.role in roles and part.like in ("case", like)
             }
-            for like in self.training
-        }
-        return {
-            (like, seed): [Cell(system, seed, takes, tests[like]) for system in row]
-            for like, takes in self.training.items()
-            for seed in range(self.settings.seeds)
-        }
+            pair[like] = [Cell(system, seed, train, tests) for system in row]
+        return pair
 
     def conclude(self, supply: Amounts, scores: Scores, run: Run) -> Conclusion:
+        def tested(pairs: Sequence[_Pair], role: Role) -> dict[DesignName, list[ScoredTrials]]:
+            quiet = Run(run.threads)
+            return {d: [self._tested(p, d, role, scores, quiet) for p in pairs] for d in DESIGNS}
+
         rows = []
         for number, systems in enumerate(self.rows, 1):
-            run.progress("Calibrating and comparing the designs", number, len(self.rows))
+            run.progress("Calibrating", number, len(self.rows))
             changes = self.settings.grid[number - 1] if self.settings.grid else {}
-            row = GridRow(number=number, changes=changes)
             try:
-                rows.append(self._judged(row, systems, scores, Run(run.threads)))
+                runs = {role: tested(self._by_seed(systems), role) for role in self.roles}
+                designs = {d: _outcome({role: runs[role][d] for role in runs}) for d in DESIGNS}
+                rows.append(GridRow(number=number, changes=changes, designs=designs))
             except Refusal as refusal:
-                rows.append(row.model_copy(update={"refusal": str(refusal)}))
+                rows.append(GridRow(number=number, changes=changes, refusal=str(refusal)))
+
+        folds = None
         ranking = [row.number for row in sorted(rows, key=_development_cost) if row.designs]
-        if not ranking:
+        while ranking and not folds:
+            try:
+                folds = tested(self._by_fold(self.rows[ranking[0] - 1]), "test")
+            except Refusal as refusal:
+                place = ranking.pop(0) - 1
+                rows[place] = rows[place].model_copy(update={"refusal": f"{_NO_FOLDS} {refusal}"})
+        if not folds:
             start = "No row of the grid could be run. Row 1: " if len(rows) > 1 else ""
             raise Refusal(f"{start}{rows[0].refusal}")
-        if len(rows) > 1:
-            ranks = {number: rank for rank, number in enumerate(ranking, 1)}
-            rows = [row.model_copy(update={"rank": ranks.get(row.number)}) for row in rows]
-        best = self.rows[ranking[0] - 1]
-        trials = {d: self._tested(best, d, "test", scores, Run(run.threads))[0] for d in DESIGNS}
+        ranks = {number: rank for rank, number in enumerate(ranking, 1) if len(rows) > 1}
+
+        best, differences, training_sd = (
+            tested(self._by_seed(self.rows[ranking[0] - 1]), "test"),
+            {},
+            {},
+        )
+        for cause, (one, other) in CONTRASTS.items():
+            in_folds = [cllr(b) - cllr(a) for a, b in zip(folds[one], folds[other], strict=True)]
+            training_sd[cause] = jackknife_sd(in_folds)
+            differences[cause] = cllr_difference(
+                [best[one]], [best[other]], len(CONTRASTS), training_sd[cause]
+            )
         findings = MismatchFindings(
-            rows=tuple(rows),
+            rows=tuple(row.model_copy(update={"rank": ranks.get(row.number)}) for row in rows),
             chosen=ranking[0],
-            evaluations={design: evaluate(each) for design, each in trials.items()},
-            lowest_same={design: _lowest_same(each) for design, each in trials.items()},
+            differences=differences,
+            training_sd=training_sd,
+            evaluations={design: evaluate(each[0]) for design, each in best.items()},
+            lowest_same={design: _lowest_same(each[0]) for design, each in best.items()},
             other_counts=counts_of(self.training["other"], self.protocols[Part("test", "other")]),
         )
-        return Conclusion(findings, {str(design): each for design, each in trials.items()})
-
-    def _judged(self, row: GridRow, systems: Sequence[System], scores: Scores, run: Run) -> GridRow:
-        runs = {
-            design: {role: self._tested(systems, design, role, scores, run) for role in self.roles}
-            for design in DESIGNS
-        }
-        differences = {
-            cause: cllr_difference([runs[first]["test"]], [runs[second]["test"]], len(CONTRASTS))
-            for cause, (first, second) in CONTRASTS.items()
-        }
-        designs = {design: _outcome(each) for design, each in runs.items()}
-        return row.model_copy(update={"designs": designs, "differences": differences})
+        return Conclusion(findings, {str(design): each[0] for design, each in best.items()})
 
     def _tested(
-        self, systems: Sequence[System], design: DesignName, role: Role, scores: Scores, run: Run
-    ) -> list[ScoredTrials]:
-        """The case-like trials of that role's speakers, for each seed."""
+        self, pair: _Pair, design: DesignName, role: Role, scores: Scores, run: Run
+    ) -> ScoredTrials:
+        """The case-like trials of that role's speakers."""
         trained_on, calibrated_on = _DATA[design]
-        test, calibration = Part(role), Part(role, calibrated_on)
-        cells, protocol, results = self._cells(systems), self.protocols[test], []
-        for seed in range(self.settings.seeds):
-            own = scores(cells[trained_on, seed], "-".join(test))
-            log10_lr = cross_validated_log10_lr(
-                scores(cells[trained_on, seed], "-".join(calibration)),
-                self.protocols[calibration].pairs,
-                regularisation(systems),
-                run,
-                applied_to=(own, protocol.pairs),
-            )
-            results.append(named_trials(protocol, own, log10_lr))
-        return results
+        test, calibration, cells = Part(role), Part(role, calibrated_on), pair[trained_on]
+        own = scores(cells, "-".join(test))
+        log10_lr = cross_validated_log10_lr(
+            scores(cells, "-".join(calibration)),
+            self.protocols[calibration].pairs,
+            regularisation([cell.system for cell in cells]),
+            run,
+            applied_to=(own, self.protocols[test].pairs),
+        )
+        return named_trials(self.protocols[test], own, log10_lr)
 
 
 def _outcome(runs: Mapping[Role, Sequence[Trials]]) -> DesignOutcome:

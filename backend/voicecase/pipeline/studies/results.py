@@ -51,8 +51,6 @@ class GridRow(Frozen):
     rank: int | None = None
     """On the development speakers."""
     designs: dict[DesignName, DesignOutcome] = Field(default_factory=dict)
-    differences: dict[Cause, Difference] = Field(default_factory=dict)
-    """In Cllr. The three intervals hold together at 95%."""
 
 
 class MismatchFindings(Frozen):
@@ -60,6 +58,10 @@ class MismatchFindings(Frozen):
     rows: tuple[GridRow, ...]
     chosen: int
     """The number of the row that ranks first, which all that follows is about."""
+    differences: dict[Cause, Difference]
+    """In Cllr. The three intervals hold together at 95%."""
+    training_sd: dict[Cause, float]
+    """The part of each difference's standard error that comes from the training speakers."""
     evaluations: dict[DesignName, Evaluation]
     lowest_same: dict[DesignName, dict[str, float]]
     """Each speaker's lowest same-speaker log10 LR."""

@@ -74,6 +74,8 @@ def conduct(study: Study, workspace: Workspace) -> Studied:
 
         def scores(cells: Sequence[Cell], test: str) -> Floats:
             columns = []
+            late = [cell for cell in cells if cell.identity not in found]
+            found.update(_score(measured, late, run, "Training again on fewer speakers"))
             for result in (found[cell.identity] for cell in cells):
                 if isinstance(result, str):
                     raise Refusal(result)
@@ -101,13 +103,13 @@ def conduct(study: Study, workspace: Workspace) -> Studied:
 
 
 def _score(
-    measured: Measured, cells: Sequence[Cell], run: Run
+    measured: Measured, cells: Sequence[Cell], run: Run, stage: str = "Training and scoring"
 ) -> dict[str, dict[str, Floats] | str]:
     """Each cell's scores, or why it could not be trained. That need not end the study."""
     found: dict[str, dict[str, Floats] | str] = {}
 
-    def progress(stage: str, done: int, total: int) -> None:
-        run.progress("Training and scoring", len(found), len(cells))
+    def progress(inner_stage: str, done: int, total: int) -> None:
+        run.progress(stage, len(found), len(cells))
 
     for cell in cells:
         try:

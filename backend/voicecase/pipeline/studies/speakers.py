@@ -12,7 +12,8 @@ from voicecase.pipeline.screening import some_of
 from voicecase.pipeline.split import split_speakers
 from voicecase.pipeline.studies.settings import Sources, Study, StudySettings
 
-_AMPLE_SPEAKERS = 100
+_AMPLE_TEST_SPEAKERS = 100
+_AMPLE_DEVELOPMENT_SPEAKERS = 40
 
 
 def speakers_of(recordings: Iterable[Recording]) -> set[str]:
@@ -62,21 +63,24 @@ def split_population(
     recordings: Sequence[Recording], settings: StudySettings
 ) -> tuple[list[Recording], list[Recording]]:
     """The training and the test recordings, leaving room for any development speakers."""
-    return _set_apart(recordings, settings, in_thirds=needs_development(settings))
+    shares = 3 if needs_development(settings) else None
+    return _set_apart(recordings, settings, shares, _AMPLE_TEST_SPEAKERS)
 
 
 def with_development(study: Study) -> Study:
     if study.development or not needs_development(study.settings):
         return study
-    train, development = _set_apart(study.train, study.settings, in_thirds=False)
+    train, development = _set_apart(study.train, study.settings, 2, _AMPLE_DEVELOPMENT_SPEAKERS)
     return replace(study, train=train, development=development)
 
 
 def drawn(recordings: Iterable[Recording], count: int, draw: int) -> set[str]:
-    """Some speakers, with the usual share of those who have several sessions.
+    """Within a draw, a larger count holds all the speakers of a smaller one."""
+    return set(shuffled(recordings, draw)[:count])
 
-    Within a draw, a larger count holds all the speakers of a smaller one.
-    """
+
+def shuffled(recordings: Iterable[Recording], draw: int) -> list[str]:
+    """The speakers, with those who have several sessions spread evenly among the rest."""
     sessions: dict[str, set[str]] = {}
     for recording in recordings:
         sessions.setdefault(recording.speaker, set()).add(recording.session)
@@ -85,18 +89,19 @@ def drawn(recordings: Iterable[Recording], count: int, draw: int) -> set[str]:
         names = [name for name, own in sessions.items() if (len(own) > 1) == repeated]
         names.sort(key=lambda name: key_of(draw, name))
         places += [((place + 0.5) / len(names), name) for place, name in enumerate(names)]
-    return {name for _, name in sorted(places)[:count]}
+    return [name for _, name in sorted(places)]
 
 
 def _set_apart(
-    recordings: Sequence[Recording], settings: StudySettings, *, in_thirds: bool
+    recordings: Sequence[Recording], settings: StudySettings, shares: int | None, most: int
 ) -> tuple[list[Recording], list[Recording]]:
+    """One share of the speakers who could be tested, or as many as a validation would take."""
     apart: set[str] = set()
     for sources in sources_of(settings):
         usable, count = on_their_sides(recordings, settings.attribute, sources), None
-        if in_thirds:
+        if shares:
             able = len(speakers_of(split_speakers(usable, test_speakers=len(usable))[1]))
-            count = min(max(able // 3, MIN_TEST_SPEAKERS), _AMPLE_SPEAKERS)
+            count = min(max(able // shares, MIN_TEST_SPEAKERS), most)
         apart |= speakers_of(split_speakers(usable, test_speakers=count)[1])
     return (
         [recording for recording in recordings if recording.speaker not in apart],

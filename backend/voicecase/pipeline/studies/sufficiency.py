@@ -170,8 +170,12 @@ def _curve(
         except Refusal as refusal:
             points.append(CurvePoint(size=size, refusal=str(refusal)))
             continue
-        loss = cllr_difference([whole], runs, _CURVES)
-        points.append(_point(size, runs).model_copy(update={"loss": loss}))
+        point = _point(size, runs)
+        # The whole training set had its luck too. Its draws show about how much.
+        retrained = resource == "training_speakers" and len(runs) > 1
+        luck = np.mean(point.runs, axis=1).std(ddof=1) if retrained else 0
+        loss = cllr_difference([whole], runs, _CURVES, luck)
+        points.append(point.model_copy(update={"loss": loss}))
     halfway = min(
         (place for place, point in enumerate(points) if point.loss),
         key=lambda place: abs(math.log(2 * sizes[place] / sizes[-1])),
