@@ -16,8 +16,8 @@ from voicecase.app.reviews.contents import Contents
 from voicecase.app.reviews.independence import require_independent
 from voicecase.app.reviews.schemas import Decision, ReviewRequest
 from voicecase.app.reviews.service import advance, logo_of, logo_sha256, record, require_state
-from voicecase.app.reviews.tables import FrozenDocument, Remark, RemarkKind, Report
-from voicecase.app.site import Site
+from voicecase.app.reviews.tables import FrozenDocument, Remark, RemarkKind, Report, ReportState
+from voicecase.app.site import Site, site_of
 from voicecase.app.tables import now
 from voicecase.engine.errors import Refusal
 from voicecase.reports.case import as_issued
@@ -54,7 +54,7 @@ def send(db: Session, user: User, report: Report, request: ReviewRequest) -> Non
 
 def withdraw(db: Session, user: User, report: Report) -> None:
     advance(db, report, None, "in_review")
-    report.state, report.documents = "draft", []
+    _thaw(db, report, "draft")
     _remark(report, user, "withdrawn", "")
     record(db, user, "report.withdrawn", report)
 
@@ -73,7 +73,7 @@ def give_back(db: Session, user: User, report: Report, decision: Decision) -> No
     _require_reviewer(user, report)
     if not decision.text:
         raise Refusal("Say why you return the report, so that it can be put right.")
-    report.state, report.documents = "returned", []
+    _thaw(db, report, "returned")
     _remark(report, user, "returned", decision.text)
     record(db, user, "report.returned", report)
 
@@ -108,6 +108,12 @@ def queue(user: User, *, waiting: bool) -> Select[Report]:
         return query.order_by(Report.sent_at, Report.id)
     query = query.where(Report.state.in_(["returned", "issued"]))
     return query.order_by(Report.sent_at.desc(), Report.id)
+
+
+def _thaw(db: Session, report: Report, state: ReportState) -> None:
+    if report.logo_sha256:
+        site_of(db).files.discard(db, [report.logo_sha256])
+    report.state, report.documents, report.logo_sha256 = state, [], None
 
 
 def _require_reviewer(user: User, report: Report) -> None:
