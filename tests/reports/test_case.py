@@ -26,7 +26,7 @@ def test_the_report_holds_what_a_court_asks_for():
     for expected in (
         f"Likelihood ratio: {high} The evidence is {high} times as probable",
         "moderate support",
-        "capped at what the validation data can support",
+        f"ratios from {low} to {high}, and this one was capped",
         "Before capping 1,600",
         f"Bounds {low} to {high}",
         case.same_speaker,

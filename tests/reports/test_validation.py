@@ -28,7 +28,7 @@ def test_the_report_holds_what_a_reviewer_asks_for():
         "48 same-speaker, 1,104 different-speaker",
         "Simulated: landline",
         "G.723.1",
-        "cepstra.filters = 26",
+        "cepstra: filters = 26, low_hz = 300",
         "voice-3-short.wav: It has 1.2 s of speech.",
         "Only 24 test speakers have two sessions.",
         "No better data exist.",

@@ -58,8 +58,10 @@ def findings(case: CaseFacts) -> Iterator[Finding]:
                 continue
             log10_lr = outcome.comparison.log10_lr
             text = f"{statement(log10_lr)} {case.scale.equivalent(log10_lr)}"
-            if log10_lr != outcome.comparison.log10_lr_unbounded:
-                text += " The ratio is capped at what the validation data can support."
+            low, high = map(format_lr, outcome.comparison.bounds)
+            capped = log10_lr != outcome.comparison.log10_lr_unbounded
+            text += f" The validation data can support ratios from {low} to {high}"
+            text += ", and this one was capped at that limit." if capped else "."
             yield Finding(label=label, value=f"Likelihood ratio: {format_lr(log10_lr)}", text=text)
 
 
@@ -109,7 +111,7 @@ def _method(basis: Basis, several: bool) -> Iterator[Block | None]:
             " ".join((f"{system_names(result)}.", *(s.description for s in result.systems))),
         ),
         ("Population recordings", basis.context.population),
-        ("Selection", " ".join(basis.context.selection)),
+        ("Selection", "\n".join(basis.context.selection)),
         *(
             (f"{side.capitalize()} side", f"Simulated: {isolated(c.name)}" if c else "As recorded")
             for side, c in conditions.items()

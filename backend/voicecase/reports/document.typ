@@ -122,9 +122,12 @@
 #let show-block(part) = if part.kind == "paragraph" { paragraph(part) } else if part.kind == "finding" {
   finding(part)
 } else if part.kind == "bullets" { list(..part.items.map(words)) } else if part.kind == "facts" {
-  let short = part.rows.map(row => row.value.len() + 80 * row.value.split("\n").len()).sum() < 1200
+  let short = part.rows.map(row => row.value.len() + 80 * row.value.split("\n").len()).sum() < 2200
   block(breakable: not short, facts(part.rows))
-} else if part.kind == "table" { data-table(part) } else {
+} else if part.kind == "table" {
+  let short = part.rows.len() <= 14 and part.rows.flatten().map(str.len).sum(default: 0) < 1200
+  block(breakable: not short, data-table(part))
+} else {
   block(breakable: false, above: 1.4em, below: 1.4em, grid(
     columns: part.figures.map(_ => 1fr), column-gutter: 7mm, ..part.figures.map(plot),
   ))
@@ -139,5 +142,3 @@
   heading(words(section.title))
   for part in section.blocks { show-block(part) }
 }
-
-#block(above: 1.6em, width: 100%, align(center, text(size: 9pt, fill: muted, "End of report")))

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 ImageKind: TypeAlias = Literal["svg", "png"]
 MEDIA_TYPES: dict[ImageKind, str] = {"svg": "image/svg+xml", "png": "image/png"}
 
-FULL_WIDTH_IN = (6.4, 3.3)
-HALF_WIDTH_IN = (3.1, 2.9)
+FULL_WIDTH_IN = (6.4, 2.95)
+HALF_WIDTH_IN = (3.1, 2.75)
 LEGEND_ROW_IN = 0.19
 LETTER_IN = 0.075
 LONG_LABEL = 42

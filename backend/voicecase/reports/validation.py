@@ -2,8 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from voicecase.engine.conditions.wording import describe
 from voicecase.engine.settings import Frozen
@@ -38,6 +37,7 @@ from voicecase.reports.wording import (
     isolated,
     listed,
     number,
+    settings_in_words,
     versions_in_words,
 )
 
@@ -282,7 +282,7 @@ def _systems(result: ValidationResult) -> Iterator[Block | str | None]:
         yield facts(
             ("Cllr by itself", number(system.cllr, 3) if len(result.systems) > 1 else ""),
             *((name[:1].upper() + name[1:], choice) for name, choice in system.choices.items()),
-            ("Settings", "; ".join(_settings(system.settings))),
+            ("Settings", settings_in_words(system.settings)),
         )
     fitted = result.calibration
     yield subheading("Calibration and software")
@@ -298,12 +298,3 @@ def _systems(result: ValidationResult) -> Iterator[Block | str | None]:
         ("Random seed", str(result.seed)),
         ("Software", versions_in_words(result.versions)),
     )
-
-
-def _settings(settings: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
-    for name, value in settings.items():
-        if isinstance(value, Mapping):
-            yield from _settings(value, f"{prefix}{name}.")
-        elif value is not None:
-            shown = ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
-            yield f"{prefix}{name}\u00a0=\u00a0{shown}"

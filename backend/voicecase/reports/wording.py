@@ -1,8 +1,10 @@
 """How reports write numbers, times and names."""
 
+import json
 import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from typing import Any
 
 from voicecase.engine.settings import Frozen
 from voicecase.engine.systems.base import Unit
@@ -76,3 +78,16 @@ def versions_in_words(versions: Mapping[str, str]) -> str:
 def clock(seconds: float) -> str:
     minutes, centiseconds = divmod(round(seconds * 100), 6000)
     return f"{minutes}:{centiseconds / 100:05.2f}"
+
+
+def settings_in_words(settings: Mapping[str, Any]) -> str:
+    """Under the names that a settings file uses, with a line for each group."""
+    plain, groups = [], []
+    for name, value in settings.items():
+        if isinstance(value, Mapping):
+            groups.append(f"{name}: {settings_in_words(value)}")
+        elif isinstance(value, list | tuple) and all(isinstance(v, Mapping) for v in value):
+            groups += [f"{name} {n}: {settings_in_words(v)}" for n, v in enumerate(value, 1)]
+        elif value is not None:
+            plain.append(f"{name}\u00a0=\u00a0{json.dumps(value, ensure_ascii=False)}")
+    return "\n".join(filter(None, (", ".join(plain), *groups)))

@@ -26,7 +26,7 @@ def disclosed(db: Session, analysis: Analysis) -> tuple[AnalysisRecord, Pseudony
             before, after = (describe_filter(Filter(rules=[each]))[0] for each in (rule, hidden))
             selection = tuple(sentence.replace(before, after) for sentence in selection)
     changes = {
-        "selection": selection,
+        "selection": (*selection, "Speakers and their recordings appear here under pseudonyms."),
         "validation": pseudonyms.result() if pseudonyms else None,
         "failure": None,
         "lookalikes": (),

@@ -71,4 +71,4 @@ def _row(check: "Check") -> tuple[str, str]:
 
 def _printable(text: str) -> str:
     """A bundle comes from somebody else, so its text must not steer the terminal."""
-    return "".join(each if each.isprintable() else " " for each in text)
+    return "".join(filter(str.isprintable, text))
