@@ -12,7 +12,7 @@ from tests.support.lab import ok
 from tests.support.populations import import_population, speech_manifest
 from voicecase.formats.annotations import read_annotation
 
-SECONDS = 30
+SECONDS = 60
 SESSIONS = {"call": ("questioned", "116-288048"), "interview": ("known", "116-288045")}
 
 
@@ -99,7 +99,7 @@ def test_a_fusion_measures_only_the_tokens_that_were_kept(
     served, case, open_page, shared, tmp_path
 ):
     case_id, urls = case
-    manifest = speech_manifest(shared, tmp_path / "population", 48, SECONDS, phones=True)
+    manifest = speech_manifest(shared, tmp_path / "population", 48, 30, phones=True)
     import_population(served, manifest)
     page = open_page(served, "practitioner")
     page.goto(urls["call"])
@@ -118,8 +118,5 @@ def test_a_fusion_measures_only_the_tokens_that_were_kept(
     expect(page.get_by_role("group", name="Result for call.wav")).to_contain_text(
         "Likelihood ratio"
     )
-    analysis = ok(served.client("practitioner").get("/api" + page.url.removeprefix(served.url)))
-    result = analysis["comparisons"][0]["result"]
-    assert set(result["scores"]) == {"formants", "nasals"}
-    available = {each["system"]: each["available"] for each in result["exhibits"][0]["amounts"]}
-    assert available["nasals"] == nasals
+    expect(page.get_by_text("formants + nasals, fused")).to_be_visible()
+    expect(page.get_by_text(re.compile(f"call.wav .* nasals system, of {nasals}:"))).to_be_visible()

@@ -19,7 +19,7 @@ function Dots({ editor, tile }: { editor: EditorContext; tile: number }) {
   const dots = data.flatMap((each) =>
     each.formants_hz.map((hz) => `M${x(each.time_s)},${y(hz)}h0`),
   );
-  const size = editor.view.endS - editor.view.startS > 3 ? 1.5 : 3;
+  const size = editor.view.endS - editor.view.startS > 3 ? 2 : 4;
   return <path d={dots.join("")} stroke="#e8590c" strokeWidth={size} />;
 }
 
