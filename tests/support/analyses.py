@@ -9,7 +9,7 @@ from tests.support.exhibits import ready_exhibit
 from tests.support.lab import ok
 from tests.support.populations import speech_manifest
 
-POPULATION = {"speakers": 48, "seconds": 20}
+POPULATION = {"speakers": 26, "seconds": 20}
 RECORDINGS = {
     "interview": "116-288045",
     "call": "116-288048",

@@ -14,7 +14,7 @@ export function Lookalikes({ analysis }: { analysis: Analysis }) {
       <Section title={TITLE}>
         <Text size="sm">
           No population recording scored like the suspect. This check is only as good as the system,
-          so it does not replace your declaration.
+          so it does not replace the declaration.
         </Text>
       </Section>
     );

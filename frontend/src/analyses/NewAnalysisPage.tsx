@@ -154,7 +154,7 @@ function Planner({ initial, exhibits, populations }: Props) {
             missing={missing(plan)}
             preview={preview.data}
             checking={plan !== settled || preview.isFetching}
-            error={preview.error ?? start.error}
+            error={preview.error ?? (start.variables?.body === plan ? start.error : null)}
             starting={start.isPending}
             onStart={() => start.mutate({ params, body: plan }, { onSuccess })}
           />

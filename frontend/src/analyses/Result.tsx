@@ -70,10 +70,15 @@ function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
       </Stack>
       <List size="sm" spacing={4}>
         <List.Item>The validation supports ratios from {ratio.bounds}.</List.Item>
-        {[...ratio.notes, ...ratio.differences].map((note) => (
+        {ratio.notes.map((note) => (
           <List.Item key={note}>{note}</List.Item>
         ))}
       </List>
+      {ratio.differences.length > 0 && (
+        <Text size="sm">
+          <strong>Differences from the validation data.</strong> {ratio.differences.join(" ")}
+        </Text>
+      )}
     </Stack>
   );
 }

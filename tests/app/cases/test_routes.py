@@ -82,6 +82,16 @@ def test_a_colleague_works_on_a_case_only_while_it_is_shared(lab, url, practitio
     assert actions(practitioner, url)[2:] == ["case.shared", "case.changed", "case.unshared"]
 
 
+def test_a_colleague_stands_in_for_an_owner_who_has_left(lab, url, practitioner):
+    colleague = lab.client("practitioner", username="colleague")
+    ok(practitioner.put(f"{url}/colleagues/{colleague.user_id}"))
+    assert "Colleague" in ok(colleague.get(f"{url}/history"))["items"][0]["description"]
+    with lab.site.transaction() as db:
+        db.get(User, UUID(practitioner.user_id)).active = False
+    ok(colleague.post(f"{url}/close"))
+    assert lab.client("practitioner", username="stranger").post(f"{url}/reopen").status_code == 404
+
+
 def test_a_reviewer_reads_and_cannot_change_even_with_both_roles(lab, url):
     both = lab.client("practitioner", "reviewer")
     send_to(lab, url, both)

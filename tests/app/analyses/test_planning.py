@@ -1,0 +1,132 @@
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.support.cases import DETAILS
+from tests.support.lab import ok
+from tests.support.populations import import_population
+from voicecase.app.conditions.service import preset_id
+
+
+def refusal_to_start(case, **changes):
+    """The preview and the start must agree, and neither may leave an analysis."""
+    refusal = case.preview(**changes)["refusal"]
+    answer = case.client.post(f"{case.url}/analyses", json=case.plan | changes)
+    assert (answer.status_code, answer.json()["detail"]) == (422, refusal)
+    assert ok(case.client.get(f"{case.url}/analyses"))["in_this_case"] == []
+    return refusal
+
+
+def only(attribute, *values):
+    return {"rules": [{"attribute": attribute, "values": list(values)}]}
+
+
+@pytest.fixture(scope="module")
+def rows(manifest):
+    return [line.split(",") for line in manifest.read_text("utf-8-sig").splitlines()[1:]]
+
+
+@pytest.fixture(scope="module")
+def case(new_case):
+    """Nothing here starts an analysis or changes this case."""
+    return new_case()
+
+
+def test_the_defaults_split_the_speakers_and_never_pair_men_with_women(case, rows):
+    preview = case.preview()
+    counts = preview["counts"]
+    assert preview["refusal"] is None
+    assert counts["train_speakers"] + counts["test_speakers"] == len(rows) // 2
+    assert counts["same_trials"] == 2 * counts["test_speakers"]
+    assert preview["match"] == ["sex"]
+    (warning,) = preview["warnings"]
+    assert "fewer than 30" in warning
+    unmatched = case.preview(match=[])
+    assert unmatched["counts"]["different_trials"] > counts["different_trials"]
+    assert any("differ in sex" in each for each in unmatched["warnings"])
+
+
+def test_the_practitioner_can_choose_the_test_speakers(case, rows):
+    speakers = [row[1] for row in rows[::2]]
+    counts = case.preview(test_filter=only("speaker", *speakers[:12]))["counts"]
+    assert (counts["test_speakers"], counts["train_speakers"]) == (12, len(speakers) - 12)
+    assert "at least 10" in refusal_to_start(case, test_filter=only("speaker", *speakers[:9]))
+    assert "training" in refusal_to_start(case, test_filter={})
+
+
+def test_a_test_speaker_never_trains_through_another_population(lab, case, manifest, rows):
+    renamed = manifest.with_name("renamed.csv")
+    lines = [f"{file},other-{speaker},{session}" for file, speaker, session, *_ in rows]
+    renamed.write_text("\n".join(["file,speaker,session", *lines]))
+    tested = only("speaker", *(row[1] for row in rows[:24]))
+    for population_id in (case.plan["population_id"], import_population(lab, renamed, "Renamed")):
+        counts = case.preview(filter=tested, training_population_id=population_id)["counts"]
+        assert (counts["test_speakers"], counts["train_speakers"]) == (12, len(rows) // 2 - 12)
+
+
+def test_each_side_takes_its_exhibits_style_unless_told_otherwise(
+    lab, new_case, manifest, rows, voices
+):
+    styled = manifest.with_name("styled.csv")
+    styles = ("Telephone", "Interview")
+    lines = [",".join([*row[:3], styles[place % 2]]) for place, row in enumerate(rows)]
+    styled.write_text("\n".join(["file,speaker,session,style", *lines]))
+    case = replace(
+        base := new_case(),
+        plan={
+            "questioned": [base.add(voices["second-call"], "questioned", style="telephone")],
+            "known": [base.add(voices["stranger"], "known", style="shouting")],
+            "population_id": import_population(lab, styled, "Styled"),
+        },
+    )
+    preview = case.preview()
+    assert preview["styles"] == {"questioned": "Telephone", "known": ""}
+    assert any("stranger.wav (shouting)" in each for each in preview["warnings"])
+    counts = case.preview(known_style="interview")["counts"]
+    assert counts["questioned_recordings"] == counts["known_recordings"] == counts["test_speakers"]
+    assert "at least 10" in refusal_to_start(case, known_style="Telephone")
+
+
+def test_the_declaration_comes_first(new_case):
+    case = new_case()
+    ok(case.client.put(case.url, json=DETAILS | {"suspect_not_in_population": False}))
+    assert "Declare first" in refusal_to_start(case)
+
+
+def test_an_exhibit_from_the_population_is_refused(new_case, manifest, rows):
+    case = new_case(known=manifest.parent / Path(rows[0][0]))
+    assert "one of the population's recordings" in refusal_to_start(case)
+
+
+def test_an_exhibit_serves_only_on_its_own_side_and_in_its_own_case(case, new_case):
+    assert "is a known recording" in refusal_to_start(case, questioned=case.plan["known"])
+    foreign = case.plan | {"known": new_case().plan["known"]}
+    for path in ("analyses", "analyses/preview"):
+        assert case.client.post(f"{case.url}/{path}", json=foreign).status_code == 404
+
+
+def test_combining_needs_the_sessions_to_validate_it_and_pooling_needs_grounds(new_case, voices):
+    case = new_case()
+    known = [*case.plan["known"], case.add(voices["second-call"], "known")]
+    assert "3 different sessions" in refusal_to_start(case, known=known)
+    questioned = [*case.plan["questioned"], case.add(voices["stranger"], "questioned")]
+    assert "grounds" in refusal_to_start(case, questioned=questioned, pooled=True)
+    assert "Do not multiply" in case.preview(questioned=questioned)["warnings"][-1]
+
+
+def test_a_system_must_exist_and_the_neural_one_says_how_to_get_its_model(case):
+    assert "no system called" in refusal_to_start(case, systems=["oracle"])
+    assert "lab admin" in refusal_to_start(case, systems=["neural"])
+
+
+def test_a_phonetic_system_takes_its_labels_and_asks_for_tokens(case):
+    preview = case.preview(systems=["nasals"], token_labels={"nasals": ["m̩"]})
+    assert any("call.wav has no labelled phones" in each for each in preview["warnings"])
+    assert "labels" in refusal_to_start(case, token_labels={"ivector": ["m"]})
+
+
+def test_a_preset_condition_can_be_chosen_and_an_unknown_one_cannot(case):
+    assert case.preview(questioned_condition_id=str(preset_id("landline")))["refusal"] is None
+    unknown = case.plan | {"known_condition_id": case.id}
+    assert case.client.post(f"{case.url}/analyses", json=unknown).status_code == 404
