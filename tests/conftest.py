@@ -16,3 +16,10 @@ def shared():
     if not (folder / "speech").is_dir():
         pytest.skip("needs the test data: set VOICECASE_TEST_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def corpus(shared, tmp_path_factory):
+    from tests.support.corpus import real_corpus
+
+    return real_corpus(shared, tmp_path_factory.getbasetemp())

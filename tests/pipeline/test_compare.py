@@ -1,0 +1,156 @@
+import io
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+
+from tests.support.corpus import written
+from voicecase.engine.audio.segments import Segment
+from voicecase.engine.errors import Refusal
+from voicecase.pipeline.archive import parse_system
+from voicecase.pipeline.compare import compare
+from voicecase.pipeline.lookalikes import lookalikes
+from voicecase.pipeline.validate import validate
+from voicecase.pipeline.workspace import Workspace
+
+
+@pytest.fixture(scope="module")
+def system(corpus):
+    amounts = {"questioned": {"ivector": 12}, "known": {"ivector": 12}}
+    validated = validate(replace(corpus.design, amounts=amounts), corpus.workspace)
+    return parse_system(validated.system.archive)
+
+
+def lr(system, questioned, known):
+    return compare(system, [questioned], [known], Workspace())
+
+
+def samples_of(recording):
+    return soundfile.read(recording.path)[0]
+
+
+def with_validity(system, **changes):
+    return replace(system, validity=system.validity.model_copy(update=changes))
+
+
+def test_one_speaker_is_above_one_and_two_are_below(corpus, system):
+    one, again, other, _ = corpus.outsiders
+    result = lr(system, one, again)
+    assert result.log10_lr > 0 > lr(system, one, other).log10_lr
+    assert [each.sha256 for each in result.exhibits] == [one.sha256, again.sha256]
+    assert result.exhibits[0].amounts[0].used == 12
+    assert "cut to its first 12.0 s of speech" in result.notes[0]
+
+
+def test_the_cap_holds_and_the_uncapped_value_stands_beside_it(corpus, system):
+    result = lr(with_validity(system, bounds=(-0.01, 0.01)), *corpus.outsiders[:2])
+    assert result.log10_lr == 0.01 < result.log10_lr_unbounded
+    assert "capped" in result.notes[-1]
+
+
+def test_a_validation_with_cllr_of_one_gives_no_lr(corpus, system):
+    with pytest.raises(Refusal, match="never support an LR"):
+        lr(with_validity(system, verdict="unusable", cllr=1.02), *corpus.outsiders[:2])
+
+
+def test_too_little_speech_is_refused(corpus, system):
+    short = replace(corpus.outsiders[0], regions=(Segment(0, 9),))
+    with pytest.raises(Refusal, match=r"s of speech; this validation is for 12 .* 80%"):
+        lr(system, short, corpus.outsiders[1])
+
+
+def test_only_the_marked_speaker_counts(corpus, system, tmp_path):
+    one, again, other, _ = corpus.outsiders
+    both = written(tmp_path / "both.wav", np.concatenate([samples_of(other), samples_of(one)]))
+    marked = lr(system, replace(both, regions=(Segment(20, 40),)), again)
+    assert marked.log10_lr_unbounded == pytest.approx(
+        lr(system, one, again).log10_lr_unbounded, abs=0.15
+    )
+
+
+def test_the_same_audio_on_both_sides_is_refused(corpus, system, tmp_path):
+    one = corpus.outsiders[0]
+    for twin in (one, written(tmp_path / "copy.mp3", samples_of(one)[8000:] / 2)):
+        with pytest.raises(Refusal, match="the same recording"):
+            lr(system, one, twin)
+
+
+def test_a_training_recording_is_refused(corpus, system):
+    with pytest.raises(Refusal, match="one of the population's recordings"):
+        lr(system, corpus.design.train[0], corpus.design.train[1])
+
+
+def test_test_recordings_get_their_own_trials_cross_validated_lr(corpus):
+    trials, (first, second, *_) = corpus.validated.trials, corpus.design.test
+    amounts = {"questioned": {"ivector": 12}, "known": {"ivector": 12}}
+    validated = validate(replace(corpus.design, amounts=amounts), corpus.workspace)
+    [expected] = validated.trials.log10_lr[
+        (trials.questioned == first.name) & (trials.known == second.name)
+    ]
+    assert lr(validated.system, first, second).log10_lr_unbounded == pytest.approx(
+        expected, abs=1e-3
+    )
+
+
+def music():
+    generator, time_s, notes = np.random.default_rng(0), np.arange(6400) / 16000, []
+    for step in generator.integers(0, 24, 70):
+        partials = sum(
+            np.sin(2 * np.pi * 130 * 2 ** (step / 12) * n * time_s) / n for n in range(1, 14)
+        )
+        notes.append(partials * np.exp(-6 * time_s) / 5)
+    return np.concatenate(notes) + generator.standard_normal(70 * 6400) / 1000
+
+
+@pytest.mark.parametrize(
+    ("kind", "reason"),
+    [
+        ("silence", "0 s of speech"),
+        ("tone", "0 s of speech"),
+        ("beeps", "unlike every questioned"),
+        ("music", "unlike every questioned"),
+        ("telephone", "its bandwidth is"),
+        ("noisy", "unlike every questioned"),
+    ],
+)
+def test_an_exhibit_unlike_the_validation_is_refused(corpus, system, tmp_path, kind, reason):
+    voice, ticks = samples_of(corpus.outsiders[0]), np.arange(16000 * 40)
+    noise = np.random.default_rng(0).standard_normal(len(ticks))
+    samples = {
+        "silence": lambda: 0.0 * ticks,
+        "tone": lambda: np.sin(ticks / 4) / 2,
+        "beeps": lambda: np.sin(ticks / 4) * (ticks % 16000 < 11000) / 2 + noise / 300,
+        "music": music,
+        "telephone": lambda: soxr.resample(soxr.resample(voice, 16000, 8000), 8000, 16000),
+        "noisy": lambda: np.tile(voice, 2) + noise * voice.std() / 2,
+    }[kind]()
+    with pytest.raises(Refusal, match=reason):
+        lr(system, written(tmp_path / "odd.wav", samples), corpus.outsiders[1])
+
+
+def test_the_case_must_combine_as_many_recordings_as_the_validation(corpus, system):
+    with pytest.raises(Refusal, match="mirrors the case"):
+        compare(system, corpus.outsiders[:1], corpus.outsiders[1:3], Workspace())
+
+
+def test_differences_from_the_validation_data_are_stated(corpus, system):
+    one, again, *_ = corpus.outsiders
+    result = lr(system, replace(one, attributes={"style": "shouted"}), again)
+    assert "style is shouted; the validation recordings' is read" in result.differences[0]
+    assert result.differences[1].endswith("language, the time between recordings.")
+
+
+def test_a_suspect_hidden_in_the_population_is_found(corpus):
+    one, again, *_ = corpus.outsiders
+    design = replace(corpus.design, test=[*corpus.design.test, again])
+    system = validate(design, corpus.workspace).system
+    assert lookalikes(system, design, [one], corpus.workspace)[0].name == again.name
+
+
+def test_the_archive_names_nobody(corpus, system):
+    with zipfile.ZipFile(io.BytesIO(system.archive)) as archive:
+        contents = b"".join(map(archive.read, archive.namelist()))
+    assert not any(each.path.stem.encode() in contents for each in corpus.design.test)
