@@ -148,13 +148,14 @@ def main() -> None:
         details = {"reference": "B", "title": "Benchmark", "relevant_population": "anybody"}
         exhibits = f"/api/cases/{client.post('/api/cases', json=details).json()['id']}/exhibits"
         upload(client, pid, exhibits, AUDIO / "84-121123.opus")  # waits for the workers to start
-        print(f"Server and workers at rest: {memory_mb(pid):.0f} MB")
+        rest_mb = memory_mb(pid)
         for kind in sys.argv[1:] or FORMATS:
             write_exhibit(path := Path(folder, f"exhibit.{kind}"))
             url, ready_s, peak_mb = upload(client, pid, exhibits, path)
             print(
-                f"{kind}: ready in {ready_s:.1f} s (target 20), all processes {peak_mb:.0f} MB "
-                f"(target 500), opens in {opening_s(client, url):.2f} s (target 2)",
+                f"{kind}: ready in {ready_s:.1f} s (target 20), with {peak_mb:.0f} MB in all, "
+                f"{peak_mb - rest_mb:.0f} MB more than at rest (target 500), "
+                f"and opens in {opening_s(client, url):.2f} s (target 2)",
                 flush=True,
             )
             client.delete(url)

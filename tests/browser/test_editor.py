@@ -176,6 +176,7 @@ def test_two_people_at_once_lose_nothing_and_a_reviewer_changes_nothing(served, 
     review = Editor(open_page(served, "reviewer", width=420), call)
     review.press("Control+a", "Delete", "Space")
     expect(review.page.get_by_role("button", name="Stop")).to_be_visible()
+    review.press("Space", "ArrowDown", "Space", "ArrowDown", "Space")
     review.says("in 4 regions. Saved as version 3")
     expect(review.page.get_by_role("button", name="Save marking")).to_have_count(0)
     assert review.page.evaluate("document.documentElement.scrollWidth") <= 420

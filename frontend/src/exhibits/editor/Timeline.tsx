@@ -1,5 +1,12 @@
 import { Loader } from "@mantine/core";
-import { type RefObject, Suspense, useEffect, useEffectEvent, useRef } from "react";
+import {
+  type RefObject,
+  Suspense,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+} from "react";
 
 import { errorMessage } from "../../api/client";
 import { Canvas } from "../../recordings/Canvas";
@@ -119,10 +126,10 @@ function Playhead({ editor, width }: { editor: EditorState; width: number }) {
     const shown = (eachS: number) => editor.view.startS <= eachS && eachS <= editor.view.endS;
     const following = lastS === null || shown(lastS);
     if (following && !shown(timeS)) editor.reveal(region(timeS, timeS));
-    line.current!.dataset.timeS = timeS.toFixed(2);
     return timeS;
   });
-  useEffect(() => {
+  // A layout effect ends with the element, so no frame can come in between.
+  useLayoutEffect(() => {
     let lastS: number | null = null;
     let request = requestAnimationFrame(function tick() {
       lastS = move(lastS);
