@@ -98,16 +98,16 @@ class ServerFolder:
         return real if real.is_relative_to(self._root) else None
 
 
-class _BoundedReads:
+class BoundedReads:
     """zipfile reads a whole index at once, however many entries it claims."""
 
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
+    def __init__(self, file: IO[bytes], max_bytes: int, refusal: str) -> None:
+        self._file, self._max_bytes, self._refusal = file, max_bytes, refusal
         self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
 
     def read(self, size: int = -1, /) -> bytes:
-        if size > _MAX_INDEX_BYTES:
-            raise Refusal(f"The zip lists more than {MAX_FILES:,} files. Import them in parts.")
+        if size > self._max_bytes:
+            raise Refusal(self._refusal)
         return self._file.read(size)
 
 
@@ -146,8 +146,9 @@ class ZipFolder:
 @contextmanager
 def open_zip(file: IO[bytes]) -> Iterator[ZipFolder]:
     size_bytes = file.seek(0, os.SEEK_END)
+    too_many = f"The zip lists more than {MAX_FILES:,} files. Import them in parts."
     try:
-        archive = zipfile.ZipFile(_BoundedReads(file))
+        archive = zipfile.ZipFile(BoundedReads(file, _MAX_INDEX_BYTES, too_many))
     except _ZIP_ERRORS as error:
         raise Refusal("This is not a zip file, or not all of one. Make it again.") from error
     with archive:
