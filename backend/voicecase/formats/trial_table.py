@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from voicecase.engine.errors import Refusal
-from voicecase.engine.validation.trials import ScoredTrials, Trials
+from voicecase.engine.validation.trials import MAX_TRIALS, ScoredTrials, Trials
 from voicecase.formats.cells import Faults, describe, doubtful_labels, read_numbers
 from voicecase.formats.tables import Table, parse_table, read_table, write_csv
 
@@ -40,6 +40,8 @@ def _trials(table: Table) -> Trials:
     values: list[str] = []
     cells: list[str] = []
     for row, cells in table.rows:
+        if len(rows) == MAX_TRIALS:
+            raise Refusal(f"{table.name} has over {MAX_TRIALS:,} trials, which is the limit.")
         rows.append(row)
         questioned.append(sys.intern(cells[first]))
         known.append(sys.intern(cells[second]))
