@@ -4,6 +4,7 @@ import contextlib
 import shutil
 import time
 
+from voicecase.app.reserve import keep_reserve
 from voicecase.app.site import Site
 from voicecase.pipeline.cache import Cache
 
@@ -13,6 +14,7 @@ ABANDONED_AFTER_S = 24 * 3600
 def tidy(site: Site) -> None:
     Cache(site.cache_folder).trim(int(site.settings.cache_limit_mb * (1 << 20)))
     site.files.finish_discards()
+    keep_reserve(site)
     for path in site.scratch_folder.iterdir():
         with contextlib.suppress(FileNotFoundError):
             if time.time() - path.stat().st_mtime < ABANDONED_AFTER_S:

@@ -2,12 +2,15 @@
 
 import logging
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from sqlalchemy import exc
+from starlette.exceptions import HTTPException
 
 from voicecase.app.errors import DISK_FULL, is_disk_full
+from voicecase.app.reserve import release_reserve
 from voicecase.engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -25,7 +28,7 @@ def _describe_invalid(error: RequestValidationError) -> str:
     return "; ".join(describe(each["loc"], each["msg"]) for each in error.errors()[:10])
 
 
-async def _answer(request: Request, error: Exception) -> JSONResponse:
+async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         return problem(getattr(error, "status", 422), str(error))
     if isinstance(error, RequestValidationError):
@@ -35,12 +38,16 @@ async def _answer(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, exc.IntegrityError):
         log.info("a change broke a constraint", exc_info=error)
         return problem(409, "This clashes with something already stored. Reload and try again.")
-    if is_disk_full(error):
+    if is_disk_full(error) or (error.__cause__ and is_disk_full(error.__cause__)):
         log.error("the disk is full")
+        if isinstance(error, exc.OperationalError):  # so that people can log in, and purge
+            release_reserve(request.app.state.site)
         return problem(507, DISK_FULL)
     if isinstance(error, exc.OperationalError | exc.TimeoutError):
         log.error("the database is unavailable", exc_info=error)
         return problem(503, "The database is busy or unavailable. Try again in a moment.")
+    if isinstance(error, HTTPException):  # FastAPI wraps whatever stops it reading a body
+        return await http_exception_handler(request, error)
     raise error
 
 
@@ -49,6 +56,6 @@ async def _answer_fault(request: Request, error: Exception) -> JSONResponse:
 
 
 def answer_problems(app: FastAPI) -> None:
-    for kind in (Refusal, RequestValidationError, exc.SQLAlchemyError, OSError):
+    for kind in (Refusal, RequestValidationError, HTTPException, exc.SQLAlchemyError, OSError):
         app.add_exception_handler(kind, _answer)
     app.add_exception_handler(Exception, _answer_fault)

@@ -40,8 +40,10 @@ class Settings(BaseSettings):
     def environment(self) -> dict[str, str]:
         """The variables that give another process these same settings."""
         return {
-            PREFIX + name.upper(): value if isinstance(value, str) else json.dumps(value)
-            for name, value in self.model_dump(mode="json", exclude_none=True).items()
+            PREFIX + name.upper(): (value or "")
+            if isinstance(value, str | None)
+            else json.dumps(value)
+            for name, value in self.model_dump(mode="json").items()
         }
 
 

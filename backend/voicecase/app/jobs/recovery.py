@@ -14,8 +14,9 @@ from voicecase.app.tables import now
 log = logging.getLogger(__name__)
 
 
-def recover_stale(site: Site) -> None:
-    _recover(site, Job.heartbeat_at < now() - timedelta(seconds=site.settings.job_stale_s))
+def recover_stale(site: Site) -> set[str | None]:
+    """Give the names of the workers that have fallen silent."""
+    return _recover(site, Job.heartbeat_at < now() - timedelta(seconds=site.settings.job_stale_s))
 
 
 def recover_from(site: Site, worker: str, *, crashed: bool) -> None:
@@ -23,10 +24,12 @@ def recover_from(site: Site, worker: str, *, crashed: bool) -> None:
     _recover(site, Job.worker == worker, counts=crashed)
 
 
-def _recover(site: Site, which: ColumnElement[bool], counts: bool = True) -> None:
+def _recover(site: Site, which: ColumnElement[bool], counts: bool = True) -> set[str | None]:
     with site.transaction() as db:
-        lost = db.execute(select(Job.id, Job.token).where(Job.state == "running", which)).all()
-    for job_id, token in lost:
+        lost = db.execute(
+            select(Job.id, Job.token, Job.worker).where(Job.state == "running", which)
+        ).all()
+    for job_id, token, _ in lost:
         with site.transaction() as db:
             if job := states.hold(db, job_id, token):
                 if counts:
@@ -34,6 +37,7 @@ def _recover(site: Site, which: ColumnElement[bool], counts: bool = True) -> Non
                 else:
                     job.attempts -= 1
                 try_again(db, job, "The worker stopped, perhaps for lack of memory")
+    return {worker for _, _, worker in lost}
 
 
 def try_again(db: Session, job: Job, cause: str) -> None:

@@ -14,6 +14,7 @@ from voicecase.app.jobs import recovery, states
 from voicecase.app.jobs.attempt import Attempt, Superseded
 from voicecase.app.jobs.registry import HANDLERS
 from voicecase.app.jobs.tables import Job
+from voicecase.app.reserve import release_reserve
 from voicecase.app.site import Site
 from voicecase.app.tables import now
 from voicecase.engine.errors import Refusal
@@ -76,6 +77,8 @@ def run(attempt: Attempt) -> None:
 def _settle(attempt: Attempt, error: Exception) -> None:
     """If even this cannot be stored, the job goes stale and is recovered."""
     try:
+        if is_disk_full(error):
+            release_reserve(attempt.site)
         with attempt.site.transaction() as db:
             job = states.hold(db, attempt.id, attempt.token)
             if job and isinstance(error, OperationalError) and not is_disk_full(error):

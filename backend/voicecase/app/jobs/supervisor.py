@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Self
 from uuid import uuid4
@@ -78,8 +78,7 @@ class Supervisor:
         tidy_at = time.monotonic()
         while not self._stop.wait(ROUND_S):
             try:
-                self._replace_dead_workers()
-                recovery.recover_stale(self._site)
+                self._replace_workers(silent=recovery.recover_stale(self._site))
                 self._wake_idle_workers()
                 if self._alive_file:
                     self._alive_file.touch()
@@ -89,10 +88,10 @@ class Supervisor:
             except Exception:
                 log.exception("a round of supervision failed")
 
-    def _replace_dead_workers(self) -> None:
+    def _replace_workers(self, silent: Collection[str | None]) -> None:
         for queue, worker in self._workers.items():
-            if (status := worker.process.poll()) is not None:
-                log.error("worker died", extra={"fields": {"worker": worker.name, "exit": status}})
+            if (status := worker.process.poll()) is not None or worker.name in silent:
+                log.error("worker lost", extra={"fields": {"worker": worker.name, "exit": status}})
                 worker.kill()
                 self._workers[queue] = WorkerProcess(self._site, queue)
                 recovery.recover_from(self._site, worker.name, crashed=True)
