@@ -2,7 +2,7 @@ import { Fieldset, NativeSelect, NumberInput, SimpleGrid, Stack } from "@mantine
 import { api, type Schemas } from "../api/client";
 import { Section } from "../components/Section";
 import { ConditionPicker } from "../conditions/ConditionPicker";
-import { type Sides, SIDES, type StepProps, withoutValues } from "./plan";
+import { type Sides, SIDES, type StepProps, withCase, withoutValues } from "./plan";
 
 const NOT_ATTRIBUTES = ["speaker", "session", "condition"];
 
@@ -48,7 +48,11 @@ export function CircumstancesStep({ plan, change }: StepProps) {
           />
         )}
         <Fieldset legend="Like the case">
-          <SideFields {...fields} sides={plan.case} onChange={(sides) => change({ case: sides })} />
+          <SideFields
+            {...fields}
+            sides={plan.case}
+            onChange={(sides) => change(withCase(plan, sides))}
+          />
         </Fieldset>
         {mismatch && (
           <Fieldset legend="Unlike the case">

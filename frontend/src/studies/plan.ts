@@ -43,6 +43,19 @@ export function withoutValues(sides: Sides): Sides {
   };
 }
 
+/** The other data goes along with a change to the case, wherever the two were alike. */
+export function withCase(plan: Plan, sides: Sides): Partial<Plan> {
+  const follow = (side: keyof Sides, key: "value" | "condition_id") => {
+    const own = plan.other[side]?.[key] ?? null;
+    return own === (plan.case[side]?.[key] ?? null) ? sides[side]?.[key] : own;
+  };
+  const other = (side: keyof Sides) => ({
+    value: follow(side, "value"),
+    condition_id: follow(side, "condition_id"),
+  });
+  return { case: sides, other: { questioned: other("questioned"), known: other("known") } };
+}
+
 export function firstPlan(populationId: string): Plan {
   return {
     kind: "mismatch",

@@ -4,11 +4,15 @@ A cell's scores are kept in the cache, so workers can share a study and a stoppe
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
+import numpy as np
+
 from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import System
 from voicecase.pipeline.cache import key_of
@@ -20,6 +24,7 @@ from voicecase.pipeline.training import train
 from voicecase.pipeline.versions import software_versions
 
 _FIRST_STAGES = {"cepstra", "warping_s", "gaussians", "ubm_iterations", "ubm_frames"}
+_KEPT_IN_MEMORY = 32
 
 Test: TypeAlias = tuple[Protocol, Amounts]
 
@@ -50,7 +55,35 @@ def families(cells: Sequence[Cell]) -> list[list[Cell]]:
     return list(grouped.values())
 
 
-def score_cell(
+class Scorer:
+    """Gives cells' scores from the cache, and computes those that are not there."""
+
+    def __init__(self, for_training: Measurer, for_test: Measurer, run: Run) -> None:
+        self._measurers, self._run = (for_training, for_test), run
+        self._recent: dict[str, dict[str, Floats]] = {}
+
+    def work_through(self, cells: Sequence[Cell]) -> None:
+        """A cell that cannot be trained stops no other. `scores` gives its refusal."""
+        for done, cell in enumerate(cells):
+            with suppress(Refusal):
+                self._score(cell, "Training and scoring", done, len(cells))
+            self._run.progress("Training and scoring", done + 1, len(cells))
+
+    def scores(self, cells: Sequence[Cell], test: str) -> Floats:
+        """(trials, cells)"""
+        if len(self._recent) > _KEPT_IN_MEMORY:
+            self._recent.clear()
+        for cell in cells:
+            if cell.identity not in self._recent:
+                self._recent[cell.identity] = self._score(cell, "Training on fewer speakers", 0, 0)
+        return np.column_stack([self._recent[cell.identity][test] for cell in cells])
+
+    def _score(self, cell: Cell, stage: str, done: int, total: int) -> dict[str, Floats]:
+        steady = replace(self._run, progress=lambda *_: self._run.progress(stage, done, total))
+        return _score_cell(cell, *self._measurers, steady)
+
+
+def _score_cell(
     cell: Cell, for_training: Measurer, for_test: Measurer, run: Run
 ) -> dict[str, Floats]:
     """Each test's scores, in the order of its trials."""

@@ -1,11 +1,8 @@
 """Running a study. `conduct` does it all; the other steps let workers do shares of it first."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-import numpy as np
-
-from voicecase.engine.arrays import Floats
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.engine.validation.trials import ScoredTrials
@@ -13,10 +10,9 @@ from voicecase.pipeline.design import Design
 from voicecase.pipeline.preview import counts_of, warnings_of
 from voicecase.pipeline.scoring import describe_exclusions
 from voicecase.pipeline.screening import require_distinct_audio
-from voicecase.pipeline.studies.cells import Cell, families, score_cell
+from voicecase.pipeline.studies.cells import Scorer, families
 from voicecase.pipeline.studies.layout import (
     AnyExperiment,
-    Measured,
     measure,
     measure_share,
     plan,
@@ -61,7 +57,8 @@ def run_cells(study: Study, workspace: Workspace, part: int, parts: int) -> None
     with workspace.running() as run:
         measured = measure(plan(study), workspace, Run(run.threads))
         own = families(measured.experiment.cells(measured.supply))[part::parts]
-        _score(measured, [cell for family in own for cell in family], run)
+        scorer = Scorer(measured.for_training, measured.for_test, run)
+        scorer.work_through([cell for family in own for cell in family])
 
 
 def conduct(study: Study, workspace: Workspace) -> Studied:
@@ -70,19 +67,9 @@ def conduct(study: Study, workspace: Workspace) -> Studied:
         measured = measure(planned, workspace, run)
         require_distinct_audio(measured.facts)
         experiment = measured.experiment
-        found = _score(measured, experiment.cells(measured.supply), run)
-
-        def scores(cells: Sequence[Cell], test: str) -> Floats:
-            columns = []
-            late = [cell for cell in cells if cell.identity not in found]
-            found.update(_score(measured, late, run, "Training again on fewer speakers"))
-            for result in (found[cell.identity] for cell in cells):
-                if isinstance(result, str):
-                    raise Refusal(result)
-                columns.append(result[test])
-            return np.column_stack(columns)
-
-        conclusion = experiment.conclude(measured.supply, scores, run)
+        scorer = Scorer(measured.for_training, measured.for_test, run)
+        scorer.work_through(experiment.cells(measured.supply))
+        conclusion = experiment.conclude(measured.supply, scorer.scores, run)
     unusable = (describe_exclusions(measured.exclusions),) if measured.exclusions else ()
     exclusions = (*measured.exclusions, *planned.exclusions, *experiment.exclusions)
     inputs = {
@@ -100,26 +87,6 @@ def conduct(study: Study, workspace: Workspace) -> Studied:
         versions=software_versions(),
     )
     return Studied(result, conclusion.trials)
-
-
-def _score(
-    measured: Measured, cells: Sequence[Cell], run: Run, stage: str = "Training and scoring"
-) -> dict[str, dict[str, Floats] | str]:
-    """Each cell's scores, or why it could not be trained. That need not end the study."""
-    found: dict[str, dict[str, Floats] | str] = {}
-
-    def progress(inner_stage: str, done: int, total: int) -> None:
-        run.progress(stage, len(found), len(cells))
-
-    for cell in cells:
-        try:
-            found[cell.identity] = score_cell(
-                cell, measured.for_training, measured.for_test, replace(run, progress=progress)
-            )
-        except Refusal as refusal:
-            found[cell.identity] = str(refusal)
-        progress("", 0, 0)
-    return found
 
 
 def _counts(experiment: AnyExperiment) -> StudyCounts:

@@ -63,8 +63,8 @@ def sections(findings: SessionsFindings) -> list[Section]:
         section(
             "Accuracy",
             method,
-            _table(outcomes, "cllr", "Cllr, all trials", 3),
-            _table(outcomes, "cllr_same", "Cllr, same speaker", 3),
+            _table(outcomes, "cllr", "Cllr, all trials"),
+            _table(outcomes, "cllr_same", "Cllr, same speaker"),
             note(f"{PAIRED} A table's intervals are widened so that they hold together at 95%."),
         ),
         section(
@@ -72,8 +72,8 @@ def sections(findings: SessionsFindings) -> list[Section]:
             "The 95% credible interval says how far a log₁₀ ratio moves when the same two speakers "
             "are compared on other speech: ± 1 is a factor of ten. Different-speaker pairs are "
             "many and are shared by both tests, so a difference shows best in same-speaker pairs.",
-            _table(outcomes, "ci95", "Interval, all pairs", 2),
-            _table(outcomes, "ci95_same", "Interval, same speaker", 2),
+            _table(outcomes, "ci95", "Interval, all pairs"),
+            _table(outcomes, "ci95_same", "Interval, same speaker"),
             plots(_scatter(outcomes, ""), _scatter(outcomes, "_same")),
         ),
         section(
@@ -89,9 +89,7 @@ def sections(findings: SessionsFindings) -> list[Section]:
     ]
 
 
-def _table(
-    outcomes: tuple[SessionOutcome, ...], metric: str, title: str, decimals: int
-) -> Table | None:
+def _table(outcomes: tuple[SessionOutcome, ...], metric: str, title: str) -> Table | None:
     return table(
         (
             Column(label=title, share=1.8),
@@ -102,10 +100,10 @@ def _table(
         (
             (
                 each.system,
-                number(getattr(each.within.metrics, metric), decimals),
-                number(getattr(each.between.metrics, metric), decimals),
-                signed(each.differences[metric].value, decimals),
-                interval(each.differences[metric], decimals),
+                cost(getattr(each.within.metrics, metric)),
+                cost(getattr(each.between.metrics, metric)),
+                signed(each.differences[metric].value),
+                interval(each.differences[metric]),
                 "Yes" if each.differences[metric].real else "Not shown",
             )
             for each in outcomes

@@ -29,12 +29,12 @@ def cost(value: float | None) -> str:
     return number(value, 3)
 
 
-def signed(value: float, decimals: int = 3) -> str:
-    return ("+" if round(value, decimals) > 0 else "") + number(value, decimals)
+def signed(value: float) -> str:
+    return ("+" if round(value, 3) > 0 else "") + cost(value)
 
 
-def interval(difference: Difference, decimals: int = 3) -> str:
-    return " to ".join(signed(end, decimals) for end in difference.interval)
+def interval(difference: Difference) -> str:
+    return " to ".join(map(signed, difference.interval))
 
 
 def with_interval(difference: Difference) -> str:
