@@ -1,7 +1,7 @@
 """Which population recordings a plan trains on, and which it tests on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from uuid import UUID
 
 from sqlalchemy.orm import Session
@@ -15,6 +15,8 @@ from voicecase.engine.errors import Refusal
 from voicecase.formats.cells import label_key
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.pipeline.split import split_speakers
+from voicecase.pipeline.studies.settings import Source, Sources
+from voicecase.pipeline.studies.speakers import on_their_sides
 from voicecase.reports.wording import counted, isolated
 
 
@@ -38,7 +40,8 @@ def select(
         side: _own_style(exhibits, side, filtered) if chosen is None else chosen
         for side, chosen in zip(SIDES, (plan.questioned_style, plan.known_style), strict=True)
     }
-    relevant = _in_style(filtered, styles)
+    sources = Sources(**{side: Source(value=style) for side, style in styles.items()})
+    relevant = on_their_sides(filtered, "style", sources)
     if not relevant:
         raise Refusal("No recording passes the filter and has those styles. Loosen the filter.")
     sentences += [
@@ -88,21 +91,6 @@ def _own_style(
     }
     offered = {label_key(style): style for style in sorted(spellings)}
     return offered.get(own.pop(), "") if len(own) == 1 and len(offered) > 1 else ""
-
-
-def _in_style(recordings: Sequence[Recording], styles: dict[Side, str]) -> list[Recording]:
-    """The recordings that can serve on a side, each confined to the sides that it can."""
-    result = []
-    for recording in recordings:
-        style = label_key(recording.attributes.get("style", ""))
-        sides = [
-            side
-            for side in SIDES
-            if recording.side in (None, side) and label_key(styles[side] or style) == style
-        ]
-        if sides:
-            result.append(replace(recording, side=sides[0] if len(sides) == 1 else None))
-    return result
 
 
 def _other_population(
