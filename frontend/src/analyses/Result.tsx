@@ -69,6 +69,9 @@ function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
         <Text fw={600}>{ratio.equivalent}</Text>
       </Stack>
       <List size="sm" spacing={4}>
+        <List.Item>
+          Its log₁₀, which the plot marks, is {ratio.log10_lr.toFixed(2).replace("-", "−")}.
+        </List.Item>
         <List.Item>The validation supports ratios from {ratio.bounds}.</List.Item>
         {ratio.notes.map((note) => (
           <List.Item key={note}>{note}</List.Item>

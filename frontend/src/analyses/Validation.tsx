@@ -36,7 +36,7 @@ export function Validation({ validation, acceptance, withPlot }: Props) {
   return (
     <Section
       title="Validation"
-      description={`How the system did on ${validation.trials}, where the answer was known.`}
+      description={`Tested where the answer was known: ${validation.trials}.`}
     >
       <Stack>
         <Grid gap="xl">

@@ -20,8 +20,9 @@ from voicecase.app.cases.tables import Case
 from voicecase.app.laboratory.service import verbal_scale
 from voicecase.app.populations.selections import withdrawn_count
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
+from voicecase.engine.validation.results import Interval
 from voicecase.pipeline.results import Comparison, ValidationResult
-from voicecase.reports.metrics import METRICS, bounds_in_words
+from voicecase.reports.metrics import METRICS
 from voicecase.reports.validation import VERDICTS, trials_in_words
 from voicecase.reports.wording import number
 
@@ -75,8 +76,8 @@ def _validation(record: AnalysisRecord, result: ValidationResult) -> ValidationV
         measures.append(
             Measure(
                 label="Bounds",
-                value=" to ".join(map(format_lr, metrics.bounds)),
-                meaning="The ratios that these trials can support. A case's is capped at them.",
+                value=_ratio_range(metrics.bounds),
+                meaning="The furthest ratios that these trials support. None beyond is reported.",
             )
         )
     return ValidationView(
@@ -98,9 +99,13 @@ def _ratio(result: Comparison, scale: VerbalScale) -> RatioView:
         log10_lr_unbounded=result.log10_lr_unbounded,
         lr=format_lr(result.log10_lr),
         lr_unbounded=format_lr(result.log10_lr_unbounded),
-        bounds=bounds_in_words(result.bounds),
+        bounds=_ratio_range(result.bounds),
         statement=statement(result.log10_lr),
         equivalent=scale.equivalent(result.log10_lr),
         notes=list(result.notes),
         differences=list(result.differences),
     )
+
+
+def _ratio_range(bounds: Interval) -> str:
+    return " to ".join(map(format_lr, bounds))
