@@ -48,7 +48,7 @@ def test_the_demo_serves_a_finished_synthetic_case_and_leaves_nothing(tmp_path):
                 for role in reversed(ROLES):
                     ok(client.post("/api/login", json={"username": role, "password": password}))
                 assert ok(client.get("/api/site"))["synthetic"]
-                [analysis] = ok(client.get(f"/api/cases/{case_id}/analyses"))
+                [analysis] = ok(client.get(f"/api/cases/{case_id}/analyses"))["in_this_case"]
                 assert 0.02 < analysis["cllr"] < 0.8
                 detail = ok(client.get(f"/api/cases/{case_id}/analyses/{analysis['id']}"))
                 assert detail["comparisons"][0]["ratio"]["log10_lr"] > 0
