@@ -82,10 +82,10 @@ class Lab:
 class LiveLab(Lab):
     """`voicecase serve` and its workers. What they print is in the file `log`."""
 
-    def __init__(self, settings):
+    def __init__(self, settings, log=None):
         super().__init__(settings.model_copy(update={"port": free_port()}))
         self.url = f"http://127.0.0.1:{self.site.settings.port}"
-        self.log = self.site.folder.with_name(f"{self.site.folder.name}.log")
+        self.log = log or self.site.folder.with_name(f"{self.site.folder.name}.log")
         self.start()
 
     def spawn(self, *arguments):
