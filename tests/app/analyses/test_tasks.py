@@ -22,6 +22,17 @@ def test_a_copy_of_the_known_recording_cannot_be_the_questioned_one(new_case, vo
     assert "copy of the other" in analysis["failure"]
 
 
+def test_a_copy_of_a_population_recording_cannot_be_an_exhibit(new_case, manifest, tmp_path):
+    file, speaker = manifest.read_text("utf-8-sig").splitlines()[5].split(",")[:2]
+    samples, rate_hz = soundfile.read(manifest.parent / file)
+    soundfile.write(tmp_path / "copy.mp3", samples[rate_hz:], rate_hz)
+    case = new_case(known=tmp_path / "copy.mp3")
+    failure = ok(case.client.get(case.validate()))["failure"]
+    assert f"copy.mp3 holds the same audio as the population's {file}" in failure
+    without = {"rules": [{"attribute": "speaker", "values": [speaker], "exclude": True}]}
+    assert ok(case.client.get(case.validate(filter=without)))["failure"] is None
+
+
 def test_an_unlike_exhibit_is_flagged_before_acceptance_and_gets_no_lr(new_case, voices, tmp_path):
     samples, rate_hz = soundfile.read(voices["call"])
     spectrum = np.fft.rfft(samples)

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.schemas import AnalysisPlan
 from voicecase.app.analyses.tables import Analysis
 from voicecase.app.cases.schemas import Propositions
 from voicecase.app.populations.selections import frozen, selections_of
+from voicecase.app.populations.tables import SelectionMember
 from voicecase.app.site import site_of
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.conditions.chain import Condition
@@ -105,6 +107,13 @@ class FrozenInputs(Frozen):
 
 def inputs_of(analysis: Analysis) -> FrozenInputs:
     return FrozenInputs.model_validate(analysis.inputs)
+
+
+def selected_recording_ids(db: Session, analysis: Analysis) -> Select[UUID]:
+    """The population recordings that it trains or tests on."""
+    selection_ids = selections_of(db, OWNER_KIND, analysis.id).values()
+    members = select(SelectionMember.recording_id)
+    return members.where(SelectionMember.selection_id.in_(selection_ids))
 
 
 def design_of(db: Session, analysis: Analysis, *, verify: bool) -> Design:

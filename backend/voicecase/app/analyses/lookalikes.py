@@ -3,10 +3,9 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.inputs import OWNER_KIND
+from voicecase.app.analyses.inputs import selected_recording_ids
 from voicecase.app.analyses.tables import Analysis
-from voicecase.app.populations.selections import selections_of
-from voicecase.app.populations.tables import PopulationRecording, SelectionMember
+from voicecase.app.populations.tables import PopulationRecording
 from voicecase.pipeline.results import Lookalike
 
 
@@ -14,12 +13,8 @@ def lookalikes_of(
     db: Session, analysis: Analysis
 ) -> list[tuple[Lookalike, PopulationRecording | None]]:
     """Each with its recording, unless that has been erased since."""
-    selection_ids = selections_of(db, OWNER_KIND, analysis.id).values()
-    selected = (
-        select(PopulationRecording)
-        .join(SelectionMember, SelectionMember.recording_id == PopulationRecording.id)
-        .where(SelectionMember.selection_id.in_(selection_ids))
-    )
+    ids = selected_recording_ids(db, analysis)
+    selected = select(PopulationRecording).where(PopulationRecording.id.in_(ids))
     name, sha256 = PopulationRecording.name, PopulationRecording.sha256
     return [
         (each, db.scalar(selected.where(name == each.name, sha256 == each.sha256).limit(1)))

@@ -7,6 +7,7 @@ from uuid import UUID
 from sqlalchemy.orm import Session
 
 from voicecase.app.analyses import custody
+from voicecase.app.analyses.copies import require_no_copy
 from voicecase.app.analyses.inputs import FrozenExhibit, design_of, inputs_of
 from voicecase.app.analyses.tables import Analysis, StoredComparison
 from voicecase.app.audit import service as audit
@@ -50,7 +51,9 @@ def measure_exhibits(job: Attempt) -> None:
         inputs, design = inputs_of(analysis), design_of(db, analysis, verify=False)
     questioned, known = _heard(job, inputs.on("questioned")), _heard(job, inputs.on("known"))
     amounts = amounts_of(design.systems, questioned, known, job.workspace())
+    exhibits = read_exhibits(questioned, known, job.workspace())
     with job.transaction() as db:
+        require_no_copy(db, _analysis(db, job), exhibits)
         _analysis(db, job).amounts = {side: dict(each) for side, each in amounts.items()}
     parts = min(MOST_PARTS, math.ceil((len(design.train) + len(design.test)) / RECORDINGS_A_PART))
     verb = "Simulating and measuring" if design.conditions else "Measuring"

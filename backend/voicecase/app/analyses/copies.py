@@ -1,0 +1,37 @@
+"""Catches an exhibit that is in the population as another file: trimmed, spliced or re-encoded."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from voicecase.app.analyses.inputs import selected_recording_ids
+from voicecase.app.analyses.tables import Analysis
+from voicecase.app.populations.imports.measuring import unpack
+from voicecase.app.populations.tables import PopulationRecording, RecordingFingerprint
+from voicecase.engine.audio.fingerprint import VERSION, find_copies, fingerprint
+from voicecase.engine.errors import Refusal
+from voicecase.pipeline.exhibits import Exhibit
+
+BATCH = 200
+
+
+def require_no_copy(db: Session, analysis: Analysis, exhibits: Sequence[Exhibit]) -> None:
+    own = [fingerprint(speech.waveform) for _, _, speech in exhibits]
+    stored = (
+        select(PopulationRecording.name, PopulationRecording.speaker, RecordingFingerprint.peaks)
+        .join(RecordingFingerprint, RecordingFingerprint.recording_id == PopulationRecording.id)
+        .where(PopulationRecording.id.in_(selected_recording_ids(db, analysis)))
+        .where(RecordingFingerprint.version == VERSION)
+        .order_by(PopulationRecording.name)
+    )
+    with db.execute(stored.execution_options(yield_per=BATCH)) as rows:
+        for batch in rows.partitions():
+            for one, other in find_copies([*own, *(unpack(row.peaks) for row in batch)]):
+                if one < len(own) <= other:
+                    copy = batch[other - len(own)]
+                    raise Refusal(
+                        f"{exhibits[one][1].name} holds the same audio as the population's "
+                        f"{copy.name}. The speakers of a case must be outside the population: "
+                        f"start a new analysis, with a filter that leaves out {copy.speaker}."
+                    )
