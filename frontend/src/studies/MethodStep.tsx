@@ -3,7 +3,7 @@ import { api } from "../api/client";
 import { Section } from "../components/Section";
 import { SystemPicker } from "../models/SystemPicker";
 import { GridEditor } from "./GridEditor";
-import type { StepProps } from "./plan";
+import { NO_GRID, type StepProps } from "./plan";
 
 const MOST_REPEATS = 20;
 const MOST_POINTS = 12;
@@ -39,11 +39,7 @@ export function MethodStep({ plan, change }: StepProps) {
             aria-label="Settings"
             value={gridded ? "grid" : "usual"}
             onChange={(value) =>
-              change(
-                value === "grid"
-                  ? { grid: preset ?? [], systems: ["thesis"] }
-                  : { grid: [], systems: ["ivector"] },
-              )
+              change(value === "grid" ? { grid: preset ?? [], systems: ["thesis"] } : NO_GRID)
             }
           >
             <Stack gap="xs">

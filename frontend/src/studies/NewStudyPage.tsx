@@ -12,7 +12,16 @@ import { PopulationFilter } from "../populations/PopulationFilter";
 import { CircumstancesStep } from "./CircumstancesStep";
 import { MethodStep } from "./MethodStep";
 import { Outlook } from "./Outlook";
-import { CRUMBS, firstPlan, type Kind, KINDS, type Plan, useMayStart, withoutValues } from "./plan";
+import {
+  CRUMBS,
+  firstPlan,
+  type Kind,
+  KINDS,
+  NO_GRID,
+  type Plan,
+  useMayStart,
+  withoutValues,
+} from "./plan";
 
 export default function NewStudyPage() {
   if (!useMayStart()) return <Navigate to="/studies" replace />;
@@ -78,7 +87,9 @@ function Planner({ initial, populations }: Props) {
               <Radio.Group
                 aria-label="Kind of study"
                 value={plan.kind}
-                onChange={(kind) => change({ kind: kind as Kind, grid: [] })}
+                onChange={(kind) =>
+                  change({ kind: kind as Kind, ...(plan.grid.length > 0 && NO_GRID) })
+                }
               >
                 <Stack gap="sm">
                   {Object.entries(KINDS).map(([kind, { name, question, needs }]) => (

@@ -31,6 +31,8 @@ export const KINDS: Record<Kind, { name: string; question: string; needs: string
   },
 };
 
+export const NO_GRID: Partial<Plan> = { grid: [], systems: ["ivector"] };
+
 export const SIDES = [
   { side: "questioned", label: "Questioned" },
   { side: "known", label: "Known" },

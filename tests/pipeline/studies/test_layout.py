@@ -49,7 +49,7 @@ def test_speakers_keep_to_one_role():
     study = study_of("sessions", TRAIN, TEST)
     assert "s100" in preview(replace(study, train=TRAIN + TEST[:1])).refusal
     assert "s100" in preview(replace(study, development=described(range(91, 101)))).refusal
-    assert "9 development speakers" in preview(replace(study, train=TRAIN[: 9 * 6])).refusal
+    assert "development leaves 6 for" in preview(replace(study, train=TRAIN[: 16 * 6])).refusal
 
 
 def test_values_are_read_as_people_type_them():

@@ -8,7 +8,7 @@ from voicecase.formats.cells import label_key
 from voicecase.pipeline.cache import key_of
 from voicecase.pipeline.protocol import MIN_TEST_SPEAKERS
 from voicecase.pipeline.recording import SIDES, Recording
-from voicecase.pipeline.screening import some_of
+from voicecase.pipeline.screening import MIN_TRAINING_SPEAKERS, some_of
 from voicecase.pipeline.split import split_speakers
 from voicecase.pipeline.studies.settings import Sources, Study, StudySettings
 
@@ -71,6 +71,12 @@ def with_development(study: Study) -> Study:
     if study.development or not needs_development(study.settings):
         return study
     train, development = _set_apart(study.train, study.settings, 2, _AMPLE_DEVELOPMENT_SPEAKERS)
+    if (left := len(speakers_of(train))) < MIN_TRAINING_SPEAKERS and development:
+        raise Refusal(
+            f"Setting {len(speakers_of(development))} speakers apart for development leaves {left} "
+            f"for training. This study needs {MIN_TRAINING_SPEAKERS} training, {MIN_TEST_SPEAKERS} "
+            f"development and {MIN_TEST_SPEAKERS} test speakers at least. Add speakers."
+        )
     return replace(study, train=train, development=development)
 
 
