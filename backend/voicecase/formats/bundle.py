@@ -16,6 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen
+from voicecase.formats.folders import BoundedReads
 
 VERSION = 1
 INDEX = "bundle.json"
@@ -26,6 +27,7 @@ MAX_EXPANSION = 20
 EXPANSION_ALLOWANCE_BYTES = 256 * 2**20
 TEXT_SUFFIXES = (".json", ".csv", ".txt")
 CHUNK_BYTES = 2**20
+TOO_MANY = f"The bundle holds more than {MAX_FILES:,} files, which is the limit."
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
@@ -62,7 +64,7 @@ def unpack_bundle(source: Path | IO[bytes], folder: Path) -> Unpacked:
     with source.open("rb") if isinstance(source, Path) else source as file:
         whole, size_bytes = _copy(file, None), file.tell()
         try:
-            archive = zipfile.ZipFile(file)
+            archive = zipfile.ZipFile(BoundedReads(file, MAX_INDEX_BYTES, TOO_MANY))
         except DAMAGE as error:
             raise Refusal(
                 "This is not a case bundle, or it was cut short: it does not open as a zip archive."
@@ -91,7 +93,7 @@ def _entry(name: str) -> zipfile.ZipInfo:
 def _members(archive: zipfile.ZipFile, size_bytes: int) -> dict[str, zipfile.ZipInfo]:
     entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
     if len(entries) > MAX_FILES:
-        raise Refusal(f"The bundle holds more than {MAX_FILES:,} files, which is the limit.")
+        raise Refusal(TOO_MANY)
     unpacked_bytes = sum(entry.file_size for entry in entries)
     if unpacked_bytes > MAX_EXPANSION * size_bytes + EXPANSION_ALLOWANCE_BYTES:
         raise Refusal(

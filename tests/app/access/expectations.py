@@ -27,7 +27,8 @@ TABLE = (
         LOGGED_IN,
         """log_out read_own_account change_own_password list_own_credentials create_api_token
         list_people list_jobs get_laboratory get_logo list_systems list_token_rules
-        list_conditions list_step_options list_sounds play_sound""",
+        list_conditions list_step_options list_sounds play_sound list_studies get_study
+        get_study_report download_study_report download_study_figure download_study_file""",
     ),
     ({"owner"}, "revoke_own_credential"),  # the credential is the owner's
     (
@@ -44,9 +45,13 @@ TABLE = (
     (
         ADMINS | PRACTITIONERS,
         """list_populations get_population list_population_attributes get_population_coverage
-        search_population play_population_recording save_condition simulate_sample upload_sound""",
+        search_population play_population_recording save_condition simulate_sample upload_sound
+        get_thesis_grid preview_study start_study""",
     ),
-    (ADMINS | {"owner"}, "edit_condition delete_condition delete_sound"),  # the owner added them
+    (
+        ADMINS | {"owner"},
+        "edit_condition delete_condition delete_sound delete_study",
+    ),  # the owner's
     (PRACTITIONERS | REVIEWERS, "list_cases"),
     (PRACTITIONERS, "open_case word_propositions import_bundle"),
     (REVIEWERS, "list_reviews"),

@@ -7,14 +7,17 @@ from PIL import Image
 
 from tests.app.access.expectations import CALLERS
 from tests.support.lab import ok
+from tests.support.populations import import_population
 from tests.support.reports import CaseReport, compared_case
+from tests.support.studies import voices_manifest
 from voicecase.app.analyses.tables import Analysis
+from voicecase.reports.document import Document
 
 REFERENCE = "Private-4711"
 
 
 class Scene:
-    def __init__(self, stock):
+    def __init__(self, stock, folder):
         self.lab, population_id, voices = stock
         self.clients = {
             caller: self.lab.client(*roles, username=f"the-{caller}" if roles else None)
@@ -48,6 +51,18 @@ class Scene:
             condition = owner.post("/api/conditions", params=params, json=chain)
             return {"sound_id": ok(sound)["id"], "condition_id": ok(condition)["id"]}
 
+        studied = import_population(self.lab, voices_manifest(folder, range(32), duration_s=9), "A")
+        plan = {"kind": "sessions", "population_id": studied, "systems": ["gmm-ubm"]}
+        study_id = ok(owner.post("/api/studies", json=plan))["id"]
+        self.lab.run_jobs()
+        study = ok(owner.get(f"/api/studies/{study_id}"))
+        assert study["status"] == "finished", study["failure"]
+        document = Document.model_validate(ok(owner.get(f"/api/studies/{study_id}/report")))
+        self.names = {
+            "download_analysis_figure": "tippett",
+            "download_study_figure": document.figures()[0].name,
+            "download_study_file": study["downloads"][0],
+        }
         self.within_the_case = conditions(case_id=case.id)
         self.importing = importing
         self.values = conditions() | {
@@ -63,7 +78,8 @@ class Scene:
             "credential_id": ok(owner.get("/api/me/credentials"))[0]["id"],
             **{"version": 1, "place": 0, "channel": 1, "level": 0, "index": 0},
             **{"start_s": 1, "end_s": 2, "root": "none", "format": "svg", "kind": "svg"},
-            **{"name": "case", "figure_name": "tippett-1"},
+            "figure_name": "tippett-1",
+            "study_id": study_id,
         }
         self.bodies = {
             "create_first_admin": {
@@ -83,8 +99,7 @@ class Scene:
         values = self.values | changes
         if "/import" in path:
             values["population_id"] = self.importing
-        if "/analyses/" in path:
-            values["name"] = "tippett"
+        values["name"] = self.names.get(definition["operationId"], "case")
         wanted = [each for each in definition.get("parameters", []) if each["in"] == "query"]
         query = {
             each["name"]: values[each["name"]]

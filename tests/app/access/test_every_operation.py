@@ -24,7 +24,8 @@ READS_WITHOUT_AN_ANSWER = {
 @pytest.fixture(scope="module")
 def scene(new_lab, shared, tmp_path_factory):
     """Only reads are committed, so the scene stays the same for all callers and no job starts."""
-    scene = Scene(stocked_lab(new_lab, shared, tmp_path_factory.getbasetemp()))
+    stock = stocked_lab(new_lab, shared, tmp_path_factory.getbasetemp())
+    scene = Scene(stock, tmp_path_factory.mktemp("voices"))
     site = scene.lab.site
 
     def undone(request: Request):
