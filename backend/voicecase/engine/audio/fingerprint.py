@@ -184,7 +184,7 @@ def _likeness(first: Ints, second: Ints, offsets: Ints) -> float:
             best = max(best, min(_share(side, _STRETCH) for side in sides))
         if best >= _MIN_SHARE:
             return best
-        spliced |= _in_runs(recurs)
+        spliced |= _piece(recurs)
     if spliced.sum() < 3 * _MIN_PEAKS:
         return best
     return max(best, _share(spliced[loud], _SPLICE_STRETCH))
@@ -210,6 +210,9 @@ def _recurring(peaks: Ints, other: Ints, offset: int) -> tuple[Mask, Mask]:
     return recurs, (peaks & 1 == 1) & (frames >= other[0] >> 8) & (frames <= other[-1] >> 8)
 
 
-def _in_runs(recurs: Mask) -> Mask:
-    """Peaks that recur along with most of their neighbours, as chance does not bring about."""
-    return recurs & (np.convolve(recurs, np.ones(7))[3:-3] >= 4)
+def _piece(recurs: Mask) -> Mask:
+    """The peaks that recur along with most of their neighbours, if they form one whole piece."""
+    in_runs = recurs & (np.convolve(recurs, np.ones(7))[3:-3] >= 4)
+    places = np.flatnonzero(in_runs)
+    is_whole = len(places) > 0 and _share(recurs[places[0] : places[-1] + 1], _STRETCH) > 0
+    return in_runs & is_whole
