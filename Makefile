@@ -37,9 +37,11 @@ format: .venv/installed-dev $(MODULES)
 types: .venv/installed $(MODULES)  ## After changing the API
 	$(BIN)/python -m voicecase.app.openapi | npm --prefix frontend run --silent types -- --output src/api/schema.d.ts
 
-migration: .venv/installed  ## After changing a table: make migration NAME="Add a note to cases"
+migration: .venv/installed-dev  ## After changing a table: make migration NAME="Add a note to cases"
 	export VOICECASE_DATA="$$(mktemp -d)" VOICECASE_DATABASE_URL= && $(BIN)/voicecase migrate && \
-	  $(BIN)/alembic revision --autogenerate --message "$(NAME)" && rm -r "$$VOICECASE_DATA"
+	  $(BIN)/alembic revision --autogenerate --message "$(NAME)" \
+	    --rev-id $$(printf %04d $(words next $(wildcard alembic/versions/*.py))) && rm -r "$$VOICECASE_DATA"
+	$(BIN)/ruff check --fix-only alembic && $(BIN)/ruff format alembic
 
 constraints: .venv/installed-dev  ## Pin the versions that are installed now
 	$(PIP) freeze --exclude-editable > constraints.txt
