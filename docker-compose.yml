@@ -14,7 +14,7 @@ x-voicecase: &voicecase
   environment:
     VOICECASE_DATABASE_URL: postgresql://voicecase@postgres/voicecase
     VOICECASE_BROKER_URL: redis://redis/0
-    VOICECASE_PUBLIC_URL: ${VOICECASE_PUBLIC_URL:-http://localhost:${VOICECASE_PORT:-8000}}
+    VOICECASE_PUBLIC_URL: ${VOICECASE_PUBLIC_URL:-http://localhost:8000}
     VOICECASE_WORKER_THREADS: ${VOICECASE_WORKER_THREADS:-}
     VOICECASE_CACHE_LIMIT_MB: ${VOICECASE_CACHE_LIMIT_MB:-}
     VOICECASE_MAX_UPLOAD_MB: ${VOICECASE_MAX_UPLOAD_MB:-}
@@ -61,7 +61,7 @@ services:
     restart: unless-stopped
     command: [voicecase, serve, --host, 0.0.0.0, --no-workers]
     depends_on: *after-migration
-    ports: ["127.0.0.1:${VOICECASE_PORT:-8000}:8000"]
+    ports: ["127.0.0.1:8000:8000"]
     healthcheck:
       test:
         - CMD
