@@ -43,7 +43,7 @@ def test_a_practitioner_runs_a_mismatch_study_on_real_workers(live, open_page, t
     page.get_by_role("link", name="Start a similar study").click()
     expect(page.get_by_label("T rank, row 2")).to_have_value("6")
     page.goto("/studies")
-    expect(page.get_by_role("row", name="Calls against chat")).to_contain_text("mismatch")
+    expect(page.get_by_role("row", name="Calls against chat")).to_contain_text("Must the data")
     assert_accessible(page)
     page.get_by_role("link", name="Calls against chat").click()
     page.get_by_role("button", name="Delete").click()

@@ -13,6 +13,7 @@ from voicecase.reports.studies.tables import data_files
 WORSE = Difference(value=0.2, interval=(0.1, 0.3))
 BETTER = Difference(value=-0.2, interval=(-0.3, -0.1))
 UNCLEAR = Difference(value=0.2, interval=(-0.1, 0.5))
+SLIGHT = Difference(value=0.01, interval=(-0.03, 0.05))
 TINY = Difference(value=0.004, interval=(0.001, 0.01))
 
 
@@ -56,7 +57,8 @@ def test_tippett_bands_are_the_credible_interval(examples):
 @pytest.mark.parametrize(
     ("both", "training", "calibration", "words"),
     [
-        (UNCLEAR, UNCLEAR, UNCLEAR, "No effect"),
+        (SLIGHT, SLIGHT, SLIGHT, "No effect"),
+        (UNCLEAR, SLIGHT, SLIGHT, "cannot tell"),
         (WORSE, BETTER, WORSE, "worse"),
         (UNCLEAR, WORSE, UNCLEAR, "worse"),
         (BETTER, BETTER, UNCLEAR, "better"),

@@ -146,7 +146,7 @@ def _exclusions(result: StudyResult) -> Section:
 
     return section(
         "Exclusions",
-        bullets(f"{reason} Left out: {shown(excluded)}." for reason, excluded in names.items())
+        bullets(f"{shown(excluded)}: {reason}" for reason, excluded in names.items())
         or "No recording or trial was left out.",
     )
 

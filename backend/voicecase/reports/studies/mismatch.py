@@ -52,6 +52,13 @@ _SHORT_NAMES = {
     "lda_dimensions": "LDA dim.",
     "plda_iterations": "PLDA iter.",
 }
+_LARGE = 0.25
+"""In Cllr. A study that could have missed this much has not looked hard enough to find nothing."""
+_ABBREVIATIONS = (
+    "The settings size and train the system's stages. Gauss.: Gaussians in the background model "
+    "(UBM). T: the i-vector extractor. LDA: the projection. PLDA: the scoring model. Iter.: "
+    "iterations. Dim.: dimensions."
+)
 LIMITATIONS = (
     "The designs are compared under one row of settings, on training sets of one size. More data "
     "of either kind could change the answer.",
@@ -72,8 +79,11 @@ def statement(cause: Cause, difference: Difference) -> str:
 def finding(findings: MismatchFindings) -> Finding:
     row = findings.rows[findings.chosen - 1]
     real = [each.value for each in findings.differences.values() if each.real]
+    worst = max(each.interval[1] for each in findings.differences.values())
     if not real:
-        value = "No effect of the mismatch was found"
+        value = (
+            "No effect of the mismatch was found" if worst < _LARGE else "These data cannot tell"
+        )
     elif findings.differences["both"].real or min(real) > 0 or max(real) < 0:
         harmful = (
             findings.differences["both"].value if findings.differences["both"].real else real[0]
@@ -83,6 +93,8 @@ def finding(findings: MismatchFindings) -> Finding:
         value = "The mismatch had opposite effects on training and calibration"
     costs = listed(f"{cost(row.designs[design].cllr)} {design}" for design in DESIGNS)
     text = [f"Cllr was {costs}.", *(statement(*each) for each in findings.differences.items())]
+    if not real:
+        text.append(f"A loss of up to {cost(worst)} is not ruled out.")
     if useless := [design for design in DESIGNS if row.designs[design].cllr >= 1]:
         text.append(f"At a Cllr of 1 or more, {listed(useless)} gave no useful information.")
     if len(findings.rows) > 1:
@@ -186,6 +198,7 @@ def _grid(findings: MismatchFindings) -> Section:
                 for row, own in zip(rows, cells, strict=True)
             ),
         ),
+        note(_ABBREVIATIONS) if set(names) <= set(_SHORT_NAMES) else None,
         bullets(f"Row {row.number} is not ranked. {row.refusal}" for row in rows if row.refusal),
         plots(_grid_figure([row for row in rows if row.designs])),
     )
