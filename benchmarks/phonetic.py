@@ -58,6 +58,7 @@ def main() -> None:
     train, test = ([r for r in clean if r.attributes["subset"] == s] for s in ("train", "test"))
     result = run("Clean", train, test, given.cache)
     costs = [each.cllr for each in result.systems]
+    assert result.evaluation.metrics.cllr is not None
     gap = result.evaluation.metrics.cllr - min(costs)
     print(f"  Worst system {max(costs):.3f} (target under 1)")
     print(f"  Fusion less the best system {gap:+.3f} (target {FUSION_MARGIN:+} at most)")
