@@ -87,9 +87,8 @@ METRICS: tuple[tuple[str, str, Callable[[float | None], str], str], ...] = (
 
 INTERVALS = (
     "Each 95% interval shows how much the figure depends on which speakers happened to be tested. "
-    "It comes from drawing the speakers again at random many times (a bootstrap). That tends to "
-    "flatter Cllr min, so its interval leans low and the calibration loss's leans high. A dash "
-    "means that no interval was computed."
+    "It comes from drawing the speakers again at random many times (a bootstrap). A dash means "
+    "that no interval was computed."
 )
 
 

@@ -27,7 +27,7 @@ function DataTable({ table, label }: { table: Schemas["Table"]; label: string })
   const align = (place: number) => (table.columns[place]?.numeric ? "right" : "left");
   return (
     <div className={classes.scroller} tabIndex={0} role="group" aria-label={`Table: ${label}`}>
-      <Table layout="fixed" className={wordy ? classes.wordy : classes.figures}>
+      <Table layout={wordy ? "fixed" : "auto"} className={wordy ? classes.wordy : classes.figures}>
         <Table.Thead>
           <Table.Tr>
             {table.columns.map((column, place) => (
