@@ -65,12 +65,12 @@ def main(bench: Path, rows: list[int]) -> None:
     print("row  matched  mismatched  mixed  ranked")
     for row in result.findings.rows:
         costs = "".join(f"{each.cllr:9.3f}" for each in row.designs.values())
-        print(f"{row.number:3}{costs}  {row.refusal or row.rank}")
+        print(f"{row.number:3}{costs}  {row.refusal or row.rank or 1}")
     print(study_finding(result).text)
     print(
-        f"{len(result.findings.rows)} rows in three designs: {minutes:.1f} minutes (target under "
-        f"{TARGET_MIN} for 18 rows on 2 cores), {usage.ru_utime + usage.ru_stime:.0f} s of CPU, "
-        f"{usage.ru_maxrss / 2**20:.1f} GB"
+        f"{len(result.findings.rows)} of 18 rows: {minutes:.1f} minutes (target under "
+        f"{TARGET_MIN} for all on 2 cores), {usage.ru_utime + usage.ru_stime:.0f} s of CPU "
+        f"besides decoding, {usage.ru_maxrss / 2**20:.1f} GB"
     )
 
 
