@@ -72,7 +72,7 @@ def test_a_cache_that_is_damaged_or_emptied_midway_changes_nothing(corpus, tmp_p
         if (stage, done) == ("Measuring training speech", total):
             for path in list(tmp_path.glob("recordings/*/*"))[::3]:
                 path.write_bytes(path.read_bytes()[:-9])
-        elif stage.startswith("Training i-vector system 4") and done == 5:
+        elif (stage, done) == ("Aligning training speech", 5):
             shutil.rmtree(tmp_path / "recordings", ignore_errors=True)
 
     again = validate(corpus.design, Workspace(tmp_path, progress=sabotage))

@@ -2,8 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -38,17 +39,24 @@ class Run:
 
         Only a few results wait at any time, which bounds memory.
         """
+        pooled = self._pooled(work, items) if self.threads > 1 else (work(i) for i in items)
+        with closing(pooled):  # so that no work goes on after a failure or a cancellation
+            for done, result in enumerate(pooled, 1):
+                if stage:
+                    self.progress(stage, done, len(items))
+                yield result
+
+    def _pooled(
+        self, work: Callable[[Item], Result], items: Sequence[Item]
+    ) -> Generator[Result, None, None]:
         waiting: deque[Future[Result]] = deque()
         pool = ThreadPoolExecutor(self.threads)
         try:
-            started = 0
-            for done in range(len(items)):
-                while started < len(items) and len(waiting) < 3 * self.threads:
-                    waiting.append(pool.submit(work, items[started]))
-                    started += 1
-                result = waiting.popleft().result()
-                if stage:
-                    self.progress(stage, done + 1, len(items))
-                yield result
+            for item in items:
+                waiting.append(pool.submit(work, item))
+                if len(waiting) > 3 * self.threads:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)

@@ -16,6 +16,11 @@ from voicecase.formats.settings_file import read_toml
 from voicecase.pipeline.recording import Recording
 
 
+def file_recording(path: Path) -> Recording:
+    """A whole file as an exhibit. `dataclasses.replace` gives it a channel or regions."""
+    return Recording(path.name, path, file_sha256(path))
+
+
 def manifest_recordings(path: Path) -> list[Recording]:
     """A manifest's recordings, with the marked speech and the tokens of their annotations."""
     files = LocalFiles(path.parent)

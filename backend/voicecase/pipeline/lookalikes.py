@@ -28,7 +28,7 @@ def lookalikes(
     for_training, for_test = measurers(design, workspace)
     amounts = {each.name: each.amounts["known"] for each in system.validity.systems}
     heard = [Take(recording, "known").speech({}) for recording in known]
-    found = []
+    found: list[tuple[float, Recording]] = []
     with workspace.running() as run:
         suspect = [
             represent(

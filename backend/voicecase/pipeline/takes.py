@@ -54,7 +54,9 @@ class Take:
 
         if self.condition:
             stored = shelf.remember(self.key, degraded) if shelf else degraded()
-            waveform = Waveform(stored["pcm"] / np.float32(32767), int(stored["sample_rate_hz"]))
+            waveform = Waveform(
+                (stored["pcm"] / 32767).astype(np.float32), int(stored["sample_rate_hz"])
+            )
         else:
             waveform = self._read(_MAX_RATE_HZ)
         active, tokens = speech.detect_speech(waveform), tuple(sorted(self.recording.tokens))

@@ -81,7 +81,7 @@ def test_the_back_end_shrinks_more_for_less_data_and_removes_each_sides_shift():
         scores = back_end.scores(model, questioned[:50] + shift, known[:50])
         assert (scores.argmax(axis=1) == np.arange(50)).mean() > 0.9
         shrinkage.append(model["shrinkage"])
-    assert (shrinkage[0] > 0.8).all() and (shrinkage[1] < 0.2).all()
+    assert np.ravel(shrinkage) == pytest.approx([40 / 52, 28 / 40, 40 / 440, 28 / 428])
 
 
 def test_one_session_per_speaker_is_refused():

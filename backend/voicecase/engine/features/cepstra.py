@@ -43,11 +43,11 @@ def with_deltas(static: Floats, speech: Mask, deltas: int, reach: int) -> Floats
     """The speech frames, each followed by its slopes."""
     orders = [static]
     for _ in range(deltas):
-        orders.append(_delta(orders[-1], reach))
+        orders.append(delta(orders[-1], reach))
     return np.concatenate(orders, axis=-1).compress(speech, axis=0)
 
 
-def _delta(features: Floats, reach: int) -> Floats:
+def delta(features: Floats, reach: int) -> Floats:
     """The slope of a line fitted through each frame's neighbours."""
     padded = np.concatenate([features[:1]] * reach + [features] + [features[-1:]] * reach)
     count, scale = len(features), 2 * sum(lag**2 for lag in range(reach + 1))

@@ -16,6 +16,7 @@ from voicecase.engine.settings import Frozen
 
 SIDES = ("questioned", "known")
 _SIDE_PRIOR = 5  # recordings' worth of belief that a side is like the rest
+_LEAST_COHORT, _MOST_COHORT = 20, 2000
 
 
 def side_weights(sides: Texts) -> Floats:
@@ -31,18 +32,24 @@ def side_numbers(sides: Texts) -> Ints:
 
 
 class BackEnd(Frozen):
-    between_prior: float = Field(2.0, gt=0, description="k, for the between-speaker covariance.")
-    within_prior: float = Field(1.5, gt=0, description="k, for the within-speaker covariance.")
+    between_prior: float = Field(1.0, gt=0, description="k, for the between-speaker covariance.")
+    within_prior: float = Field(0.7, gt=0, description="k, for the within-speaker covariance.")
+    cohort_share: float = Field(
+        0,
+        ge=0,
+        le=1,
+        description="Adaptive S-norm against this share of the training recordings. 0 is none.",
+    )
 
     def train(
-        self, vectors: Floats, frames: Floats, speakers: Texts, sides: Texts, copies: int = 1
+        self, vectors: Floats, amounts: Floats, speakers: Texts, sides: Texts, copies: int = 1
     ) -> Arrays:
         """`copies` is how many artificial speakers stand for each real one, which count once."""
         vectors = length_normalised(vectors.astype(float))
         centres = side_weights(sides) @ vectors
         vectors = length_normalised(vectors - centres[side_numbers(sides)])
         # Short recordings give noisy vectors, and count for less.
-        weights = np.sqrt(np.minimum(frames / np.percentile(frames, 60), 1))
+        weights = np.sqrt(np.minimum(amounts / np.percentile(amounts, 60), 1))
         _, number, counts = np.unique(speakers, return_inverse=True, return_counts=True)
         totals, means = np.bincount(number, weights), np.zeros((len(counts), vectors.shape[1]))
         np.add.at(means, number, vectors * weights[:, None])
@@ -54,14 +61,32 @@ class BackEnd(Frozen):
         priors = np.array([self.between_prior, self.within_prior]) * vectors.shape[1]
         shrinkage = priors / (priors + np.array([len(counts), (counts - 1).sum()]) / copies)
         plda = Plda(np.zeros(len(within)), *map(_shrunk, (between, within), shrinkage))
-        return {**plda.arrays(), "centres": centres, "shrinkage": shrinkage}
+        model = {**plda.arrays(), "centres": centres, "shrinkage": shrinkage}
+        if self.cohort_share:
+            for side in SIDES:
+                own = (sides == side) | (sides == "")
+                cohort = vectors[own] if own.sum() >= _LEAST_COHORT else vectors
+                model[f"{side} cohort"] = cohort[:: -(-len(cohort) // _MOST_COHORT)]
+        return model
 
     def scores(self, model: Arrays, questioned: Floats, known: Floats) -> Floats:
         first, second = (
             length_normalised(length_normalised(vectors.astype(float)) - centre)
             for vectors, centre in zip((questioned, known), model["centres"], strict=False)
         )
-        return Plda.of(model).scores(first, second)
+        plda = Plda.of(model)
+        scores = plda.scores(first, second)
+        if not self.cohort_share:
+            return scores
+        rows = self._standardised(scores, plda.scores(first, model["known cohort"]))
+        columns = self._standardised(scores.T, plda.scores(second, model["questioned cohort"]))
+        return (rows + columns.T) / 2
+
+    def _standardised(self, scores: Floats, cohort: Floats) -> Floats:
+        """Each row's scores against the highest of its cohort scores."""
+        count = max(_LEAST_COHORT, round(self.cohort_share * cohort.shape[1]))
+        nearest = np.sort(cohort, axis=1)[:, -count:]
+        return (scores - nearest.mean(axis=1)[:, None]) / nearest.std(axis=1)[:, None]
 
     def choices(self, model: Arrays) -> dict[str, str]:
         between, within = model["shrinkage"]

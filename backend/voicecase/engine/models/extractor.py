@@ -4,14 +4,17 @@
   same Gaussians whatever the channel did to it.
 - Statistics are centred on their own side's means.
 - T is the principal components of F/√N, over short pieces of the training recordings.
+
+Moments are `Gmm.moments` of order 1, one for each recording or piece.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.linalg import eigh, qr
+from scipy.linalg import eigh
 
-from voicecase.engine.arrays import Arrays, Floats, Ints
+from voicecase.engine.arrays import Arrays, Floats, Ints, Texts
+from voicecase.engine.models.back_end import side_numbers, side_weights
 from voicecase.engine.models.gmm import Gmm, em_step, train_gmm
 from voicecase.engine.models.total_variability import Rows, Statistics, TotalVariability
 from voicecase.engine.run import Run
@@ -19,7 +22,7 @@ from voicecase.engine.run import Run
 _UBM_ITERATIONS = 6
 _RELEVANCE = 8  # frames
 _SPARE_DIRECTIONS = 60
-_POWER_ITERATIONS = 3
+_POWER_ITERATIONS = 2
 
 
 def train_aligner(frames: Floats, gaussians: int, softness: float, run: Run) -> Arrays:
@@ -30,34 +33,46 @@ def train_aligner(frames: Floats, gaussians: int, softness: float, run: Run) -> 
     return {**soft.arrays(), "spread": em_step(soft, frames, ubm.variances / 10, run).variances}
 
 
-@dataclass(frozen=True)
-class Extractor:
-    arrays: Arrays
-    """The aligner's, with `side_means` (sides, gaussians, dimensions) and `matrix`."""
+@dataclass
+class Collected:
+    """The moments of every training recording, and of one in `stride` of their pieces."""
 
-    def statistics(self, moments: Rows, sides: Ints) -> Statistics:
-        """From `Gmm.moments` of order 1, each centred on the side with that number."""
-        means = self.arrays["side_means"].astype(np.float32)
-        return Statistics.of(moments, [means[side] for side in sides], self.arrays["spread"])
+    stride: int
+    whole: list[Floats] = field(default_factory=list)
+    pieces: list[Floats] = field(default_factory=list)
+    owners: list[int] = field(default_factory=list)
+    _seen: int = 0
 
-    def ivectors(self, moments: Rows, sides: Ints, run: Run) -> Floats:
-        model = TotalVariability(self.arrays["matrix"])
-        return model.ivectors(self.statistics(moments, sides), run)
+    def add(self, pieces: list[Floats]) -> None:
+        kept = pieces[-self._seen % self.stride :: self.stride]
+        self.pieces += kept
+        self.owners += [len(self.whole)] * len(kept)
+        self.whole.append(np.sum(pieces, axis=0))
+        self._seen += len(pieces)
 
 
-def side_means(moments: Floats, weights: Floats) -> Floats:
-    """Each Gaussian's mean under each row of weights for the recordings."""
-    sums = np.tensordot(weights.astype(np.float32), moments, 1)
-    return sums[:, :, 1:] / sums[:, :, :1]
+def train_extractor(
+    aligner: Arrays, collected: Collected, sides: Texts, most_rank: int, iterations: int, run: Run
+) -> Arrays:
+    """The aligner with `side_means` (sides, gaussians, dimensions) and `matrix` added."""
+    sums = np.tensordot(side_weights(sides).astype(np.float32), np.array(collected.whole), 1)
+    extractor = {**aligner, "side_means": sums[:, :, 1:] / sums[:, :, :1]}
+    pieces = _statistics(extractor, collected.pieces, side_numbers(sides)[collected.owners])
+    rank = min(most_rank, len(pieces) * 3 // 5, pieces.first.shape[1] // 2)
+    return {**extractor, "matrix": principal_matrix(pieces, rank, iterations, run)}
+
+
+def extract(extractor: Arrays, moments: Rows, sides: Ints, run: Run) -> Floats:
+    """I-vectors, each from statistics centred on the side with that number."""
+    statistics = _statistics(extractor, moments, sides)
+    return TotalVariability(extractor["matrix"]).ivectors(statistics, run)
 
 
 def principal_matrix(pieces: Statistics, rank: int, iterations: int, run: Run) -> Floats:
     """T from the principal components, and then from that many iterations of EM."""
     count, gaussians = pieces.counts.shape
-    scaled = pieces.first.reshape(count, gaussians, -1) / np.sqrt(
-        pieces.counts[:, :, None] + _RELEVANCE
-    )
-    rows = scaled.reshape(count, -1)
+    roots = np.sqrt(pieces.counts[:, :, None] + _RELEVANCE)
+    rows = (pieces.first.reshape(count, gaussians, -1) / roots).reshape(count, -1)
     lengths = np.sqrt(np.einsum("pd,pd->p", rows, rows))
     rows *= (np.median(lengths) / lengths)[:, None]
     typical = np.median(pieces.counts.sum(axis=1)) * pieces.counts.sum(axis=0) / pieces.counts.sum()
@@ -68,6 +83,11 @@ def principal_matrix(pieces: Statistics, rank: int, iterations: int, run: Run) -
     return model.matrix
 
 
+def _statistics(extractor: Arrays, moments: Rows, sides: Ints) -> Statistics:
+    means = extractor["side_means"].astype(np.float32)
+    return Statistics.of(moments, [means[side] for side in sides], extractor["spread"])
+
+
 def _components(rows: Floats, rank: int) -> Floats:
     """The leading directions as columns, each as long as its standard deviation.
 
@@ -76,7 +96,15 @@ def _components(rows: Floats, rank: int) -> Floats:
     size = min(rank + _SPARE_DIRECTIONS, *rows.shape)
     basis = np.add.reduceat(rows, np.arange(size) * len(rows) // size).T
     for _ in range(_POWER_ITERATIONS):
-        basis = qr(rows.T @ (rows @ basis), mode="economic", check_finite=False)[0]
+        basis = _orthonormal(rows.T @ (rows @ basis))
     projected = rows @ basis
-    variances, rotation = eigh((projected.T @ projected).astype(float) / len(rows))
+    variances, rotation = eigh((projected.T @ projected).astype(float) / len(rows), driver="evd")
     return basis @ (rotation * np.sqrt(np.maximum(variances, 0)))[:, ::-1][:, :rank]
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    """By Cholesky in double precision, which is several times faster than QR."""
+    wide = columns.astype(float)
+    gram = wide.T @ wide
+    factor = np.linalg.cholesky(gram + 1e-14 * np.trace(gram) * np.eye(len(gram)))
+    return (wide @ np.linalg.inv(factor).T).astype(np.float32)

@@ -1,59 +1,55 @@
 """The default system: an average of small i-vector PLDA systems, sized from the training data.
 
-Each member has its own view of the same mel bands, and its own UBM, T and PLDA. One small UBM is
-an arbitrary way to divide up speech, and averaging several removes much of that arbitrariness.
-Training also hears each speaker with a stretched frequency axis, as further speakers.
+Each member has its own view of the spectrum, and its own UBM, T and PLDA. Their errors differ, so
+their mean score is much better than any one. Training also hears each speaker with a stretched
+frequency axis, as further speakers.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from voicecase.engine.arrays import Arrays, Floats
-from voicecase.engine.features.cepstra import cosines, with_deltas
-from voicecase.engine.features.filterbank import Filterbank, mel_energies
-from voicecase.engine.features.normalisation import centred, standardised
-from voicecase.engine.models.back_end import BackEnd, side_numbers, side_weights
-from voicecase.engine.models.extractor import Extractor, principal_matrix, side_means, train_aligner
+from voicecase.engine.features.filterbank import Filterbank
+from voicecase.engine.features.views import View, band_levels
+from voicecase.engine.models.back_end import BackEnd, side_numbers
+from voicecase.engine.models.extractor import Collected, extract, train_aligner, train_extractor
 from voicecase.engine.models.gmm import Gmm
 from voicecase.engine.models.plda import require_repeated_speakers
 from voicecase.engine.progress import silent
 from voicecase.engine.run import Run
-from voicecase.engine.settings import Frozen
 from voicecase.engine.systems.base import Speech, System, Training
 
-_LEVELS = 1024  # per unit of ln energy, in a 16-bit integer
-_UBM_FRAMES = 120_000
+_UBM_FRAMES = 80_000
 _UBM_RECORDINGS = 400
-_MOST_PIECES = 10_000
+_MOST_PIECES = 9_000
 _MOST_VECTORS = 9_000  # beyond this many, stretched copies cost more than they add
 
 
-class Member(Frozen):
-    floor: float = Field(0, ge=0, le=1, description="Added to each band, as a share of its mean.")
-    last: int = Field(16, ge=1, description="Cepstra run from 0 to this.")
-    deltas: int = Field(2, ge=0, le=2)
-    delta_frames: int = Field(1, ge=1, le=5)
-    unit_variance: bool = False
+class Member(View):
     softness: float = Field(2.3, ge=1, le=10, description="How much the UBM's variances widen.")
 
-    def frames(self, measurement: Arrays, copy: int) -> Floats:
-        levels = np.multiply(measurement["levels"][copy], np.float32(1 / _LEVELS), dtype=np.float32)
-        if self.floor:
-            levels = np.log(np.exp(levels) + np.float32(self.floor))
-        static = levels @ cosines(levels.shape[1], 0, self.last)
-        frames = with_deltas(static, measurement["speech"], self.deltas, self.delta_frames)
-        return standardised(frames) if self.unit_variance else centred(frames)
+
+_BRIEF = Filterbank(frame_ms=12, filters=22, low_hz=100, high_hz=3800)
+_HARMONICS = Filterbank(frame_ms=50, step_ms=20, filters=36, low_hz=80, high_hz=1000)
+_MEMBERS = (
+    Member(floor=0.02),
+    Member(delta_frames=(2,), double_deltas=0, unit_variance=True, softness=1.3),
+    Member(skipped_bands=14, cepstra=12, softness=2),
+    Member(cepstra=14, delta_frames=(1, 3, 6), double_deltas=0, softness=2.5),
+    Member(bands=_BRIEF, cepstra=16, delta_frames=(2,)),
+    Member(bands=_BRIEF, cepstra=16, floor=0.02, delta_frames=(3,), double_deltas=0, softness=2),
+    Member(bands=_HARMONICS, cepstra=25, deltas=7, double_deltas=0, softness=1.3),
+)
 
 
 class _Sizes(NamedTuple):
     copies: int
     gaussians: int
-    piece_frames: int
+    piece_s: int
     piece_stride: int
 
 
@@ -64,19 +60,8 @@ class Ivector(System):
         "spectrum. It takes its sizes and regularisation from the training data, and has no "
         "random start."
     )
-    version = 2
 
-    bands: Filterbank = Filterbank(step_ms=20, filters=30, low_hz=100, high_hz=3800)
-    members: tuple[Member, ...] = Field(
-        (
-            Member(),
-            Member(floor=0.02),
-            Member(deltas=1, delta_frames=2, unit_variance=True, softness=1.3),
-            Member(floor=0.1, last=17, deltas=1, softness=2),
-        ),
-        min_length=1,
-        max_length=12,
-    )
+    members: tuple[Member, ...] = Field(_MEMBERS, min_length=1, max_length=12)
     stretches: tuple[Annotated[float, Field(ge=0.7, le=1.4)], ...] = Field(
         (0.92, 1.08), max_length=6
     )
@@ -85,65 +70,49 @@ class Ivector(System):
     rank_iterations: int = Field(0, ge=0, le=20)
     back_end: BackEnd = BackEnd()
 
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if any(member.last >= self.bands.filters for member in self.members):
-            raise ValueError("each member's last must be less than bands.filters")
-        return self
-
     def measuring_settings(self) -> object:
-        context = max(member.deltas * member.delta_frames for member in self.members)
-        return self.bands, self.stretches, context
+        return self._filterbanks(), self.stretches
 
     def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
-        """Each band's log energy over its mean: (copies, frames, bands)."""
-        energies, spoken = mel_energies(
-            speech.waveform,
-            speech.active,
-            self.bands,
-            context=max(member.deltas * member.delta_frames for member in self.members),
-            stretches=(1.0, *self.stretches) if for_training else (1.0,),
-        )
-        energies /= np.tensordot(spoken / np.float32(spoken.sum()), energies, 1)
-        levels = np.rint(np.log(energies).clip(-30, 30) * _LEVELS).astype(np.int16)
-        return {"levels": levels.transpose(1, 0, 2), "speech": spoken}
+        stretches = (1.0, *self.stretches) if for_training else (1.0,)
+        measurement = {"seconds": np.array(self.amount(speech))}
+        waveform = speech.waveform.resampled(max(m.bands.sample_rate_hz for m in self.members))
+        for number, (bands, context) in enumerate(self._filterbanks().items()):
+            levels, spoken = band_levels(waveform, speech.active, bands, context, stretches)
+            measurement |= {f"levels {number}": levels, f"speech {number}": spoken}
+        return measurement
 
     def train(self, training: Training, run: Run) -> Arrays:
         require_repeated_speakers(training.speakers, training.sessions)
-        model = {}
-        for number, member in enumerate(self.members):
-            key = (member, self.most_gaussians, self.most_rank, self.rank_iterations)
-            stage = f"Training i-vector system {number + 1} of {len(self.members)}"
-            fitted = dict(run.remember(key, partial(self._fit, member, training, run, stage)))
-            vectors, frames = fitted.pop("ivectors"), fitted.pop("frames")
-            copies = len(vectors) // len(training.speakers)
-            speakers = [f"{copy} {name}" for name in training.speakers for copy in range(copies)]
-            sides = training.sides.repeat(copies)
-            plda = self.back_end.train(vectors, frames, np.array(speakers), sides, copies)
-            model |= {f"{number}/{name}": array for name, array in fitted.items()}
-            model |= {f"plda {number}/{name}": array for name, array in plda.items()}
+        key = self.model_dump(exclude={"back_end", "calibration"})
+        model = dict(run.remember(key, lambda: self._fit(training, run)))
+        vectors = [model.pop(f"ivectors {number}") for number in range(len(self.members))]
+        seconds, copies = model.pop("seconds"), _Sizes(*model["sizes"]).copies
+        speakers = np.array([f"{n} {name}" for name in training.speakers for n in range(copies)])
+        labels = seconds.repeat(copies), speakers, training.sides.repeat(copies), copies
+        for number, plda in enumerate(run.map(lambda v: self.back_end.train(v, *labels), vectors)):
+            model |= _named(f"plda {number}/", plda)
         return model
 
     def extractor(self, model: Arrays) -> Arrays:
-        return {name: array for name, array in model.items() if not name.startswith("plda")}
+        parts = {name: array for name, array in model.items() if not name.startswith("plda")}
+        return {**parts, "members": np.array(repr(self.members))}
 
     def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
         """An i-vector for each member and for each side that the recording may be on."""
         parts = [_part(model, f"{number}/") for number in range(len(self.members))]
-        aligners = list(zip(self.members, map(Gmm.of, parts), strict=True))
+        ubms, sides = [Gmm.of(part) for part in parts], np.tile([0, 1], len(measurements))
 
-        def align(number: int) -> list[Floats]:
-            measurement = measurements[number]
-            return [ubm.moments(member.frames(measurement, 0), 1) for member, ubm in aligners]
+        def align(place: int) -> list[Floats]:
+            views = self._frames(measurements[place], 0)
+            return [ubm.moments(frames, 1) for ubm, frames in zip(ubms, views, strict=True)]
 
-        aligned = zip(
-            *run.map(align, range(len(measurements)), "Aligning test speech"), strict=True
-        )
-        sides = np.tile([0, 1], len(measurements))
-        vectors = [
-            Extractor(part).ivectors(np.repeat(moments, 2, axis=0), sides, run)
-            for part, moments in zip(parts, aligned, strict=True)
-        ]
+        def of_member(number: int) -> Floats:
+            moments = [each[number] for each in aligned for _ in range(2)]
+            return extract(parts[number], moments, sides, _inner(run))
+
+        aligned = list(run.map(align, range(len(measurements)), "Aligning test speech"))
+        vectors = list(run.map(of_member, range(len(parts))))
         return [
             {str(number): each[at : at + 2] for number, each in enumerate(vectors)}
             for at in range(0, len(sides), 2)
@@ -160,74 +129,108 @@ class Ivector(System):
         return np.mean(list(run.map(of_member, range(len(self.members)))), axis=0)
 
     def choices(self, model: Arrays) -> dict[str, str]:
-        gaussians, _, rank = model["0/matrix"].shape
-        copies, _, piece_frames, _ = model["0/sizes"]
+        sizes = _Sizes(*model["sizes"])
         return {
             "Systems averaged": str(len(self.members)),
-            "Gaussians in each": str(gaussians),
-            "I-vector dimensions": str(rank),
-            "Pieces that trained T": f"{piece_frames * self.bands.step_ms / 1000:g} s of speech",
-            "Stretched copies of each speaker": str(copies - 1),
+            "Gaussians in each": str(sizes.gaussians),
+            "I-vector dimensions": str(model["0/matrix"].shape[2]),
+            "Pieces that trained T": f"{sizes.piece_s} s of speech",
+            "Stretched copies of each speaker": str(sizes.copies - 1),
             **self.back_end.choices(_part(model, "plda 0/")),
         }
 
-    def _fit(self, member: Member, training: Training, run: Run, stage: str) -> Arrays:
-        """One member's extractor, and the i-vectors of the training recordings and their copies."""
-        measurements, quiet = training.measurements, replace(run, progress=silent)
-        sample, sizes = self._survey(member, measurements, run)
-        aligner = train_aligner(sample, sizes.gaussians, member.softness, quiet)
-        ubm = Gmm.of(aligner)
+    def _filterbanks(self) -> dict[Filterbank, int]:
+        """Each distinct filterbank, with the most context that a member needs of it."""
+        return {
+            member.bands: max(each.context for each in self.members if each.bands == member.bands)
+            for member in self.members
+        }
 
-        def align(number: int) -> list[list[Floats]]:
-            measurement = measurements[number]
-            copies = (member.frames(measurement, copy) for copy in range(sizes.copies))
-            count = max(1, round(int(measurement["speech"].sum()) / sizes.piece_frames))
-            return [[ubm.moments(piece, 1) for piece in np.array_split(c, count)] for c in copies]
+    def _frames(self, measurement: Arrays, copy: int) -> list[Floats]:
+        """Each member's features."""
+        banks = list(self._filterbanks())
+        numbered = ((member, banks.index(member.bands)) for member in self.members)
+        return [
+            m.frames(measurement[f"levels {n}"][copy], measurement[f"speech {n}"])
+            for m, n in numbered
+        ]
 
-        shape = (len(measurements) * sizes.copies, sizes.gaussians, 1 + sample.shape[1])
-        whole, sides = np.empty(shape, np.float32), training.sides.repeat(sizes.copies)
-        pieces, owners, seen = [], [], 0
-        aligned = run.map(align, range(len(measurements)), stage)
-        for row, copy in enumerate(copy for copies in aligned for copy in copies):
-            whole[row] = sum(copy)
-            kept = copy[-seen % sizes.piece_stride :: sizes.piece_stride]
-            pieces += kept
-            owners += [row] * len(kept)
-            seen += len(copy)
+    def _fit(self, training: Training, run: Run) -> Arrays:
+        """Every member's extractor, and its i-vectors of the training recordings and copies."""
+        measurements, numbers = training.measurements, range(len(self.members))
+        samples, sizes = self._survey(measurements, run)
 
-        arrays = {**aligner, "side_means": side_means(whole, side_weights(sides))}
-        statistics = Extractor(arrays).statistics(pieces, side_numbers(sides)[owners])
-        del pieces
-        rank = min(self.most_rank, len(statistics) * 3 // 5, statistics.first.shape[1] // 2)
-        arrays["matrix"] = principal_matrix(statistics, rank, self.rank_iterations, run)
-        ivectors = Extractor(arrays).ivectors(whole, side_numbers(sides), run)
-        frames = whole[:, :, 0].sum(axis=1)
-        return {**arrays, "sizes": np.array(sizes), "ivectors": ivectors, "frames": frames}
+        def fit_aligner(number: int) -> Arrays:
+            softness = self.members[number].softness
+            return train_aligner(samples[number], sizes.gaussians, softness, _inner(run))
 
-    def _survey(
-        self, member: Member, measurements: Sequence[Arrays], run: Run
-    ) -> tuple[Floats, _Sizes]:
-        """Frames for the UBM, from recordings spread over the set, and the sizes that suit it."""
+        def align(place: int) -> tuple[float, list[tuple[int, list[Floats]]]]:
+            measurement = measurements[place]
+            count = max(1, round(float(measurement["seconds"]) / sizes.piece_s))
+            return float(measurement["seconds"]), [
+                (
+                    number,
+                    [ubms[number].moments(piece, 1) for piece in np.array_split(frames, count)],
+                )
+                for copy in range(sizes.copies)
+                for number, frames in enumerate(self._frames(measurement, copy))
+            ]
+
+        def fit_extractor(number: int) -> Arrays:
+            own, sides, inner = (
+                collected.pop(number),
+                training.sides.repeat(sizes.copies),
+                _inner(run),
+            )
+            limits = self.most_rank, self.rank_iterations
+            arrays = train_extractor(aligners[number], own, sides, *limits, inner)
+            ivectors = extract(arrays, own.whole, side_numbers(sides), inner)
+            return {**_named(f"{number}/", arrays), f"ivectors {number}": ivectors}
+
+        aligners = list(run.map(fit_aligner, numbers, "Training the background models"))
+        ubms, samples, seconds = [Gmm.of(aligner) for aligner in aligners], [], []
+        collected = {number: Collected(sizes.piece_stride) for number in numbers}
+        for amount, aligned in run.map(align, range(len(measurements)), "Aligning training speech"):
+            seconds.append(amount)
+            for number, pieces in aligned:
+                collected[number].add(pieces)
+        fitted = {"sizes": np.array(sizes), "seconds": np.array(seconds)}
+        for arrays in run.map(fit_extractor, numbers, "Training total variability"):
+            fitted |= arrays
+        return fitted
+
+    def _survey(self, measurements: Sequence[Arrays], run: Run) -> tuple[list[Floats], _Sizes]:
+        """Each member's frames for its UBM, and the sizes that suit the training set."""
         count = len(measurements)
         copies = 1 + len(self.stretches) * (count * (1 + len(self.stretches)) <= _MOST_VECTORS)
         # The golden ratio's multiples fall into step with no pattern in the order of recordings.
         chosen = np.sort(np.argsort(np.arange(count) * 0.618034 % 1)[:_UBM_RECORDINGS])
 
-        def sample(place: int) -> tuple[Floats, int]:
-            frames = member.frames(measurements[int(chosen[place])], place % copies)
-            places = np.linspace(0, len(frames) - 1, min(len(frames), _UBM_FRAMES // len(chosen)))
-            return frames[places.astype(int)], len(frames)
+        def sample(place: int) -> tuple[list[Floats], float]:
+            measurement, share = measurements[int(chosen[place])], _UBM_FRAMES // len(chosen)
+            return [
+                frames[np.linspace(0, len(frames) - 1, min(len(frames), share)).astype(int)]
+                for frames in self._frames(measurement, place % copies)
+            ], float(measurement["seconds"])
 
-        samples, lengths = zip(*run.map(sample, range(len(chosen))), strict=True)
-        total = np.mean(lengths) * count
-        per_second = 1000 / self.bands.step_ms
-        piece_frames = int(np.clip(round(total / 500 / per_second), 2, 10) * per_second)
-        return np.concatenate(samples), _Sizes(
+        samples, seconds = zip(*run.map(sample, range(len(chosen))), strict=True)
+        total_s = float(np.mean(seconds)) * count
+        piece_s = min(max(round(total_s / 500), 2), 10)
+        return [np.concatenate(each) for each in zip(*samples, strict=True)], _Sizes(
             copies,
-            min(self.most_gaussians, 2 ** int(np.log2(max(2, total / 400)))),
-            piece_frames,
-            int(np.ceil(copies * max(count, total / piece_frames) / _MOST_PIECES)),
+            min(self.most_gaussians, 2 ** int(np.log2(max(2, total_s / 8)))),
+            piece_s,
+            max(1, round(copies * max(count, total_s / piece_s) / _MOST_PIECES)),
         )
+
+
+def _inner(run: Run) -> Run:
+    """For work within one member, while the members share the threads."""
+    return replace(run, threads=1, progress=silent)
+
+
+def _named(prefix: str, arrays: Arrays) -> Arrays:
+    return {prefix + name: array for name, array in arrays.items()}
 
 
 def _part(model: Arrays, prefix: str) -> Arrays:

@@ -40,7 +40,7 @@ class Neural(System):
         "window on samples within ±1. auto takes wespeaker for a network whose output is `embs`.",
     )
     piece_s: float = Field(15, ge=2, le=60)
-    back_end: BackEnd = BackEnd()
+    back_end: BackEnd = BackEnd(between_prior=2, within_prior=0.3, cohort_share=0.3)
 
     _network: Any = PrivateAttr(None)
 
@@ -129,10 +129,10 @@ def check_network(content: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # recordings run in parallel instead
     options.log_severity_level = 4
-    probe = np.random.default_rng(0).standard_normal((2, 200, _BANDS), np.float32)
+    probe = np.random.default_rng(0).standard_normal((400, _BANDS), np.float32)
     try:
         network = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
-        short, long = _embed(network, probe[0]), _embed(network, np.vstack(probe))
+        short, long = _embed(network, probe[:200]), _embed(network, probe)
     except Exception as error:  # onnxruntime's errors share no narrower base
         raise Refusal(
             f"This is not an ONNX model that takes [batch, frames, {_BANDS}] mel bands: "

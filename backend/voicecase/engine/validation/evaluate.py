@@ -1,6 +1,9 @@
 """Everything that a set of trials shows."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from voicecase.engine.arrays import Floats, Mask
 from voicecase.engine.errors import Refusal
@@ -35,7 +38,7 @@ def evaluate(trials: Trials, *, bootstrap: bool = True) -> Evaluation:
 
 
 def _by_speaker(trials: Trials) -> tuple[SpeakerResult, ...]:
-    def totals(values: Floats | Mask) -> tuple[Floats, Floats]:
+    def totals(values: Floats | Mask) -> tuple[NDArray[Any], NDArray[Any]]:
         count, (questioned, known) = len(trials.speakers), trials.speaker_numbers
         different = [np.bincount(n, values * ~trials.same, count) for n in (questioned, known)]
         return np.bincount(questioned, values * trials.same, count), different[0] + different[1]

@@ -18,6 +18,8 @@ from voicecase.engine.validation.trials import Trials
 
 RESAMPLES = 1000
 MIN_BOOTSTRAP_SPEAKERS = 5
+_FITTED = ("cllr_min", "calibration_loss", "eer")
+"""PAV overfits a resample's repeated speakers, so these intervals are centred on the estimate."""
 
 
 def cost_bits(log10_lr: Floats, same: Mask) -> Floats:
@@ -59,8 +61,8 @@ class PairSums:
         values: dict[str, float] = {}
         for name, chosen in (("same", same), ("different", different)):
             if trials := chosen @ self.count:
-                values[f"cllr_{name}"] = chosen @ self.cost / trials
-                values[f"misleading_{name}"] = chosen @ self.misleading / trials
+                values[f"cllr_{name}"] = float(chosen @ self.cost / trials)
+                values[f"misleading_{name}"] = float(chosen @ self.misleading / trials)
         for name, chosen in (("ci95", weight), ("ci95_same", same)):
             if freedom := chosen @ (self.count - 1):
                 values[name] = stdtrit(freedom, 0.975) * np.sqrt(chosen @ self.scatter / freedom)
@@ -80,8 +82,12 @@ class PairSums:
         for weight in self.resamples():
             for name, value in self.metrics(weight).items():
                 draws.setdefault(name, []).append(value)
-        ends = {name: np.percentile(values, [2.5, 97.5]) for name, values in draws.items()}
-        return {name: (float(low), float(high)) for name, (low, high) in ends.items()}
+        estimates, intervals = self.metrics(np.ones(len(self.count))), {}
+        for name, values in draws.items():
+            low, middle, high = np.percentile(values, [2.5, 50, 97.5]).tolist()
+            shift = estimates[name] - middle if name in _FITTED else 0
+            intervals[name] = (max(0.0, low + shift), high + shift)
+        return intervals
 
     def resamples(self) -> Iterator[Floats]:
         """The weight of each pair, in each draw of the speakers."""
@@ -95,4 +101,4 @@ class PairSums:
         generator = np.random.default_rng(0)
         for _ in range(RESAMPLES):
             drawn = np.bincount(generator.integers(count, size=count), minlength=count)
-            yield drawn[questioned] * np.where(self.same, 1.0, drawn[known])
+            yield (drawn[questioned] * np.where(self.same, 1, drawn[known])).astype(float)

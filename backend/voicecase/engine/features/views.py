@@ -1,0 +1,68 @@
+"""Views of a recording's mel bands: the different features that the default system averages over.
+
+Band levels are measured once for each filterbank, and kept in a byte each. Views are derived from
+them on demand.
+"""
+
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from voicecase.engine.arrays import Floats, Mask
+from voicecase.engine.audio.waveform import Waveform
+from voicecase.engine.features.cepstra import cosines, delta
+from voicecase.engine.features.filterbank import Filterbank, mel_energies
+from voicecase.engine.features.normalisation import centred, standardised
+from voicecase.engine.settings import Frozen
+
+_STEPS_PER_NEPER = 10
+_ZERO = 190  # the byte for a band's mean energy
+
+WHOLE_BAND = Filterbank(step_ms=20, filters=30, low_hz=100, high_hz=3800)
+
+
+def band_levels(
+    waveform: Waveform, active: Mask, bands: Filterbank, context: int, stretches: tuple[float, ...]
+) -> tuple[NDArray[np.uint8], Mask]:
+    """Each band's log energy over its mean: (stretches, frames, bands). And the speech frames."""
+    energies, speech = mel_energies(waveform, active, bands, context=context, stretches=stretches)
+    energies /= np.tensordot(speech / np.float32(speech.sum()), energies, 1)
+    levels = np.log(energies, out=energies) * _STEPS_PER_NEPER + (_ZERO + 0.5)
+    return levels.clip(0, 255).astype(np.uint8).transpose(1, 0, 2), speech
+
+
+class View(Frozen):
+    bands: Filterbank = WHOLE_BAND
+    skipped_bands: int = Field(0, ge=0, description="The lowest bands, which are left out.")
+    floor: float = Field(0, ge=0, le=1, description="Added to each band, as a share of its mean.")
+    cepstra: int = Field(17, ge=2, description="Counted from the level, c0.")
+    delta_frames: tuple[Annotated[int, Field(ge=1, le=10)], ...] = Field(
+        (1,), min_length=1, max_length=4, description="A set of deltas for each reach."
+    )
+    deltas: int = Field(17, ge=1, description="How many of the cepstra have deltas.")
+    double_deltas: int = Field(12, ge=0)
+    unit_variance: bool = False
+
+    @model_validator(mode="after")
+    def _has_enough_bands(self) -> Self:
+        if self.cepstra > self.bands.filters - self.skipped_bands:
+            raise ValueError("there cannot be more cepstra than bands")
+        return self
+
+    @property
+    def context(self) -> int:
+        """How many frames around a speech frame its features depend on."""
+        return max(*self.delta_frames, 2 * self.delta_frames[0])
+
+    def frames(self, levels: NDArray[Any], speech: Mask) -> Floats:
+        logs = levels[:, self.skipped_bands :].astype(np.float32)
+        logs /= _STEPS_PER_NEPER
+        if self.floor:
+            logs = np.log(np.exp(logs - _ZERO / _STEPS_PER_NEPER) + np.float32(self.floor))
+        static = logs @ cosines(logs.shape[1], 0, self.cepstra - 1)
+        slopes = [delta(static[:, : self.deltas], reach) for reach in self.delta_frames]
+        double = delta(slopes[0][:, : self.double_deltas], self.delta_frames[0])
+        frames = np.hstack([static, *slopes, double]).compress(speech, axis=0)
+        return standardised(frames) if self.unit_variance else centred(frames)
