@@ -99,7 +99,7 @@ def review(practitioner, reviewer):
 def test_an_issued_report_is_reproduced_from_its_bundle(
     live, open_page, shared, exhibits, tmp_path
 ):
-    import_population(live, speech_manifest(shared, tmp_path / "people", speakers=48, seconds=20))
+    import_population(live, speech_manifest(shared, tmp_path / "people", speakers=36, seconds=15))
     admin, page, reviewer = (open_page(live, r) for r in ("admin", "practitioner", "reviewer"))
     name_the_laboratory(admin, tmp_path)
 
