@@ -47,7 +47,6 @@ def test_the_pipeline_gets_any_version(site, practitioner, call):
         assert (first.channel, first.regions) == (2, (Segment(0.5, 2), Segment(3, 5.25)))
         assert [token.label for token in first.tokens] == ["AY", 'ɑ "x"']
         assert service.recording_of(db, site, exhibit).regions == (Segment(1, 6),)
-        assert service.noise_of(db, exhibit, 1) == (Segment(0, 0.4),)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,6 @@ from voicecase.app.jobs import service as jobs
 from voicecase.app.recordings import service as recordings
 from voicecase.app.site import Site, site_of
 from voicecase.app.tables import now
-from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.recording import Recording
 
@@ -154,13 +153,6 @@ def recording_of(
         side=exhibit.side,
         attributes={name: value for name, value in attributes.items() if value},
     )
-
-
-def noise_of(db: Session, exhibit: Exhibit, version: int | None = None) -> tuple[Segment, ...]:
-    """The stretches marked as noise only, on the marking's channel."""
-    if not exhibit.marking_version:
-        return ()
-    return markings.as_segments(markings.get_marking(db, exhibit, version).noise)
 
 
 def plain_name(name: str) -> str:

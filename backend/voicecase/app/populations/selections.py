@@ -1,6 +1,6 @@
 """Selections for analyses and studies. A frozen one is never altered by later corrections."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -167,10 +167,3 @@ def release(db: Session, owner_kind: str, owner_id: UUID) -> list[str]:
 def delete_unheld(db: Session) -> list[str]:
     is_selected = exists().where(SelectionMember.recording_id == Stored.id)
     return delete_recordings(db, and_(Stored.state == "removed", ~is_selected))
-
-
-def recording_ids(db: Session, population_id: UUID, names: Iterable[str]) -> dict[str, UUID]:
-    """The ids under which a few recordings can be listened to. Erased ones are left out."""
-    named = select(Stored.name, Stored.id).filter_by(population_id=population_id)
-    named = named.where(Stored.name.in_(list(names)), Stored.sha256.is_not(None))
-    return {name: key for name, key in db.execute(named).all()}  # noqa: C416

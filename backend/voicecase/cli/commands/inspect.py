@@ -1,6 +1,5 @@
 """`voicecase inspect`: what a recording is, and how good."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -25,6 +24,7 @@ def command(
 ) -> None:
     """Describe a recording: its format, net speech, noise, real bandwidth and faults."""
     from voicecase.formats.audio.reading import require_channel
+    from voicecase.formats.files import file_sha256
     from voicecase.pipeline.survey import survey
 
     found = survey(file)
@@ -40,8 +40,7 @@ def command(
     quality = found.quality[chosen - 1]
     if not quality.net_speech_s:
         warnings.append("No speech was found, so this recording cannot be compared.")
-    with file.open("rb") as content:
-        sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+    sha256 = file_sha256(file)
 
     if as_json:
         facts = found.model_dump(mode="json", exclude={"quality", "only_channel"})

@@ -4,8 +4,8 @@ import base64
 import zlib
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -23,6 +23,7 @@ from voicecase.engine.arrays import Ints
 from voicecase.engine.audio.fingerprint import Fingerprinter
 from voicecase.engine.errors import Refusal
 from voicecase.engine.progress import Progress
+from voicecase.engine.run import Run
 from voicecase.formats.manifest_marks import read_marks
 from voicecase.pipeline.survey import survey
 
@@ -63,15 +64,9 @@ def measure_files(
         draft = find(db, PopulationImport, import_id)
         files = unchecked_files(db, import_id)
     files = [file for file in files if zlib.crc32(file.path.encode()) % parts == part]
-    with open_container(site, draft) as container, ThreadPoolExecutor(threads) as pool:
-        results = pool.map(
-            lambda file: _check(site, transaction, import_id, container, file), files
-        )
-        try:
-            for done, _ in enumerate(results, start=1):
-                progress(STAGE, done, len(files))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    with open_container(site, draft) as container:
+        check = partial(_check, site, transaction, import_id, container)
+        list(Run(threads, progress).map(check, files, STAGE))
 
 
 def _check(
