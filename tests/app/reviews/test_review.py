@@ -153,9 +153,25 @@ def test_nobody_approves_work_that_they_contributed_to(lab, report, practitioner
     assert "has worked on this case" in refusal(answer, 422)
 
 
-def test_only_the_chosen_reviewer_decides(lab, report, practitioner, reviewer):
+def test_withdrawing_closes_the_case_to_a_reviewer_who_never_decided(
+    report, practitioner, reviewer
+):
+    case = f"/api/cases/{report.case_id}"
     ok(report.send(reviewer))
     ok(practitioner.post(f"{report.url}/withdraw"))
+    refusal(reviewer.get(case), 404)
+    refusal(reviewer.get(f"{case}/bundle"), 404)
+
+    ok(report.send(reviewer))
+    ok(report.act(reviewer, "return", text="Say more."))
+    ok(report.send(reviewer))
+    ok(practitioner.post(f"{report.url}/withdraw"))
+    ok(reviewer.get(case))
+
+
+def test_only_the_chosen_reviewer_decides(lab, report, reviewer):
+    ok(report.send(reviewer))
+    ok(report.act(reviewer, "return", text="Ask somebody else."))
     ok(report.send(lab.client("reviewer", username="second")))
     for action in ("approve", "return"):
         assert "another reviewer" in refusal(report.act(reviewer, action, text="So"), 403)

@@ -4,12 +4,12 @@ Sending freezes the documents. Approval issues those same documents, and only wh
 still as they describe it.
 """
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session, joinedload
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.access import admit_reviewer, readable_case_ids, require_open
-from voicecase.app.cases.tables import Case
+from voicecase.app.cases.tables import Case, CaseMember
 from voicecase.app.database import find, lock
 from voicecase.app.errors import Forbidden
 from voicecase.app.reviews.contents import Contents
@@ -57,6 +57,17 @@ def withdraw(db: Session, user: User, report: Report) -> None:
     _thaw(db, report, "draft")
     _remark(report, user, "withdrawn", "")
     record(db, user, "report.withdrawn", report)
+    _dismiss_reviewer(db, user, report)
+
+
+def _dismiss_reviewer(db: Session, user: User, report: Report) -> None:
+    """It may have gone to the wrong person. Only one who has decided on the case keeps it."""
+    decisions = select(Remark.id).join(Report).where(Remark.kind.in_(["returned", "approved"]))
+    own = decisions.where(Report.case_id == report.case_id, Remark.author_id == report.reviewer_id)
+    if db.scalar(own.limit(1)) is None:
+        seat = {"case_id": report.case_id, "user_id": report.reviewer_id, "capacity": "reviewer"}
+        db.execute(delete(CaseMember).filter_by(**seat))
+        record(db, user, "reviewer.removed", report, reviewer_id=report.reviewer_id)
 
 
 def comment(db: Session, user: User, report: Report, text: str) -> None:
