@@ -9,7 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from commands import SHARED, Cost, judged, timed, validate
+from commands import Cost, judged, timed, validate
+from data import SHARED
 
 
 def main(bench: Path, systems: list[str]) -> None:

@@ -9,7 +9,8 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-SHARED = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")).resolve()
+from data import SHARED
+
 VOICECASE = (sys.executable, "-m", "voicecase")
 
 

@@ -3,11 +3,10 @@
 Usage: python benchmarks/conditions.py
 """
 
-import os
 import time
-from pathlib import Path
 
 import numpy as np
+from data import SPEECH
 from threadpoolctl import threadpool_limits
 
 from voicecase.engine.audio.quality import measure_quality
@@ -17,7 +16,6 @@ from voicecase.formats.audio import read_audio
 from voicecase.formats.manifest import read_manifest
 from voicecase.pipeline.simulate import simulate
 
-SPEECH = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech"
 RECORDINGS = 12
 
 

@@ -4,7 +4,6 @@ Usage: python benchmarks/copies.py [BENCH]     (BENCH: the built benchmark, for 
 """
 
 import io
-import os
 import resource
 import sys
 import time
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from data import SPEECH
 
 from voicecase.engine.arrays import Floats, Ints
 from voicecase.engine.audio.fingerprint import find_copies, fingerprint
@@ -21,7 +21,6 @@ from voicecase.engine.audio.waveform import Waveform
 from voicecase.formats.audio import read_audio
 from voicecase.formats.manifest import ManifestRow, read_manifest
 
-SPEECH = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech"
 RATE_HZ = 8000
 MANY = 20_000
 

@@ -20,6 +20,7 @@ from pathlib import Path
 import av
 import httpx2
 import numpy as np
+from data import SPEECH
 from playwright.sync_api import sync_playwright
 
 from voicecase.app.accounts.access import COOKIE
@@ -29,7 +30,7 @@ from voicecase.app.settings import Settings
 from voicecase.app.site import open_site
 from voicecase.formats.audio import read_audio
 
-AUDIO = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech/audio"
+AUDIO = SPEECH / "audio"
 RATE_HZ, DURATION_S = 44100, 7200
 FORMATS = {"wav": ("wav", "pcm_s16le"), "mp3": ("mp3", "libmp3lame"), "m4a": ("ipod", "aac")}
 

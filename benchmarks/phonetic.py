@@ -7,10 +7,11 @@ their degraded copies. Trials are between sessions and matched on sex.
 """
 
 import argparse
-import os
 import time
 from dataclasses import replace
 from pathlib import Path
+
+from data import SPEECH
 
 from voicecase.engine.systems.registry import make_system
 from voicecase.formats.manifest_marks import read_marks
@@ -21,7 +22,6 @@ from voicecase.pipeline.results import ValidationResult
 from voicecase.pipeline.validate import validate
 from voicecase.pipeline.workspace import Workspace
 
-SPEECH = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech"
 SYSTEMS = "gmm-ubm", "formants", "nasals"
 FUSION_MARGIN = 0.02
 

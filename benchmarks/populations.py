@@ -3,7 +3,6 @@
 Usage: python benchmarks/populations.py [import | lists]
 """
 
-import os
 import statistics
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 import numpy as np
+from data import SPEECH
 from fastapi.testclient import TestClient
 from sqlalchemy import insert
 
@@ -26,7 +26,6 @@ from voicecase.app.populations.tables import PopulationRecording
 from voicecase.app.settings import Settings
 from voicecase.app.site import Site, open_site
 
-SPEECH = (Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech").resolve()
 SPEAKERS, SESSIONS = 4000, 5
 REPEATS = 7
 

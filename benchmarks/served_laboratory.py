@@ -13,6 +13,7 @@ from typing import Any
 from uuid import uuid4
 
 import httpx2
+from data import SPEECH
 
 from voicecase.app.accounts.access import COOKIE
 from voicecase.app.accounts.credentials import start_login
@@ -25,7 +26,6 @@ from voicecase.app.site import Site, open_site
 from voicecase.formats.manifest import read_manifest
 from voicecase.formats.tables import write_csv
 
-SPEECH = (Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech").resolve()
 DETAILS = {"title": "A call", "relevant_population": "adults", "suspect_not_in_population": True}
 
 

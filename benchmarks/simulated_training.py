@@ -8,12 +8,12 @@ Usage: python benchmarks/simulated_training.py BENCH [--system NAME] [--cache DI
 """
 
 import argparse
-import os
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from data import SPEECH
 
 from voicecase.engine.audio.quality import measure_quality
 from voicecase.engine.conditions import chain
@@ -30,7 +30,6 @@ from voicecase.pipeline.scoring import Scored, measurers, score
 from voicecase.pipeline.validate import regularisation_of
 from voicecase.pipeline.workspace import Workspace
 
-SPEECH = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech"
 TARGET = 0.05
 
 

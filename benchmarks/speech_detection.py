@@ -4,17 +4,15 @@ Usage: python benchmarks/speech_detection.py BENCH
 """
 
 import csv
-import os
 import sys
 from pathlib import Path
 
 import numpy as np
+from data import SPEECH
 
 from voicecase.engine.audio.speech import FRAME_S, detect_speech
 from voicecase.formats.annotations import read_annotation
 from voicecase.formats.audio import read_audio
-
-SPEECH = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech"
 
 
 def agreement(audio: Path, phones: Path) -> tuple[int, int]:

@@ -6,12 +6,13 @@ holds 786 training and 210 test recordings. Half of the test speakers rank a gri
 Usage: python benchmarks/studies.py BENCH [ROW ...]
 """
 
-import os
 import resource
 import sys
 import time
 from dataclasses import replace
 from pathlib import Path
+
+from data import SPEECH
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.pipeline.inputs import manifest_recordings
@@ -23,7 +24,6 @@ from voicecase.pipeline.studies.settings import Study, parse_settings
 from voicecase.pipeline.workspace import Workspace
 from voicecase.reports.studies.document import study_finding
 
-SPEECH = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech"
 QUESTIONED_S = 46
 TARGET_MIN = 20
 

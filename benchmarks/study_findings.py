@@ -6,11 +6,12 @@ styles     the mismatch study on synthetic voices, with and without an effect of
 Usage: python benchmarks/study_findings.py sessions | styles
 """
 
-import os
 import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+
+from data import SPEECH
 
 from voicecase.demo.population import write_population
 from voicecase.demo.voices import Voices
@@ -25,7 +26,6 @@ from voicecase.reports.studies.document import study_finding
 from voicecase.reports.studies.tables import results_csv
 from voicecase.reports.studies.wording import with_interval
 
-SPEECH = Path(os.environ.get("VOICECASE_TEST_DATA", "../shared")) / "speech"
 POPULATIONS = {0: 10, 1: 3, 2: 3}
 """How many to make for each strength of the effect."""
 
