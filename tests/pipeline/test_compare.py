@@ -78,6 +78,14 @@ def test_the_same_audio_on_both_sides_is_refused(corpus, system, tmp_path):
             lr(system, one, twin)
 
 
+def test_two_parts_of_one_recording_are_refused_whatever_their_files(corpus, system, tmp_path):
+    samples = np.concatenate([samples_of(each) for each in corpus.outsiders[:2]])
+    first = replace(written(tmp_path / "a.wav", samples), regions=(Segment(0, 19),))
+    second = replace(written(tmp_path / "b.mp3", samples), regions=(Segment(21, 39),))
+    with pytest.raises(Refusal, match="the same recording"):
+        lr(system, first, second)
+
+
 def test_a_training_recording_is_refused(corpus, system):
     with pytest.raises(Refusal, match="one of the population's recordings"):
         lr(system, corpus.design.train[0], corpus.design.train[1])

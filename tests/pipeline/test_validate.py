@@ -104,6 +104,8 @@ def test_the_same_audio_cannot_pose_as_another_speaker_or_session(corpus, tmp_pa
     )
     with pytest.raises(Refusal, match="copies of the same audio, but are listed as two sessions"):
         changed(corpus, test=[*corpus.design.test, trimmed])
+    with pytest.raises(Refusal, match="copies of the same audio, but are listed under two"):
+        changed(corpus, train=[*corpus.design.train, replace(trimmed, speaker="other")])
 
 
 def test_too_few_speakers_with_two_sessions_are_refused(corpus):

@@ -14,7 +14,6 @@ from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.engine.systems.registry import make_system
 from voicecase.engine.validation.results import Interval
 from voicecase.formats import system_archive
-from voicecase.formats.files import replacing
 from voicecase.formats.system_archive import SystemArchive, damaged, parse_archive, write_archive
 from voicecase.pipeline.recording import Side
 from voicecase.pipeline.results import SideResult, SystemResult, Verdict
@@ -33,6 +32,7 @@ class Validity(Frozen):
     verdict: Verdict
     sides: dict[Side, SideResult]
     gap_days: Interval | None
+    warnings: tuple[str, ...]
     versions: dict[str, str]
 
 
@@ -73,11 +73,6 @@ def load_system(path: Path) -> ValidatedSystem:
     if path.stat().st_size > system_archive.MAX_BYTES:
         raise damaged(path.name, "it is too large")
     return parse_system(path.read_bytes(), path.name)
-
-
-def save_system(system: ValidatedSystem, path: Path) -> None:
-    with replacing(path) as file:
-        file.write(system.archive)
 
 
 def _trained(result: SystemResult, archive: SystemArchive, name: str) -> Trained:

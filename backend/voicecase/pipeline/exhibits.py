@@ -1,8 +1,10 @@
 """What a case's recordings must be before they are validated for or compared."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 
+from voicecase.engine.arrays import Ints
 from voicecase.engine.audio.fingerprint import find_copies, fingerprint
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import Speech, System
@@ -26,7 +28,7 @@ def read_exhibits(
     ]
     with workspace.running() as run:
         heard = list(run.map(lambda take: take.speech({}), takes, "Reading the exhibits"))
-        copies = find_copies(list(run.map(lambda speech: fingerprint(speech.waveform), heard)))
+        copies = find_copies(list(run.map(_fingerprint, list(zip(takes, heard, strict=True)))))
     for take, speech in zip(takes, heard, strict=True):
         if not speech.active.any():
             raise Refusal(
@@ -42,6 +44,18 @@ def read_exhibits(
             )
     listed = [side for side, recordings in sides.items() for _ in recordings]
     return list(zip(listed, [*questioned, *known], heard, strict=True))
+
+
+def _fingerprint(exhibit: tuple[Take, Speech]) -> Ints:
+    """Of the unmarked audio too: two parts of one recording are still one session."""
+    take, speech = exhibit
+    if take.recording.regions is None:
+        return fingerprint(speech.waveform)
+    return whole_fingerprint(take.recording)
+
+
+def whole_fingerprint(recording: Recording) -> Ints:
+    return fingerprint(Take(replace(recording, regions=None), None).read(8000))
 
 
 def amounts_of(

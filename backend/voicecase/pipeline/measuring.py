@@ -15,7 +15,9 @@ from voicecase.engine.run import Run
 from voicecase.engine.systems.base import Speech, System
 from voicecase.pipeline.cache import Cache, Shelf, key_of
 from voicecase.pipeline.recording import Side
-from voicecase.pipeline.takes import Take
+from voicecase.pipeline.takes import MAX_MARKED_S, Take
+
+_TRAINING_FINGERPRINT_S = 15
 
 Amounts = Mapping[Side, Mapping[str, float]]
 
@@ -29,8 +31,8 @@ class Facts:
     digest: str
     """Of the decoded audio, whatever file it came in."""
     profile: Floats
+    """Empty for a training take."""
     fingerprint: Ints
-    """This and the profile are empty for a training take, and for one with too little speech."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ class Measurer:
         return facts
 
     def _facts_key(self, take: Take, system: System) -> str:
-        return key_of(self.key(take, system), fingerprint.VERSION, typicality.VERSION)
+        return key_of(self.key(take, system), typicality.VERSION, fingerprint.VERSION)
 
     def _measure(self, take: Take, system: System, speech: Speech) -> tuple[Arrays, Arrays]:
         available, amount = system.amount(speech), self._amount(take, system)
@@ -97,12 +99,25 @@ class Measurer:
             "amounts": np.array([available, system.amount(cut)]),
             "digest": np.array(hashlib.sha256(speech.waveform.samples[::16].tobytes()).hexdigest()),
             "profile": typicality.profile(cut.waveform, cut.active) if tested else np.zeros(0),
-            "fingerprint": fingerprint.fingerprint(cut.waveform) if tested else np.zeros(0, int),
+            "fingerprint": self._fingerprint(take, speech) if usable else np.zeros(0, int),
         }
         measurement = system.measure(cut, for_training=self.for_training) if usable else {}
         self.shelf(take).put(self.key(take, system), measurement)
         self.shelf(take).put(self._facts_key(take, system), facts)
         return facts, measurement
+
+    def _fingerprint(self, take: Take, speech: Speech) -> Ints:
+        """Of the audio before any condition, whose noise many recordings share.
+
+        The start of a training recording is enough to find it in a test recording.
+        """
+        limit_s = _TRAINING_FINGERPRINT_S if self.for_training else MAX_MARKED_S
+        if not take.condition:
+            return fingerprint.fingerprint(speech.waveform.between(0, limit_s))
+        key = key_of(take.source, limit_s, fingerprint.VERSION)
+        return self.shelf(take).remember(
+            key, lambda: {"peaks": fingerprint.fingerprint(take.read(8000, limit_s))}
+        )["peaks"]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ MIN_TRAINING_SPEAKERS = 10
 def in_units(amount: float, system: System) -> str:
     if system.unit == "tokens":
         return f"{amount:g} token{'' if amount == 1 else 's'} for the {system.name} system"
-    return f"{amount:.1f} s of speech"
+    return f"{int(round(amount * 100) / 10) / 10} s of speech"
 
 
 def some_of(names: Iterable[str]) -> str:
@@ -75,10 +75,11 @@ def require_distinct_audio(facts: Mapping[Take, Sequence[Facts]]) -> None:
     for take, each in facts.items():
         for identity in (take.source, each[0].digest):
             _require_one_session(seen.setdefault(identity, take), take, "the same audio")
-    tested = {take.key: take for take, each in facts.items() if len(each[0].fingerprint)}
-    takes = list(tested.values())
-    for one, other in find_copies([facts[take][0].fingerprint for take in takes]):
-        _require_one_session(takes[one], takes[other], "copies of the same audio")
+    takes = list({take.source: take for take in facts}.values())
+    for pair in find_copies([facts[take][0].fingerprint for take in takes]):
+        one, other = (takes[place] for place in pair)
+        if len(facts[one][0].profile) or len(facts[other][0].profile):  # a test take is involved
+            _require_one_session(one, other, "copies of the same audio")
 
 
 def _require_one_session(one: Take, other: Take, relation: str) -> None:

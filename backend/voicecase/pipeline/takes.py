@@ -47,7 +47,7 @@ class Take:
         def degraded() -> Arrays:
             assert self.condition
             seed = int(key_of(self.source, self.side), 16) % 2**63
-            result = simulate.simulate(self._read(None), self.condition, assets, seed)
+            result = simulate.simulate(self.read(None), self.condition, assets, seed)
             result = result.resampled(min(result.sample_rate_hz, _MAX_RATE_HZ))
             pcm = np.rint(result.samples.clip(-1, 1) * 32767).astype(np.int16)
             return {"pcm": pcm, "sample_rate_hz": np.array(result.sample_rate_hz)}
@@ -58,7 +58,7 @@ class Take:
                 (stored["pcm"] / 32767).astype(np.float32), int(stored["sample_rate_hz"])
             )
         else:
-            waveform = self._read(_MAX_RATE_HZ)
+            waveform = self.read(_MAX_RATE_HZ)
         active, tokens = speech.detect_speech(waveform), tuple(sorted(self.recording.tokens))
         formants = None if self.condition else self.recording.formants
         if self._stretches is not None:
@@ -87,7 +87,8 @@ class Take:
             for start_s, end_s, _ in self.recording.regions
         )
 
-    def _read(self, max_rate_hz: int | None) -> Waveform:
+    def read(self, max_rate_hz: int | None, max_duration_s: float = MAX_MARKED_S) -> Waveform:
+        """The audio before any condition."""
         recording = self.recording
         return read_audio(
             recording.path,
@@ -95,7 +96,7 @@ class Take:
             regions=self._stretches,
             name=recording.name,
             max_rate_hz=max_rate_hz,
-            max_duration_s=MAX_MARKED_S,
+            max_duration_s=max_duration_s,
         )
 
 

@@ -55,16 +55,17 @@ def validate(design: Design, workspace: Workspace) -> Validated:
             for one in protocol.groups["questioned"][questioned]
             for other in protocol.groups["known"][known]
         ),
+        warnings=warnings_of(design, protocol),
         versions=software_versions(),
     )
     result = ValidationResult(
-        **validity.model_dump(exclude={"bounds", "cllr"}),
+        **validity.model_dump(exclude={"bounds", "cllr", "warnings"}),
         evaluation=evaluation,
         counts=counts_of(scored.train, protocol),
         match=tuple(design.match),
         seed=design.seed,
         exclusions=scored.exclusions + protocol.exclusions,
-        warnings=(*warnings_of(design, protocol), *_warnings(design, scored, systems)),
+        warnings=(*validity.warnings, *_warnings(design, scored, systems)),
         inputs=_inputs(design),
     )
     assets = {k: v for system in design.systems for k, v in asset_contents(system, design).items()}

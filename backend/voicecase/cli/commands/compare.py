@@ -1,6 +1,7 @@
 """`voicecase compare`"""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -65,6 +66,7 @@ def command(
         known, known_channel, known_marking, known_label, known_phones, known_formants
     )
     result = compare(validated, [first], [second], Workspace())
+    warn(validated.validity.warnings)
     if validated.validity.verdict == "needs_reason":
         warn(["The upper limit of the validation's Cllr reaches 1: it may give no information."])
     sentence = f"{statement(result.log10_lr)} {VerbalScale().equivalent(result.log10_lr)}"
@@ -94,18 +96,15 @@ def _exhibit(
     from voicecase.engine.errors import Refusal
     from voicecase.formats.annotations import read_regions
     from voicecase.formats.audio import probe
-    from voicecase.formats.files import file_sha256
     from voicecase.formats.formant_table import read_formant_table
     from voicecase.formats.manifest_marks import read_marks
-    from voicecase.pipeline.recording import Recording
+    from voicecase.pipeline.inputs import file_recording
 
     warn(f"{path.name}: {warning}" for warning in probe(path).warnings)
     if label and not marking:
         raise Refusal(f"A label is given for {path.name}, but no marking file to find it in.")
-    return Recording(
-        name=path.name,
-        path=path,
-        sha256=file_sha256(path),
+    return replace(
+        file_recording(path),
         channel=channel,
         regions=read_regions(marking, label=label) if marking else None,
         tokens=read_marks(phones).tokens if phones else (),

@@ -14,13 +14,11 @@ from voicecase.engine.arrays import Floats, Mask
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.features.cepstra import cosines, delta
 from voicecase.engine.features.filterbank import Filterbank, mel_energies
-from voicecase.engine.features.normalisation import centred, standardised
+from voicecase.engine.features.normalisation import centred
 from voicecase.engine.settings import Frozen
 
 _STEPS_PER_NEPER = 10
 _ZERO = 190  # the byte for a band's mean energy
-
-WHOLE_BAND = Filterbank(step_ms=20, filters=30, low_hz=100, high_hz=3800)
 
 
 def band_levels(
@@ -34,16 +32,15 @@ def band_levels(
 
 
 class View(Frozen):
-    bands: Filterbank = WHOLE_BAND
+    bands: Filterbank = Filterbank(frame_ms=12, filters=22, low_hz=100, high_hz=3800)
     skipped_bands: int = Field(0, ge=0, description="The lowest bands, which are left out.")
     floor: float = Field(0, ge=0, le=1, description="Added to each band, as a share of its mean.")
-    cepstra: int = Field(17, ge=2, description="Counted from the level, c0.")
+    cepstra: int = Field(16, ge=2, description="Counted from the level, c0.")
     delta_frames: tuple[Annotated[int, Field(ge=1, le=10)], ...] = Field(
-        (1,), min_length=1, max_length=4, description="A set of deltas for each reach."
+        (2,), min_length=1, max_length=4, description="A set of deltas for each reach."
     )
     deltas: int = Field(17, ge=1, description="How many of the cepstra have deltas.")
     double_deltas: int = Field(12, ge=0)
-    unit_variance: bool = False
 
     @model_validator(mode="after")
     def _has_enough_bands(self) -> Self:
@@ -65,4 +62,4 @@ class View(Frozen):
         slopes = [delta(static[:, : self.deltas], reach) for reach in self.delta_frames]
         double = delta(slopes[0][:, : self.double_deltas], self.delta_frames[0])
         frames = np.hstack([static, *slopes, double]).compress(speech, axis=0)
-        return standardised(frames) if self.unit_variance else centred(frames)
+        return centred(frames)

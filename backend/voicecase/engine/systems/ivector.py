@@ -33,16 +33,16 @@ class Member(View):
     softness: float = Field(2.3, ge=1, le=10, description="How much the UBM's variances widen.")
 
 
-_BRIEF = Filterbank(frame_ms=12, filters=22, low_hz=100, high_hz=3800)
 _HARMONICS = Filterbank(frame_ms=50, step_ms=20, filters=36, low_hz=80, high_hz=1000)
 _MEMBERS = (
-    Member(floor=0.02),
-    Member(delta_frames=(2,), double_deltas=0, unit_variance=True, softness=1.3),
-    Member(skipped_bands=14, cepstra=12, softness=2),
-    Member(cepstra=14, delta_frames=(1, 3, 6), double_deltas=0, softness=2.5),
-    Member(bands=_BRIEF, cepstra=16, delta_frames=(2,)),
-    Member(bands=_BRIEF, cepstra=16, floor=0.02, delta_frames=(3,), double_deltas=0, softness=2),
-    Member(bands=_HARMONICS, cepstra=25, deltas=7, double_deltas=0, softness=1.3),
+    Member(),
+    Member(floor=0.02, delta_frames=(3,), double_deltas=0, softness=2),
+    Member(floor=0.1, cepstra=19, softness=2),
+    Member(floor=0.005, cepstra=14, delta_frames=(1, 4), double_deltas=0),
+    Member(skipped_bands=10, cepstra=11, softness=2),
+    Member(
+        bands=_HARMONICS, cepstra=25, delta_frames=(1,), deltas=7, double_deltas=0, softness=1.3
+    ),
 )
 
 
