@@ -113,7 +113,10 @@ def _method(basis: Basis, several: bool) -> Iterator[Block | None]:
         ("Population recordings", basis.context.population),
         ("Selection", "\n".join(basis.context.selection)),
         *(
-            (f"{side.capitalize()} side", f"Simulated: {isolated(c.name)}" if c else "As recorded")
+            (
+                f"{side.capitalize()} condition",
+                f"Simulated: {isolated(c.name)}" if c else "As recorded: nothing was simulated",
+            )
             for side, c in conditions.items()
         ),
         ("Validation", f"Report {basis.validation_identifier}: {trials_in_words(result)}"),

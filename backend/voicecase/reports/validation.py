@@ -282,8 +282,9 @@ def _systems(result: ValidationResult) -> Iterator[Block | str | None]:
         yield facts(
             ("Cllr by itself", number(system.cllr, 3) if len(result.systems) > 1 else ""),
             *((name[:1].upper() + name[1:], choice) for name, choice in system.choices.items()),
-            ("Settings", settings_in_words(system.settings)),
         )
+        yield note("For an expert who repeats the work, its settings as a settings file has them:")
+        yield from map(note, settings_in_words(system.settings))
     fitted = result.calibration
     yield subheading("Calibration and software")
     yield facts(

@@ -80,14 +80,14 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{centiseconds / 100:05.2f}"
 
 
-def settings_in_words(settings: Mapping[str, Any]) -> str:
-    """Under the names that a settings file uses, with a line for each group."""
+def settings_in_words(settings: Mapping[str, Any]) -> list[str]:
+    """Under the names that a settings file uses, with a line for each outermost group."""
     plain, groups = [], []
     for name, value in settings.items():
         if isinstance(value, Mapping):
-            groups.append(f"{name}: {settings_in_words(value)}")
+            groups.append(f"{name}: {'; '.join(settings_in_words(value))}")
         elif isinstance(value, list | tuple) and all(isinstance(v, Mapping) for v in value):
-            groups += [f"{name} {n}: {settings_in_words(v)}" for n, v in enumerate(value, 1)]
+            groups += settings_in_words({f"{name} {n}": v for n, v in enumerate(value, 1)})
         elif value is not None:
             plain.append(f"{name}\u00a0=\u00a0{json.dumps(value, ensure_ascii=False)}")
-    return "\n".join(filter(None, (", ".join(plain), *groups)))
+    return list(filter(None, (", ".join(plain), *groups)))
