@@ -10,10 +10,9 @@
 
 // Users' text: it runs in the direction of its first letter, and a word too long for a line breaks.
 #let words(string) = {
-  show regex("[\w./\\\\-]{24,}"): word => {
-    if word.text.contains(regex("[^\x00-\x7f]")) { word } else {
-      word.text.clusters().chunks(8).map(part => box(part.join())).join()
-    }
+  // Only ASCII: Unicode's \w, repeated so often, takes longer to compile than the rest to set.
+  show regex("[A-Za-z0-9_./\\\\-]{24,}"): word => {
+    word.text.clusters().chunks(8).map(part => box(part.join())).join()
   }
   if string.starts-with(regex("[^\p{L}\x{2066}]*[\p{Arabic}\p{Hebrew}]")) {
     block(text(dir: rtl, string))
