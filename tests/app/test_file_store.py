@@ -3,8 +3,9 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from PIL import Image
 
-from voicecase.app import file_references
+from tests.support.lab import ok
 from voicecase.engine.errors import Refusal
 
 
@@ -49,15 +50,17 @@ def test_damage_is_named_and_storing_the_file_again_mends_it(site):
     assert site.files.checked_path(sha256).read_bytes() == b"original"
 
 
-def test_a_file_goes_only_when_nothing_refers_to_it(site, monkeypatch):
-    referred = [sha256 := put(site, b"shared").sha256]
-    monkeypatch.setattr(file_references, "_listers", [lambda db: referred])
-    discard(site, sha256)
-    assert site.files.path(sha256).exists()
-    referred.clear()
-    discard(site, sha256)
+def test_a_file_goes_only_when_nothing_refers_to_it(site, admin):
+    logo = io.BytesIO()
+    Image.new("RGB", (9, 9)).save(logo, "PNG")
+    ok(admin.post("/api/laboratory/logo", files={"file": ("logo.png", logo.getvalue())}))
+    [referred] = site.files.hashes()
+    loose = put(site, b"loose").sha256
+    for sha256 in (referred, loose):
+        discard(site, sha256)
+    assert site.files.path(referred).exists()
     with pytest.raises(Refusal, match="is missing"):
-        site.files.path(sha256)
+        site.files.path(loose)
 
 
 def test_a_file_whose_row_has_yet_to_commit_is_not_deleted(site):

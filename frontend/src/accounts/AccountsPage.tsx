@@ -1,4 +1,5 @@
 import { Badge, Button, Group, Modal, Table } from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 
 import { api } from "../api/client";
@@ -29,7 +30,13 @@ export default function AccountsPage() {
       <PageHeader
         title="Accounts"
         description="One person may hold several roles, but nobody reviews their own work. Accounts are disabled rather than deleted, because reports name who did the work."
-        actions={users.data && <Button onClick={add}>New account</Button>}
+        actions={
+          users.data && (
+            <Button leftSection={<IconPlus size={16} />} onClick={add}>
+              New account
+            </Button>
+          )
+        }
       />
       <Loaded query={users}>
         {({ items, total }) => (

@@ -16,7 +16,7 @@ export function AuditTable({ events }: { events: AuditEvent[] }) {
             {event.number}
           </Table.Td>
           <Table.Td w={180}>{formatDateTime(event.at)}</Table.Td>
-          <Table.Td w="22%">{event.actor_name ?? "The server"}</Table.Td>
+          <Table.Td w="22%">{event.actor_name ?? "The software"}</Table.Td>
           <Table.Td>
             <details>
               <summary style={{ cursor: "pointer" }}>{event.description}</summary>

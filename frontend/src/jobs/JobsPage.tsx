@@ -81,7 +81,7 @@ function JobRow({ job }: { job: Job }) {
       </Table.Td>
       <Table.Td w="42%">
         {job.state === "succeeded" && job.started_at && job.finished_at ? (
-          `Took ${formatDuration((Date.parse(job.finished_at) - Date.parse(job.started_at)) / 1000)}`
+          `Took ${formatDuration(Math.max(0.1, (Date.parse(job.finished_at) - Date.parse(job.started_at)) / 1000))}`
         ) : (
           <JobStatus job={job} />
         )}

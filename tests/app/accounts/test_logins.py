@@ -52,7 +52,7 @@ def test_logging_in_and_out(lab, practitioner, anonymous, admin):
     ok(anonymous.post("/api/logout"))
     assert anonymous.get("/api/me", headers={"Cookie": f"{COOKIE}={secret}"}).status_code == 401
     events = ok(admin.get("/api/audit"))["items"]
-    assert [event["action"] for event in events[:2]] == ["login.ended", "login.started"]
+    assert [event["action"] for event in events[:2]] == ["login.ended", "login.succeeded"]
 
 
 def test_the_cookie_is_secure_behind_https(new_lab):

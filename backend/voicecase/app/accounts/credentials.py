@@ -65,7 +65,7 @@ def start_login(db: Session, user: User, address: str) -> str:
         db.delete(oldest)
     lifetime = timedelta(hours=site_of(db).settings.login_hours)
     credential, secret = issue(db, user, "login", address, lifetime)
-    audit.record(db, user, "login.started", credential.id, address=address)
+    audit.record(db, user, "login.succeeded", credential.id, address=address)
     return secret
 
 
