@@ -1,13 +1,35 @@
-"""Sharing one population's speakers between training and test."""
+"""Sharing one population between the two sides, and between training and test."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from voicecase.formats.cells import label_key
 from voicecase.pipeline.cache import key_of
 from voicecase.pipeline.protocol import ADVISED_TEST_SPEAKERS, MIN_TEST_SPEAKERS
-from voicecase.pipeline.recording import SIDES, Recording
+from voicecase.pipeline.recording import SIDES, Recording, Side
 
 _AMPLE_TEST_SPEAKERS = 100
+
+
+def on_their_sides(
+    recordings: Sequence[Recording], attribute: str, values: Mapping[Side, str]
+) -> list[Recording]:
+    """The recordings that can serve on a side, each confined to the sides that it can.
+
+    A side takes those with its value of the attribute, or any if that is empty.
+    """
+    result = []
+    for recording in recordings:
+        own = label_key(recording.attributes.get(attribute, ""))
+        sides = [
+            side
+            for side in SIDES
+            if recording.side in (None, side) and label_key(values[side]) in ("", own)
+        ]
+        if sides:
+            result.append(replace(recording, side=sides[0] if len(sides) == 1 else None))
+    return result
 
 
 def split_speakers(

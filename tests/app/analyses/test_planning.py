@@ -47,6 +47,31 @@ def test_the_defaults_split_the_speakers_and_never_pair_men_with_women(case, row
     assert any("differ in sex" in each for each in unmatched["warnings"])
 
 
+def test_the_defaults_pair_across_languages_only_if_the_case_does(
+    lab, new_case, manifest, rows, voices
+):
+    mixed = manifest.with_name("mixed.csv")
+    languages = ("English", "Welsh")
+    lines = [",".join([*row[:3], languages[place // 2 % 2]]) for place, row in enumerate(rows)]
+    mixed.write_text("\n".join(["file,speaker,session,language", *lines]))
+    case = new_case()
+    case.plan["population_id"] = import_population(lab, mixed, "Mixed")
+    assert case.preview()["match"] == ["language"]
+    questioned = case.add(voices["second-call"], "questioned", language="English")
+    known = case.add(voices["stranger"], "known", language="Welsh")
+    assert case.preview(questioned=[questioned], known=[known])["match"] == []
+
+
+def test_a_speaker_left_out_by_name_does_not_train_either(case, rows):
+    speakers = [row[1] for row in rows[::2]]
+    tested = only("speaker", *speakers[:13])
+    tested["rules"].append({"attribute": "speaker", "values": speakers[:1], "exclude": True})
+    counts = case.preview(filter=tested, training_population_id=case.plan["population_id"])[
+        "counts"
+    ]
+    assert (counts["test_speakers"], counts["train_speakers"]) == (12, len(speakers) - 13)
+
+
 def test_the_practitioner_can_choose_the_test_speakers(case, rows):
     speakers = [row[1] for row in rows[::2]]
     counts = case.preview(test_filter=only("speaker", *speakers[:12]))["counts"]

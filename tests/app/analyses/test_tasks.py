@@ -41,8 +41,10 @@ def test_an_unlike_exhibit_is_flagged_before_acceptance_and_gets_no_lr(new_case,
     case = new_case(questioned=tmp_path / "muffled.wav")
     assert any("muffled.wav reaches only" in each for each in case.preview()["warnings"])
     url = case.validate()
-    (obstacle,) = ok(case.client.get(url))["obstacles"]
-    (comparison,) = case.accept(url)["comparisons"]
+    validated, compared = ok(case.client.get(url)), case.accept(url)
+    (obstacle,), (comparison,) = validated["obstacles"], compared["comparisons"]
+    for kept in (validated["validation"]["warnings"], compared["cautions"]):
+        assert any("muffled.wav reaches only" in each for each in kept)
     assert (comparison["ratio"], comparison["refusal"]) == (None, obstacle)
     assert "muffled.wav is unlike" in obstacle
     assert "no likelihood ratio" in ok(case.client.get(case.url))["next_step"]["title"]

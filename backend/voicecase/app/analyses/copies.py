@@ -9,15 +9,16 @@ from voicecase.app.analyses.inputs import selected_recording_ids
 from voicecase.app.analyses.tables import Analysis
 from voicecase.app.populations.imports.measuring import unpack
 from voicecase.app.populations.tables import PopulationRecording, RecordingFingerprint
-from voicecase.engine.audio.fingerprint import VERSION, find_copies, fingerprint
+from voicecase.engine.audio.fingerprint import VERSION, find_copies
 from voicecase.engine.errors import Refusal
-from voicecase.pipeline.exhibits import Exhibit
+from voicecase.pipeline.exhibits import whole_fingerprint
+from voicecase.pipeline.recording import Recording
 
 BATCH = 200
 
 
-def require_no_copy(db: Session, analysis: Analysis, exhibits: Sequence[Exhibit]) -> None:
-    own = [fingerprint(speech.waveform) for _, _, speech in exhibits]
+def require_no_copy(db: Session, analysis: Analysis, exhibits: Sequence[Recording]) -> None:
+    own = [whole_fingerprint(recording) for recording in exhibits]
     stored = (
         select(PopulationRecording.name, PopulationRecording.speaker, RecordingFingerprint.peaks)
         .join(RecordingFingerprint, RecordingFingerprint.recording_id == PopulationRecording.id)
@@ -31,7 +32,7 @@ def require_no_copy(db: Session, analysis: Analysis, exhibits: Sequence[Exhibit]
                 if one < len(own) <= other:
                     copy = batch[other - len(own)]
                     raise Refusal(
-                        f"{exhibits[one][1].name} holds the same audio as the population's "
+                        f"{exhibits[one].name} holds the same audio as the population's "
                         f"{copy.name}. The speakers of a case must be outside the population: "
                         f"start a new analysis, with a filter that leaves out {copy.speaker}."
                     )

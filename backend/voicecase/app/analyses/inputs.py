@@ -76,6 +76,8 @@ class FrozenInputs(Frozen):
     match: tuple[str, ...]
     conditions: dict[Side, Condition]
     systems: tuple[FrozenSystem, ...]
+    unlike: tuple[str, ...] = ()
+    """How exhibits sound worse than the test recordings, where no condition is simulated."""
 
     def on(self, side: Side) -> list[FrozenExhibit]:
         return [exhibit for exhibit in self.exhibits if exhibit.side == side]
@@ -98,8 +100,9 @@ class FrozenInputs(Frozen):
     @property
     def cautions(self) -> list[str]:
         if self.pooled:
-            return [f"{POOLED} The stated grounds: {isolated(self.plan.pooling_grounds)}"]
-        return [DO_NOT_MULTIPLY] if len(self.questioned_groups) > 1 else []
+            grounds = isolated(self.plan.pooling_grounds)
+            return [*self.unlike, f"{POOLED} The stated grounds: {grounds}"]
+        return [*self.unlike, *([DO_NOT_MULTIPLY] if len(self.questioned_groups) > 1 else [])]
 
     def condition_name(self, side: Side) -> str:
         return self.conditions[side].name if side in self.conditions else "as recorded"

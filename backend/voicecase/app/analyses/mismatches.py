@@ -27,11 +27,8 @@ Heard = Sequence[tuple[FrozenExhibit, Quality]]
 
 def mismatches(db: Session, inputs: FrozenInputs, test: Sequence[Recording]) -> Iterator[str]:
     for side in SIDES:
-        heard = [(each, _quality(db, each)) for each in inputs.on(side)]
-        tested = [each for each in test if each.side in (None, side)]
-        if tested and side not in inputs.conditions:
-            yield from _unsimulated(side, heard, _qualities(db, inputs, tested))
-        yield from _unrepresented(side, heard, tested)
+        heard = _heard(db, inputs, side)
+        yield from _unrepresented(side, heard, _serving(test, side))
         yield from _uneven(side, heard)
     if any(each.system().unit == "tokens" for each in inputs.systems):
         yield from (
@@ -42,7 +39,22 @@ def mismatches(db: Session, inputs: FrozenInputs, test: Sequence[Recording]) -> 
         )
 
 
-def _unsimulated(side: Side, heard: Heard, tested: Sequence[Quality]) -> Iterator[str]:
+def unsimulated(db: Session, inputs: FrozenInputs, test: Sequence[Recording]) -> Iterator[str]:
+    """Nothing later would show these, so the analysis keeps them for its result and report."""
+    for side in SIDES:
+        if side not in inputs.conditions and (tested := _serving(test, side)):
+            yield from _worse(side, _heard(db, inputs, side), _qualities(db, inputs, tested))
+
+
+def _heard(db: Session, inputs: FrozenInputs, side: Side) -> Heard:
+    return [(each, _quality(db, each)) for each in inputs.on(side)]
+
+
+def _serving(test: Sequence[Recording], side: Side) -> list[Recording]:
+    return [each for each in test if each.side in (None, side)]
+
+
+def _worse(side: Side, heard: Heard, tested: Sequence[Quality]) -> Iterator[str]:
     bandwidth_hz = median(each.bandwidth_hz for each in tested)
     snr_db = median(map(_snr_db, tested))
     for exhibit, own in heard:
@@ -53,8 +65,8 @@ def _unsimulated(side: Side, heard: Heard, tested: Sequence[Quality]) -> Iterato
         else:
             continue
         yield (
-            f"{isolated(exhibit.name)} {how}. Simulate its condition on the {side} side, or the "
-            "validation may not speak for it."
+            f"{isolated(exhibit.name)} {how}. Without a simulated condition on the {side} side, "
+            "the validation may not speak for it."
         )
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs, FrozenSystem
-from voicecase.app.analyses.mismatches import mismatches
+from voicecase.app.analyses.mismatches import mismatches, unsimulated
 from voicecase.app.analyses.schemas import AnalysisPlan, AnalysisPreview
 from voicecase.app.analyses.selection import Selection, default_match, select
 from voicecase.app.cases.service import propositions
@@ -57,7 +57,7 @@ def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
     }
     population = find(db, Population, plan.population_id)
     selection = select(db, site, plan, chosen)
-    match = default_match(selection.test) if plan.match is None else plan.match
+    match = default_match(selection.test, chosen) if plan.match is None else plan.match
     inputs = FrozenInputs(
         plan=plan,
         propositions=propositions(case),
@@ -70,6 +70,7 @@ def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
             FrozenSystem(name=each.name, settings=each.model_dump(mode="json")) for each in systems
         ),
     )
+    inputs = inputs.model_copy(update={"unlike": tuple(unsimulated(db, inputs, selection.test))})
     require_outside_population(
         [each.recording(site.files.location(each.sha256)) for each in chosen],
         [each.sha256 for each in (*selection.train, *selection.test)],

@@ -36,7 +36,7 @@ class AnalysisPlan(Input):
     """Train on this, and keep the whole selection for calibration and testing."""
     training_filter: Filter = Filter()
     match: list[Name] | None = Field(None, max_length=10)
-    """Attributes in which a trial's recordings must agree. By default sex, if that varies."""
+    """Attributes in which a trial's recordings must agree. By default sex and language."""
 
     questioned_condition_id: UUID | None = None
     known_condition_id: UUID | None = None

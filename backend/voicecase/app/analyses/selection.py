@@ -14,9 +14,7 @@ from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
 from voicecase.formats.cells import label_key
 from voicecase.pipeline.recording import SIDES, Recording, Side
-from voicecase.pipeline.split import split_speakers
-from voicecase.pipeline.studies.settings import Source, Sources
-from voicecase.pipeline.studies.speakers import on_their_sides
+from voicecase.pipeline.split import on_their_sides, split_speakers
 from voicecase.reports.wording import counted, isolated
 
 
@@ -40,8 +38,7 @@ def select(
         side: _own_style(exhibits, side, filtered) if chosen is None else chosen
         for side, chosen in zip(SIDES, (plan.questioned_style, plan.known_style), strict=True)
     }
-    sources = Sources(**{side: Source(value=style) for side, style in styles.items()})
-    relevant = on_their_sides(filtered, "style", sources)
+    relevant = on_their_sides(filtered, "style", styles)
     if not relevant:
         raise Refusal("No recording passes the filter and has those styles. Loosen the filter.")
     sentences += [
@@ -72,13 +69,22 @@ def select(
     return Selection(train, test, plan.population_id, styles, sentences)
 
 
-def default_match(test: Sequence[Recording]) -> list[str]:
-    """A man is easily told from a woman, so trials that pair them would flatter the system."""
-    return [
-        name
-        for name in ("sex", "gender")
-        if len({label_key(each.attributes.get(name, "")) for each in test} - {""}) > 1
-    ]
+def default_match(test: Sequence[Recording], exhibits: Sequence[FrozenExhibit]) -> list[str]:
+    """Trials across sexes or languages are easy, and would flatter the system.
+
+    Languages are left unmatched where the exhibits, or the population's two sides, differ in them.
+    """
+    names = ["sex", "gender"]
+    questioned, known = (
+        _values([each for each in test if each.side in (None, side)], "language") for side in SIDES
+    )
+    if questioned & known and len(_values(exhibits, "language")) < 2:
+        names.append("language")
+    return [name for name in names if len(_values(test, name)) > 1]
+
+
+def _values(recordings: Sequence[Recording | FrozenExhibit], attribute: str) -> set[str]:
+    return {label_key(each.attributes.get(attribute, "")) for each in recordings} - {""}
 
 
 def _own_style(
@@ -96,8 +102,15 @@ def _own_style(
 def _other_population(
     db: Session, site: Site, population_id: UUID, plan: AnalysisPlan, test: Sequence[Recording]
 ) -> tuple[list[Recording], list[str]]:
-    """Two populations may hold the same person, so a test speaker's label or audio bars one."""
+    """Two populations may hold the same person, so a test speaker's label or audio bars one.
+
+    So does a label that the selection leaves out, since that may be the suspect's.
+    """
     offered = select_recordings(db, site, population_id, plan.training_filter)
+    named = (rule for rule in plan.filter.rules if rule.attribute == "speaker" and rule.exclude)
+    unwanted = {label_key(speaker) for rule in named for speaker in rule.values}
+    suspected = {each.speaker for each in offered if label_key(each.speaker) in unwanted}
+    offered = [each for each in offered if each.speaker not in suspected]
     labels = {label_key(recording.speaker) for recording in test}
     hashes = {recording.sha256 for recording in test}
     barred = {
@@ -110,6 +123,11 @@ def _other_population(
         "system, whatever their speaking style.",
         *(f"Training: {s}" for s in describe_selection(db, population_id, plan.training_filter)),
     ]
+    if suspected:
+        sentences.append(
+            "Left out of training for being left out of the selection by name: "
+            f"{counted(len(suspected), 'speaker')}."
+        )
     if barred:
         sentences.append(
             "Left out of training for sharing a label or a recording with a test speaker: "

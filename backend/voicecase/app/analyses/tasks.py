@@ -51,9 +51,8 @@ def measure_exhibits(job: Attempt) -> None:
         inputs, design = inputs_of(analysis), design_of(db, analysis, verify=False)
     questioned, known = _heard(job, inputs.on("questioned")), _heard(job, inputs.on("known"))
     amounts = amounts_of(design.systems, questioned, known, job.workspace())
-    exhibits = read_exhibits(questioned, known, job.workspace())
     with job.transaction() as db:
-        require_no_copy(db, _analysis(db, job), exhibits)
+        require_no_copy(db, _analysis(db, job), [*questioned, *known])
         _analysis(db, job).amounts = {side: dict(each) for side, each in amounts.items()}
     parts = min(MOST_PARTS, math.ceil((len(design.train) + len(design.test)) / RECORDINGS_A_PART))
     verb = "Simulating and measuring" if design.conditions else "Measuring"

@@ -87,7 +87,7 @@ def _validation(record: AnalysisRecord, result: ValidationResult) -> ValidationV
         meaning=VERDICTS[result.verdict],
         measures=measures,
         trials=trials_in_words(result),
-        warnings=list(result.warnings),
+        warnings=[*result.warnings, *(() if record.comparisons else record.cautions)],
         exclusions=len(result.exclusions),
         tippett=figures.get(CASE_TIPPETT) or figures.get("tippett"),
     )

@@ -19,6 +19,7 @@ from voicecase.pipeline.screening import (
     screen,
     some_of,
 )
+from voicecase.pipeline.split import on_their_sides
 from voicecase.pipeline.studies.experiment import Likeness, Part, Parts, amounts_asked
 from voicecase.pipeline.studies.halves import halved, two_sessions_each
 from voicecase.pipeline.studies.mismatch import Mismatch
@@ -27,7 +28,6 @@ from voicecase.pipeline.studies.sessions import Sessions
 from voicecase.pipeline.studies.settings import Sources, Study, StudySettings
 from voicecase.pipeline.studies.speakers import (
     needs_development,
-    on_their_sides,
     require_values,
     sources_of,
     with_development,
@@ -82,7 +82,7 @@ def plan(study: Study) -> Plan:
     study, parts = with_development(study), dict[Part, Sequence[Take]]()
     for role, recordings in roles_of(study).items():
         for like, sources in zip(_LIKENESSES, sources_of(settings), strict=False):
-            sided = on_their_sides(recordings, settings.attribute, sources)
+            sided = on_their_sides(recordings, settings.attribute, sources.values)
             takes = takes_of(sided, sources.conditions, for_training=role == "train")
             in_halves = settings.kind == "sessions" and role != "train"
             parts[Part(role, like)] = two_sessions_each(takes) if in_halves else takes
@@ -215,7 +215,7 @@ def _unused(study: Study, parts: Parts) -> tuple[Exclusion, ...]:
     suitable = {
         each.name
         for sources in sources_of(settings)
-        for each in on_their_sides(every, settings.attribute, sources)
+        for each in on_their_sides(every, settings.attribute, sources.values)
     }
     return tuple(
         Exclusion(

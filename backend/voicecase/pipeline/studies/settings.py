@@ -59,6 +59,10 @@ class Sources(Frozen):
         return self.questioned if side == "questioned" else self.known
 
     @property
+    def values(self) -> dict[Side, str]:
+        return {side: self.on(side).value for side in SIDES}
+
+    @property
     def conditions(self) -> dict[Side, Condition]:
         return {side: each for side in SIDES if (each := self.on(side).condition)}
 

@@ -9,7 +9,7 @@ from voicecase.pipeline.cache import key_of
 from voicecase.pipeline.protocol import MIN_TEST_SPEAKERS
 from voicecase.pipeline.recording import SIDES, Recording
 from voicecase.pipeline.screening import MIN_TRAINING_SPEAKERS, some_of
-from voicecase.pipeline.split import split_speakers
+from voicecase.pipeline.split import on_their_sides, split_speakers
 from voicecase.pipeline.studies.settings import Sources, Study, StudySettings
 
 _AMPLE_TEST_SPEAKERS = 100
@@ -26,23 +26,6 @@ def sources_of(settings: StudySettings) -> list[Sources]:
 
 def needs_development(settings: StudySettings) -> bool:
     return settings.kind == "sessions" or (settings.kind == "mismatch" and len(settings.grid) > 1)
-
-
-def on_their_sides(
-    recordings: Sequence[Recording], attribute: str, sources: Sources
-) -> list[Recording]:
-    """The recordings that can serve on a side, each confined to the sides that it can."""
-    result = []
-    for recording in recordings:
-        own = label_key(recording.attributes.get(attribute, ""))
-        sides = [
-            side
-            for side in SIDES
-            if recording.side in (None, side) and label_key(sources.on(side).value) in ("", own)
-        ]
-        if sides:
-            result.append(replace(recording, side=sides[0] if len(sides) == 1 else None))
-    return result
 
 
 def require_values(recordings: Sequence[Recording], settings: StudySettings) -> None:
@@ -104,7 +87,7 @@ def _set_apart(
     """One share of the speakers who could be tested, or as many as a validation would take."""
     apart: set[str] = set()
     for sources in sources_of(settings):
-        usable, count = on_their_sides(recordings, settings.attribute, sources), None
+        usable, count = on_their_sides(recordings, settings.attribute, sources.values), None
         if shares:
             able = len(speakers_of(split_speakers(usable, test_speakers=len(usable))[1]))
             count = min(max(able // shares, MIN_TEST_SPEAKERS), most)
