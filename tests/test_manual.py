@@ -1,0 +1,54 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def example(language):
+    page = (ROOT / "docs/command-line.md").read_text()
+    return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
+
+
+@pytest.fixture
+def run(corpus, tmp_path):
+    """Runs a command beside the files that the examples name."""
+    for name, manifest in (("train", corpus.train), ("test", corpus.test)):
+        text = manifest.read_text("utf-8-sig").replace("audio/", f"{manifest.parent}/audio/")
+        (tmp_path / f"{name}.csv").write_text(text)
+    for name, recording in zip(("questioned", "known"), corpus.outsiders, strict=False):
+        shutil.copy(recording.path, tmp_path / f"{name}.wav")
+    (tmp_path / "system.toml").write_text(example("toml"))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "XDG_CACHE_HOME": str(tmp_path)}
+    return lambda *command: subprocess.check_output(
+        command, cwd=tmp_path, env=environment, text=True
+    )
+
+
+def test_the_commands_with_the_example_settings(run):
+    printed = run("bash", "-ec", example("sh").replace("--out", "--system system.toml --out"))
+    assert "times as probable" in printed and '"cllr_min"' in printed
+
+
+def test_the_python_example(run):
+    cllr, log10_lr = map(float, run(sys.executable, "-c", example("python")).split())
+    assert cllr < 1 and log10_lr > 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", text.replace(" ", "-")) for text in headings]
