@@ -1,11 +1,11 @@
 """A synthetic population as files: recordings, their phone labels, and a manifest."""
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
 from voicecase.demo.voices import Voices
+from voicecase.engine.run import Run
 from voicecase.formats.annotations.textgrid import write_textgrid
 from voicecase.formats.audio import write_wav
 from voicecase.formats.tables import write_csv
@@ -35,8 +35,7 @@ def write_population(
         labels.write_text(write_textgrid({"phones": speech.tokens}, duration_s), encoding="utf-8")
         return [audio.name, name, str(session), style, voices.sex(speaker), labels.name]
 
-    occasions = product(speakers, range(1, sessions + 1), styles)
-    with ThreadPoolExecutor(threads) as pool:
-        rows = list(pool.map(lambda occasion: record(*occasion), occasions))
+    occasions = list(product(speakers, range(1, sessions + 1), styles))
+    rows = list(Run(threads).map(lambda occasion: record(*occasion), occasions))
     manifest.write_bytes(write_csv(_COLUMNS, rows))
     return manifest
