@@ -32,7 +32,10 @@ def study_of(db: Session, site: Site, plan: StudyPlan) -> Study:
         raise Refusal("No recording passes the filter. Loosen it.")
     settings = _settings(db, plan)
     study = Study(settings, *split_population(recordings, settings))
-    match = default_match(study.test) if plan.match is None else plan.match
+    usual = default_match(study.test, exhibits=())
+    if settings.attribute == "language":  # its sides are chosen by language, and may differ in it
+        usual = [name for name in usual if name != "language"]
+    match = usual if plan.match is None else plan.match
     return replace(study, settings=settings.model_copy(update={"match": tuple(match)}))
 
 

@@ -44,7 +44,7 @@ class StudyPlan(Input):
     case: StudySides = StudySides()
     systems: list[Name] = Field([DEFAULT], min_length=1, max_length=10)
     match: list[Name] | None = Field(None, max_length=10)
-    """None matches on sex or gender, where the test speakers differ in it."""
+    """None matches on sex and language, where the test speakers differ in them."""
     questioned_s: Seconds | None = None
     known_s: Seconds | None = None
 
