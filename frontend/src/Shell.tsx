@@ -8,6 +8,7 @@ import { describeRoles, useLogOut, useSite, useUser } from "./api/session";
 import { Brand, SyntheticNotice } from "./components/Brand";
 import { Loading } from "./components/Loading";
 import { navigationFor } from "./features";
+import { FirstSteps } from "./laboratory/FirstSteps";
 
 export function Shell() {
   const [opened, { toggle, close }] = useDisclosure();
@@ -60,6 +61,7 @@ export function Shell() {
       </AppShell.Navbar>
       <AppShell.Main id="content" tabIndex={-1}>
         <Box maw={1200} mx="auto">
+          <FirstSteps />
           <Suspense fallback={<Loading />}>
             <Outlet />
           </Suspense>

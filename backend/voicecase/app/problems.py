@@ -32,6 +32,10 @@ async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, Refusal):
         return problem(getattr(error, "status", 422), str(error))
     if isinstance(error, RequestValidationError):
+        if any(
+            each["loc"][0] == "path" and each["type"] == "uuid_parsing" for each in error.errors()
+        ):
+            return problem(404, "Nothing is at this address. The link may be incomplete.")
         return problem(422, _describe_invalid(error))
     if isinstance(error, exc.DataError):
         return problem(422, "A value is too large to store, or holds a NUL character.")

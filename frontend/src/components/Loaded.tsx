@@ -1,5 +1,6 @@
 import { Button, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 
 import { ApiError } from "../api/client";
 import { ErrorAlert } from "./ErrorAlert";
@@ -18,7 +19,11 @@ export function Loaded<Data>({ query: { data, error, refetch }, children }: Prop
   return (
     <Stack>
       <ErrorAlert error={error} title="This could not be shown" />
-      {!denied && (
+      {denied ? (
+        <Button component={Link} to="/" variant="default" w="fit-content">
+          Go to the first page
+        </Button>
+      ) : (
         <Button variant="default" w="fit-content" onClick={() => refetch()}>
           Try again
         </Button>

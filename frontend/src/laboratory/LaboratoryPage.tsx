@@ -1,7 +1,9 @@
 import { Button, Group, Image, Stack } from "@mantine/core";
 
 import { api } from "../api/client";
+import { useUser } from "../api/session";
 import { useUpload } from "../api/upload";
+import { EmptyState } from "../components/EmptyState";
 import { FileDrop } from "../components/FileDrop";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
@@ -41,14 +43,23 @@ function Logo() {
 
 export default function LaboratoryPage() {
   const laboratory = api.useQuery("get", "/api/laboratory");
+  const isAdmin = useUser().roles.includes("admin");
   return (
     <Stack maw={800}>
       <PageHeader
         title="Laboratory"
         description="How your laboratory appears in its reports. A report that is in review or issued keeps what it was sent with."
       />
-      <Loaded query={laboratory}>{(data) => <DetailsForm laboratory={data} />}</Loaded>
-      <Logo />
+      {isAdmin ? (
+        <>
+          <Loaded query={laboratory}>{(data) => <DetailsForm laboratory={data} />}</Loaded>
+          <Logo />
+        </>
+      ) : (
+        <EmptyState title="Only a lab admin may change this">
+          Ask one to enter the name, the logo or the verbal scale.
+        </EmptyState>
+      )}
     </Stack>
   );
 }
