@@ -56,7 +56,7 @@ function AllAnalyses() {
         ) : (
           <Section
             title="Analyses"
-            description="Every analysis is kept, and the case report lists them all. Cllr measures how well a system did in its test: 0 is perfect, and 1 or more is of no use."
+            description="Every analysis is kept, and the case report lists them all. LR is the likelihood ratio. Cllr measures how well a system did in its test: 0 is perfect, and 1 or more is of no use."
             actions={start}
           >
             <Stack>

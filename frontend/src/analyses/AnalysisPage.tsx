@@ -111,7 +111,7 @@ function Inputs({ analysis }: { analysis: Analysis }) {
         .filter((each) => each.side === name)
         .map((each) => (
           <div key={each.exhibit_id}>
-            <bdi>{each.name}</bdi>, marking {each.marking_version}
+            <bdi>{each.name}</bdi>, version {each.marking_version} of its marking
           </div>
         ))}
     </>

@@ -2,6 +2,7 @@ import { Alert, Box, Button, Loader, Stack, Table, Text } from "@mantine/core";
 import { IconBan } from "@tabler/icons-react";
 import type { Schemas } from "../api/client";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { formatCount } from "../components/format";
 import { Section } from "../components/Section";
 import { Cautions } from "./Cautions";
 
@@ -71,7 +72,7 @@ function Counts({ counts }: { counts: Schemas["Counts"] }) {
               {label}
             </Table.Th>
             <Table.Td ta="end" fw={600}>
-              {count.toLocaleString("en")}
+              {formatCount(count)}
             </Table.Td>
           </Table.Tr>
         ))}

@@ -72,7 +72,10 @@ function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
         <List.Item>
           Its log₁₀, which the plot marks, is {ratio.log10_lr.toFixed(2).replace("-", "−")}.
         </List.Item>
-        <List.Item>The validation supports ratios from {ratio.bounds}.</List.Item>
+        <List.Item>
+          The validation supports ratios from {ratio.bounds}. Any beyond these bounds is capped at
+          them.
+        </List.Item>
         {ratio.notes.map((note) => (
           <List.Item key={note}>{note}</List.Item>
         ))}

@@ -75,7 +75,8 @@ export function Validation({ validation, acceptance, withPlot }: Props) {
         <Cautions items={validation.warnings} />
         {validation.exclusions > 0 && (
           <Text size="sm">
-            Some recordings or pairs were left out. The report lists each with its reason.
+            The validation report lists what was left out, and why. Pairs from a single session
+            always are.
           </Text>
         )}
         {acceptance && (

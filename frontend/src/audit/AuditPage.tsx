@@ -7,6 +7,7 @@ import { useState } from "react";
 import { api, type Schemas } from "../api/client";
 import { EmptyState } from "../components/EmptyState";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { formatCount } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { Pager } from "../components/Pager";
@@ -70,7 +71,7 @@ function Verdict({ check }: { check: Schemas["ChainCheck"] }) {
   if (check.fault) return <ErrorAlert title="The chain is broken" error={check.fault} />;
   return (
     <Alert color="green" title="The chain is intact">
-      All {check.events.toLocaleString()} events were checked. Keep that number and the last event’s
+      All {formatCount(check.events)} events were checked. Keep that number and the last event’s
       hash somewhere else, to show later that the chain was not rewritten:{" "}
       <Code style={{ overflowWrap: "anywhere" }}>{check.last_hash}</Code>
     </Alert>

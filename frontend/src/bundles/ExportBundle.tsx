@@ -7,7 +7,7 @@ export function ExportBundle({ caseId }: { caseId: string }) {
   return (
     <Section title="Bundle for another expert">
       <Stack gap="sm">
-        <Text>
+        <Text size="sm">
           One file with the exhibits, markings, conditions, every analysis, the history and the
           issued reports. It holds no population audio, and population speakers appear only under
           pseudonyms. With it, <Code>voicecase reproduce</Code> recomputes the results on any

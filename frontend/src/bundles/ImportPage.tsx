@@ -38,11 +38,11 @@ export default function ImportPage() {
         </Stack>
       </Section>
       <Section title="What you get">
-        <List spacing="xs">
+        <List size="sm" spacing="xs">
           <List.Item>The propositions, the exhibits and their latest markings.</List.Item>
           <List.Item>The recording conditions that were simulated, with their sounds.</List.Item>
         </List>
-        <Text mt="sm">
+        <Text size="sm" mt="sm">
           The other laboratory's analyses and reports stay in the bundle, since they rest on its
           population. To check them, run <Code>voicecase reproduce</Code> on the file.
         </Text>

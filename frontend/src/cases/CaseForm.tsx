@@ -97,9 +97,9 @@ export function CaseForm({ initial, action, saving, onSave, onCancel }: Props) {
 function Wording({ details }: { details: Details }) {
   const [settled] = useDebouncedValue(details, 250);
   const body = {
-    questioned_speaker: settled.questioned_speaker.trim() || "…",
-    known_speaker: settled.known_speaker.trim() || "…",
-    relevant_population: settled.relevant_population.trim() || "…",
+    questioned_speaker: settled.questioned_speaker.trim() || "[to be named]",
+    known_speaker: settled.known_speaker.trim() || "[to be named]",
+    relevant_population: settled.relevant_population.trim() || "[to be named]",
   };
   const wording = api.useQuery(
     "post",

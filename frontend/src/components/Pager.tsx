@@ -1,5 +1,6 @@
 import { Group, Pagination, Text } from "@mantine/core";
 
+import { formatCount } from "./format";
 import type { Paging } from "./usePaging";
 
 export function Pager({ paging, total }: { paging: Paging; total: number }) {
@@ -9,7 +10,7 @@ export function Pager({ paging, total }: { paging: Paging; total: number }) {
   return (
     <Group justify="space-between" mt="md">
       <Text size="sm" c="dimmed">
-        {first.toLocaleString()}–{last.toLocaleString()} of {total.toLocaleString()}
+        {formatCount(first)}–{formatCount(last)} of {formatCount(total)}
       </Text>
       <Pagination
         size="sm"

@@ -14,6 +14,10 @@ export function formatDateTime(iso: string): string {
   return moment.format(new Date(iso));
 }
 
+export function formatCount(count: number): string {
+  return count.toLocaleString("en-GB");
+}
+
 export function formatDuration(seconds: number): string {
   if (seconds < 59.95) return `${Number(seconds.toFixed(1))} s`;
   const whole = Math.round(seconds);

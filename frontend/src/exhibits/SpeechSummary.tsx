@@ -37,7 +37,7 @@ export function SpeechSummary({
           These figures are for the {formatDuration(marking.marked_s)} marked
           {survey.channels > 1 && ` on channel ${channel}`} by <bdi>{marking.made_by}</bdi> (version{" "}
           {marking.version},{" "}
-          {marking.checked_by ? `checked by ${marking.checked_by}` : "not checked"}).
+          {marking.checked_by ? `checked by ${marking.checked_by}` : "not checked by a colleague"}).
         </Text>
       )}
       {asking ? (

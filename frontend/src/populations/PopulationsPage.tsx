@@ -7,7 +7,7 @@ import { Link, useNavigate } from "react-router";
 import { api, type Schemas } from "../api/client";
 import { DataTable } from "../components/DataTable";
 import { EmptyState } from "../components/EmptyState";
-import { formatDuration } from "../components/format";
+import { formatCount, formatDuration } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { Pager } from "../components/Pager";
@@ -70,8 +70,8 @@ function PopulationRow({ population }: { population: Schemas["PopulationOut"] })
           {population.description}
         </Text>
       </Table.Td>
-      <Table.Td>{population.speakers.toLocaleString("en-GB")}</Table.Td>
-      <Table.Td>{population.recordings.toLocaleString("en-GB")}</Table.Td>
+      <Table.Td>{formatCount(population.speakers)}</Table.Td>
+      <Table.Td>{formatCount(population.recordings)}</Table.Td>
       <Table.Td>{formatDuration(population.duration_s)}</Table.Td>
     </Table.Tr>
   );

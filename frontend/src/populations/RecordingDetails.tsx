@@ -3,7 +3,7 @@ import { IconAlertTriangle } from "@tabler/icons-react";
 
 import type { Schemas } from "../api/client";
 import { Facts } from "../components/Facts";
-import { formatDuration } from "../components/format";
+import { formatCount, formatDuration } from "../components/format";
 import { QualityFacts } from "../recordings/QualityFacts";
 import { CorrectionForm } from "./CorrectionForm";
 import { PopulationPlayer } from "./PopulationPlayer";
@@ -64,7 +64,7 @@ export function RecordingDetails({ recording, onDone }: Props) {
         items={[
           ["Length", formatDuration(recording.duration_s)],
           ["Channel", recording.channel],
-          ["Labelled phones", recording.token_count.toLocaleString("en-GB")],
+          ["Labelled phones", formatCount(recording.token_count)],
           [
             "SHA-256",
             <Code key="hash" style={{ overflowWrap: "anywhere" }}>

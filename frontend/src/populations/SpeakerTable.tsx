@@ -5,7 +5,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { api, type Schemas } from "../api/client";
 import { DataTable } from "../components/DataTable";
 import { EmptyState } from "../components/EmptyState";
-import { formatDuration } from "../components/format";
+import { formatCount, formatDuration } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { Pager } from "../components/Pager";
 import { usePaging } from "../components/usePaging";
@@ -86,10 +86,10 @@ function Support({ coverage }: { coverage: Schemas["Coverage"] }) {
       role="status"
       color={isEnough ? "green" : "yellow"}
       icon={isEnough ? <IconCheck /> : <IconAlertTriangle />}
-      title={`${coverage.testable_speakers.toLocaleString("en-GB")} of ${counted(coverage.speakers, "speaker")} can be tested`}
+      title={`${formatCount(coverage.testable_speakers)} of ${counted(coverage.speakers, "speaker")} can be tested`}
     >
-      A test speaker needs a questioned and a known recording from different sessions.{" "}
-      {coverage.advice}
+      {coverage.advice} A test speaker needs a questioned and a known recording from different
+      sessions, which are separate occasions of recording.
     </Alert>
   );
 }
@@ -100,8 +100,8 @@ function Heading({ column }: { column: Schemas["CoverageColumn"] }) {
       <bdi>{capitalised(column.style || "no style given")}</bdi>,{" "}
       {column.condition ?? "either side"}
       <Text size="xs" c="dimmed">
-        {counted(column.speakers, "speaker")},{" "}
-        {column.speakers_with_two_sessions.toLocaleString("en-GB")} with 2+ sessions
+        {counted(column.speakers, "speaker")}, {formatCount(column.speakers_with_two_sessions)} with
+        2+ sessions
       </Text>
     </>
   );

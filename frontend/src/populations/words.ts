@@ -1,5 +1,7 @@
+import { formatCount } from "../components/format";
+
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function capitalised(text: string): string {

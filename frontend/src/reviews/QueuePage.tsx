@@ -25,10 +25,10 @@ function Queue({ waiting, title, empty }: { waiting: boolean; title: string; emp
       <Loaded query={queue}>
         {({ items, total }) =>
           total === 0 ? (
-            <Text>{empty}</Text>
+            <Text size="sm">{empty}</Text>
           ) : (
             <>
-              <DataTable label={title} head={["Case", "Title", "Report", "Sent by", "Sent"]}>
+              <DataTable stack label={title} head={["Case", "Title", "Report", "Sent by", "Sent"]}>
                 {items.map((entry) => (
                   <Table.Tr key={entry.identifier}>
                     <Table.Td>

@@ -55,7 +55,7 @@ function Sending({ report, reviewers, onWrite }: Props) {
           }))}
         />
       ) : (
-        <Text>
+        <Text size="sm">
           Nobody can review this yet. Ask the lab admin to give the reviewer role to somebody who
           has done no work on this case.
         </Text>
@@ -145,7 +145,7 @@ export function ReportStatus(props: Props) {
   return (
     <Section title={`${STATES[report.state]}: report ${report.identifier}`}>
       <Stack>
-        <Text>{standing(report)}</Text>
+        <Text size="sm">{standing(report)}</Text>
         {report.obstacles.length > 0 && (
           <Alert
             color="orange"

@@ -29,7 +29,7 @@ export function MethodStep({ plan, change }: StepProps) {
       title="4. Systems"
       description={
         plan.kind === "sessions"
-          ? "Each is tested alone, and several are also tested fused. The between-session paper used gmm-ubm, formants and nasals."
+          ? "Each is tested alone, and several are also tested fused."
           : "If you choose several, their scores are fused."
       }
     >
@@ -48,7 +48,7 @@ export function MethodStep({ plan, change }: StepProps) {
                 value="grid"
                 disabled={!preset}
                 label="A grid of settings for the thesis system"
-                description="It starts as the thesis's 18 rows. Rows are ranked on speakers set apart for development, never on the test speakers."
+                description="Each row is one choice of sizes for the system called thesis, starting from 18 published rows. Rows are ranked on speakers set apart for development, never on the test speakers."
               />
             </Stack>
           </Radio.Group>
@@ -62,7 +62,7 @@ export function MethodStep({ plan, change }: StepProps) {
           <SimpleGrid cols={{ base: 1, sm: 2 }}>
             <NumberInput
               label="Seeds"
-              description="Runs of a system that starts at random, as thesis does"
+              description="How often to repeat a system that starts at random. Only thesis does."
               {...repeats("seeds")}
             />
             {plan.kind === "enough-data" && (

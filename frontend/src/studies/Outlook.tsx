@@ -6,6 +6,7 @@ import { useNavigate } from "react-router";
 import { Cautions } from "../analyses/Cautions";
 import { api, type Schemas } from "../api/client";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { formatCount } from "../components/format";
 import { Section } from "../components/Section";
 import { missing, type Plan } from "./plan";
 
@@ -82,7 +83,7 @@ function Counts({ counts, match }: { counts: Schemas["StudyCounts"]; match: stri
                 {label}
               </Table.Th>
               <Table.Td ta="end" fw={600}>
-                {count.toLocaleString("en")}
+                {formatCount(count)}
               </Table.Td>
             </Table.Tr>
           ))}

@@ -24,6 +24,7 @@ interface Props {
 export function PreviewStep(props: Props) {
   const { populationId, draft } = props;
   const isChecked = draft.step === "admit";
+  const admit = useAdmission(populationId);
   return (
     <Section
       title={isChecked ? "3. Checked rows" : "3. Preview"}
@@ -59,11 +60,12 @@ export function PreviewStep(props: Props) {
             <bdi>{draft.unused_examples[0]}</bdi>.
           </Text>
         )}
-        {isChecked ? <Admission {...props} /> : <Check {...props} />}
+        {isChecked ? <Admission {...props} admit={admit} /> : <Check {...props} />}
         <RowTable
           key={`${draft.ready} ${draft.problems}`}
           populationId={populationId}
           isChecked={isChecked}
+          isEnding={admit.isPending || admit.isSuccess}
         />
       </Stack>
     </Section>
@@ -125,10 +127,9 @@ function Check({ populationId, draft, dropped }: Props) {
   );
 }
 
-function Admission({ populationId, draft }: Props) {
-  const [agreed, setAgreed] = useState(false);
+function useAdmission(populationId: string) {
   const navigate = useNavigate();
-  const admit = api.useMutation("post", "/api/populations/{population_id}/import/admission", {
+  return api.useMutation("post", "/api/populations/{population_id}/import/admission", {
     onSuccess({ recordings }) {
       notifications.show({
         message: `Imported ${counted(recordings, "recording")}.`,
@@ -138,6 +139,14 @@ function Admission({ populationId, draft }: Props) {
     },
     onError: refetchAll,
   });
+}
+
+function Admission({
+  populationId,
+  draft,
+  admit,
+}: Props & { admit: ReturnType<typeof useAdmission> }) {
+  const [agreed, setAgreed] = useState(false);
   const count = draft.ready + draft.flagged;
   if (count === 0)
     return (

@@ -20,16 +20,19 @@ const STATUSES = {
 export function RowTable({
   populationId,
   isChecked,
+  isEnding,
 }: {
   populationId: string;
   isChecked: boolean;
+  /** An import that was admitted has no rows left to fetch. */
+  isEnding: boolean;
 }) {
   const paging = usePaging();
   const query = api.useQuery(
     "get",
     "/api/populations/{population_id}/import/rows",
     { params: { ...about(populationId), query: paging.query } },
-    { placeholderData: keepPreviousData },
+    { placeholderData: keepPreviousData, enabled: !isEnding },
   );
   return (
     <Loaded query={query}>

@@ -57,7 +57,7 @@ export function SourceStep({ populationId, draft, holdsFiles, disabled, onListed
             <bdi>{draft.source_name}</bdi>: {counted(draft.files, "file")}
           </>
         ) : (
-          "The recordings in any common format, with their manifest and any TextGrids."
+          "Recordings in any common format, each of one speaker. Add a manifest, which is a table with the columns file, speaker and session, unless the file names say these. Praat TextGrids that mark the speech are optional."
         )
       }
     >
