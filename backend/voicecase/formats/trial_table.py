@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from voicecase.engine.errors import Refusal
-from voicecase.engine.validation.trials import MAX_TRIALS, ScoredTrials, Trials
+from voicecase.engine.validation.trials import MAX_TRIALS, NamedTrials, ScoredTrials, Trials
 from voicecase.formats.cells import Faults, describe, doubtful_labels, read_numbers
 from voicecase.formats.tables import Table, parse_table, read_table, write_csv
 
@@ -34,6 +34,9 @@ def write_trials(trials: ScoredTrials) -> bytes:
 
 def _trials(table: Table) -> Trials:
     first, second, third = (table.columns.index(column) for column in REQUIRED)
+    named = [table.columns.index(column) for column in COLUMNS[:2] if column in table.columns]
+    names: list[list[int]] = [[] for _ in named]
+    numbering: dict[str, int] = {}
     rows: list[int] = []
     questioned: list[str] = []
     known: list[str] = []
@@ -46,6 +49,8 @@ def _trials(table: Table) -> Trials:
         questioned.append(sys.intern(cells[first]))
         known.append(sys.intern(cells[second]))
         values.append(cells[third])
+        for column, own in zip(named, names, strict=True):
+            own.append(numbering.setdefault(cells[column], len(numbering)))
     if not rows:
         raise Refusal(f"{table.name} has a header but no trials.")
     if summary := next((cell for cell in cells if cell.lower().rstrip(":") in _SUMMARIES), None):
@@ -61,7 +66,11 @@ def _trials(table: Table) -> Trials:
     _refuse_faults(table, rows, "questioned_speaker", questioned, speaker_faults)
     _refuse_faults(table, rows, "known_speaker", known, speaker_faults)
     _refuse_faults(table, rows, "log10_lr", values, number_faults)
-    return Trials(np.array(questioned), np.array(known), np.array([numbers[v] for v in values]))
+    columns = np.array(questioned), np.array(known), np.array([numbers[v] for v in values])
+    if len(names) < 2:
+        return Trials(*columns)
+    # Only which recordings are the same matters, and their names can be long.
+    return NamedTrials(*columns, np.array(names[0], "U7"), np.array(names[1], "U7"))
 
 
 def _refuse_faults(

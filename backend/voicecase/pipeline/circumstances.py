@@ -50,7 +50,7 @@ def differences(
         )
     if unknown:
         found.append(
-            "Not recorded for the exhibits or for the validation data, and so not compared: "
+            "Not compared, because the exhibits or the validation data do not state it: "
             f"{', '.join(unknown)}."
         )
     return tuple(found)

@@ -56,7 +56,7 @@ def compare(
     notes += _notes(system, uses)
     if capped != unbounded:
         notes.append(
-            f"The LR of {format_lr(unbounded)} was capped at {format_lr(capped)}, the furthest "
+            f"The ratio of {format_lr(unbounded)} was capped at {format_lr(capped)}, the furthest "
             "that the validation data support."
         )
     return Comparison(
@@ -146,7 +146,7 @@ def _use(validated: ValidatedSystem, exhibit: Exhibit, cuts: Sequence[Speech]) -
 def _notes(validated: ValidatedSystem, uses: Sequence[ExhibitUse]) -> list[str]:
     notes = [
         f"{use.name} was cut to its first {in_units(amount.used, trained.system)}, of "
-        f"{amount.available:g}: the amount that was validated."
+        f"{round(amount.available, 1):g}: the amount that was validated."
         for use in uses
         for amount, trained in zip(use.amounts, validated.trained, strict=True)
         if amount.used < amount.available

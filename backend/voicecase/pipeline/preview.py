@@ -54,13 +54,14 @@ def warnings_of(design: Design, protocol: Protocol) -> tuple[str, ...]:
     if protocol.repeated_speakers < ADVISED_TEST_SPEAKERS:
         warnings.append(
             f"Only {protocol.repeated_speakers} test speakers have same-speaker trials. With fewer "
-            f"than {ADVISED_TEST_SPEAKERS}, the metrics are uncertain and the LR is capped tightly."
+            f"than {ADVISED_TEST_SPEAKERS}, the metrics are uncertain and the likelihood ratio is "
+            "capped tightly."
         )
     for column in {"sex", "gender"} - set(design.match):
         if len({label_key(r.attributes.get(column, "")) for r in design.test} - {""}) > 1:
             warnings.append(
                 f"The test speakers differ in {column}, and trials pair them all. Such trials are "
-                f"easy, which raises the LR. If the questioned speaker's {column} is evident, "
+                f"easy, which raises the ratio. If the questioned speaker's {column} is evident, "
                 "select the population by it, or match on it."
             )
     return tuple(sorted(warnings))

@@ -8,7 +8,7 @@ from scipy import stats
 from tests.support.trials import random_trials, trials_of
 from voicecase.engine.errors import Refusal
 from voicecase.engine.validation.evaluate import evaluate
-from voicecase.engine.validation.trials import Trials, require_few_enough
+from voicecase.engine.validation.trials import NamedTrials, Trials, require_few_enough
 
 
 def metrics(trials):
@@ -42,6 +42,13 @@ def test_pair_metrics_by_hand():
     assert ours.ci95_same == pytest.approx(stats.t.ppf(0.975, 1) * np.sqrt(2))
     assert ours.cllr_mean == pytest.approx((np.log2(1.01) + (1 + np.log2(1.01)) / 2) / 2)
     assert (ours.misleading_same, ours.misleading_different) == (0, 0.25)
+
+
+def test_swapping_two_recordings_shows_no_precision():
+    speakers, values = np.array(list("aaaaaa")), np.array([1, 1.2, 3, 3.2, 2, 2.2])
+    columns = speakers, speakers, values, np.array(list("xyxzyz")), np.array(list("yxzxzy"))
+    assert metrics(NamedTrials(*(column[:2] for column in columns))).ci95_same is None
+    assert metrics(NamedTrials(*columns)).ci95_same == pytest.approx(stats.t.ppf(0.975, 2))
 
 
 def test_what_a_table_is_too_small_for_is_none():

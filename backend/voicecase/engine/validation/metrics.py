@@ -36,6 +36,19 @@ def cllr(trials: Trials) -> float:
     return float(cost[trials.same].mean() + cost[~trials.same].mean()) / 2
 
 
+def _variation(trials: Trials) -> tuple[Floats, Floats]:
+    """Each pair of speakers' squared deviations of log10 LR, and their degrees of freedom.
+
+    The same two recordings, swapped, show nothing of how an LR varies. They count as one trial.
+    """
+    mirrors, values, weight = trials.mirrors(), trials.log10_lr.copy(), np.ones(len(trials.pair))
+    values[mirrors], weight[mirrors] = values[mirrors].mean(axis=1, keepdims=True), 0.5
+    count = np.bincount(trials.pair, weight)
+    mean = np.bincount(trials.pair, weight * values) / count
+    scatter = np.bincount(trials.pair, weight * (values - mean[trials.pair]) ** 2)
+    return scatter.astype(float), count.astype(float) - 1
+
+
 class PairSums:
     """All that the metrics need of the trials, summed within each ordered pair of speakers."""
 
@@ -48,7 +61,7 @@ class PairSums:
         self.misleading = np.bincount(pair, misleading(trials))
         mean = np.bincount(pair, log10_lr) / self.count
         self.cost_of_mean = cost_bits(mean, self.same)
-        self.scatter = np.bincount(pair, (log10_lr - mean[pair]) ** 2)
+        self.scatter, self.freedom = _variation(trials)
         # Neighbouring LRs of one class always share a PAV block, so they can be pooled at once.
         _, level = np.unique(log10_lr, return_inverse=True)
         share = np.bincount(level, trials.same) / np.bincount(level)
@@ -64,7 +77,7 @@ class PairSums:
                 values[f"cllr_{name}"] = float(chosen @ self.cost / trials)
                 values[f"misleading_{name}"] = float(chosen @ self.misleading / trials)
         for name, chosen in (("ci95", weight), ("ci95_same", same)):
-            if freedom := chosen @ (self.count - 1):
+            if freedom := chosen @ self.freedom:
                 values[name] = stdtrit(freedom, 0.975) * np.sqrt(chosen @ self.scatter / freedom)
         if same.any() and different.any():
             hull = Hull.of(self._runs @ same, self._runs @ different)

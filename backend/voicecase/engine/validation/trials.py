@@ -53,11 +53,35 @@ class SpeakerPairs:
 class Trials(SpeakerPairs):
     log10_lr: Floats
 
+    def mirrors(self) -> Ints:
+        """Pairs of same-speaker trials that join the same two recordings, swapped: (pairs, 2)."""
+        return np.zeros((0, 2), int)
+
 
 @dataclass(frozen=True)
-class ScoredTrials(Trials):
-    """Trials of our own, with the names of their recordings and their uncalibrated scores."""
+class NamedTrials(Trials):
+    """Trials with the names of their recordings."""
 
     questioned: Texts
     known: Texts
+
+    def mirrors(self) -> Ints:
+        waiting: dict[tuple[str, ...], int] = {}
+        pairs = []
+        for trial in np.flatnonzero(self.same & (self.questioned != self.known)).tolist():
+            speaker, one, other = (
+                self.known_speaker[trial],
+                self.questioned[trial],
+                self.known[trial],
+            )
+            if (speaker, other, one) in waiting:
+                pairs.append((waiting.pop((speaker, other, one)), trial))
+            else:
+                waiting[speaker, one, other] = trial
+        return np.array(pairs, int).reshape(-1, 2)
+
+
+@dataclass(frozen=True)
+class ScoredTrials(NamedTrials):
     score: Floats
+    """Uncalibrated."""
