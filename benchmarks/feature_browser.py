@@ -101,6 +101,8 @@ class Browser:
         self.api.empty_cache()
 
     def visit_pages(self) -> None:
+        """Each is a full load, with whatever scripts earlier pages left in the browser's cache."""
+        visit(self.reviewer, "/account")
         api, population = self.api, f"/populations/{self.api.population_id}"
         paths = {name: f"/{name}" for name in PLAIN_PAGES.split()}
         paths |= {f"a case's {tab}": f"{api.case}/{tab}" for tab in CASE_TABS.split()}
@@ -114,7 +116,8 @@ class Browser:
             "a study": api.study,
         }
         for name, path in paths.items():
-            self.clock.note(f"Page: {name}", visit(self.page, path), PAGE_TARGET_S)
+            page = self.reviewer if name == "reviews" else self.page
+            self.clock.note(f"Page: {name}", visit(page, path), PAGE_TARGET_S)
 
     @cached_property
     def exhibit(self) -> str:

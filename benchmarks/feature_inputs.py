@@ -68,7 +68,7 @@ class Inputs:
 
     @cached_property
     def manifests(self) -> list[Path]:
-        """Of the whole population, its training half and its test half."""
+        """Of the whole population, two thirds of it for training, and the rest for testing."""
         audio = self.folder / "population"
         with ThreadPoolExecutor() as pool:
             files = list(pool.map(lambda pair: self._cut(pair, audio), self._pairs))
@@ -78,11 +78,14 @@ class Inputs:
             for pair, paths in zip(self._pairs, files, strict=True)
             for row, path, side in zip(pair, paths, sides, strict=True)
         ]
-        outside, half = [[f"population/{name}", *rest] for name, *rest in rows], len(files) // 2 * 2
+        outside, split = (
+            [[f"population/{name}", *rest] for name, *rest in rows],
+            2 * (2 * len(files) // 3),
+        )
         tables = {
             audio / "manifest.csv": rows,
-            self.folder / "train.csv": outside[:half],
-            self.folder / "test.csv": outside[half:],
+            self.folder / "train.csv": outside[:split],
+            self.folder / "test.csv": outside[split:],
         }
         for path, cells in tables.items():
             path.write_bytes(write_csv(["file", "speaker", "session", "condition"], cells))
