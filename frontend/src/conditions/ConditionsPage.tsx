@@ -1,4 +1,5 @@
 import { Button, Stack } from "@mantine/core";
+import { IconPlus } from "@tabler/icons-react";
 
 import { api } from "../api/client";
 import { Loaded } from "../components/Loaded";
@@ -15,7 +16,11 @@ export default function ConditionsPage() {
       <PageHeader
         title="Conditions"
         description="A condition makes a population’s clean recordings sound like an exhibit, so that a system is trained and tested on what it will meet. Any case or study can use these."
-        actions={<Button onClick={() => open(null)}>New condition</Button>}
+        actions={
+          <Button leftSection={<IconPlus size={16} />} onClick={() => open(null)}>
+            New condition
+          </Button>
+        }
       />
       <Stack>
         <Loaded query={conditions}>

@@ -38,7 +38,7 @@ export function SoundList({ caseId, canAdd }: { caseId?: string; canAdd: boolean
         <Loaded query={sounds}>
           {(rows) =>
             rows.length ? (
-              <DataTable label="Files" head={["File", "Use", "Length", "Listen", ""]}>
+              <DataTable stack label="Files" head={["File", "Use", "Length", "Listen", ""]}>
                 {rows.map((sound) => (
                   <Table.Tr key={sound.id}>
                     <Table.Td miw={160} style={{ overflowWrap: "anywhere" }}>
