@@ -53,8 +53,9 @@ def test_a_refusal_fails_the_job_with_its_cause_and_stores_nothing(lab):
     ],
 )
 def test_a_fault_is_named_and_only_a_passing_one_is_tried_again(
-    lab, monkeypatch, error, cause, runs
+    lab, monkeypatch, caplog, error, cause, runs
 ):
+    caplog.set_level("CRITICAL")  # pytest-xdist cannot carry a logged surrogate
     tries = []
 
     def work(job):
