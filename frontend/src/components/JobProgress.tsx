@@ -20,7 +20,11 @@ export function JobProgress({ jobId, onDone }: { jobId: string; onDone?: (job: J
     "get",
     "/api/jobs/{job_id}",
     { params: { path: { job_id: jobId } } },
-    { refetchInterval: ({ state }) => (!state.data || isUnfinished(state.data)) && 1000 },
+    {
+      // Often at first, since most jobs are over within seconds.
+      refetchInterval: ({ state }) =>
+        (!state.data || isUnfinished(state.data)) && (state.dataUpdateCount < 16 ? 250 : 1000),
+    },
   );
   const ending = query.data && !isUnfinished(query.data) ? query.data.state : null;
   const onEnd = useEffectEvent(() => {

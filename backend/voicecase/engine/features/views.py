@@ -4,6 +4,7 @@ Band levels are measured once for each filterbank, and kept in a byte each. View
 them on demand.
 """
 
+import zlib
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -19,16 +20,51 @@ from voicecase.engine.settings import Frozen
 
 _STEPS_PER_NEPER = 10
 _ZERO = 190  # the byte for a band's mean energy
+_COLOUR_ORDERS = 8
+
+
+class Copies(Frozen):
+    """Artificial speakers made from each training recording."""
+
+    stretches: tuple[Annotated[float, Field(ge=0.7, le=1.4)], ...] = Field(
+        (0.92, 1.08), max_length=6, description="Each scales the frequency axis of one copy."
+    )
+    colouring_db: float = Field(
+        3.5, ge=0, le=12, description="How far each copy's microphone differs from the original's."
+    )
 
 
 def band_levels(
-    waveform: Waveform, active: Mask, bands: Filterbank, context: int, stretches: tuple[float, ...]
+    waveform: Waveform, active: Mask, bands: Filterbank, context: int, copies: Copies | None
 ) -> tuple[NDArray[np.uint8], Mask]:
-    """Each band's log energy over its mean: (stretches, frames, bands). And the speech frames."""
+    """Each band's log energy over its mean: (1 + copies, frames, bands). And the speech frames."""
+    stretches = (1.0, *copies.stretches) if copies else (1.0,)
     energies, speech = mel_energies(waveform, active, bands, context=context, stretches=stretches)
+    if copies and copies.stretches and copies.colouring_db:
+        _colour(energies[:, 1:], speech, copies.colouring_db)
     energies /= np.tensordot(speech / np.float32(speech.sum()), energies, 1)
     levels = np.log(energies, out=energies) * _STEPS_PER_NEPER + (_ZERO + 0.5)
     return levels.clip(0, 255).astype(np.uint8).transpose(1, 0, 2), speech
+
+
+def _colour(energies: Floats, speech: Mask, colouring_db: float) -> None:
+    """Give the speech in each copy a smooth filter of its own, and leave the noise as it is.
+
+    Removing a recording's mean cancels a filter on clean speech, but not on speech in noise. A
+    back end that has never seen this takes another microphone for another speaker.
+    """
+    _, count, bands = energies.shape
+    orders = np.arange(1, min(_COLOUR_ORDERS, bands - 1) + 1)
+    generator = np.random.default_rng(zlib.crc32(energies[:100].tobytes()))
+    amplitudes = generator.standard_normal((count, len(orders))) / np.sqrt(orders * 2 / bands)
+    gains = 10 ** (colouring_db / 10 * amplitudes @ cosines(bands, 1, len(orders)).T)
+    means = energies[::4].mean(axis=0)
+    gains *= (means.sum(axis=1) / (gains * means).sum(axis=1))[:, None]
+    pauses = energies[~speech] if (~speech).sum() > 10 else np.percentile(energies, [15], axis=0)
+    nearby = energies.copy()
+    nearby[1:-1] += energies[2:] + energies[:-2]
+    speech_share = np.maximum(0, 1 - (3.9 * pauses.mean(axis=0)).astype(np.float32) / nearby)
+    energies *= 1 + speech_share * (gains - 1).astype(np.float32)
 
 
 class View(Frozen):

@@ -2,19 +2,19 @@
 
 Each member has its own view of the spectrum, and its own UBM, T and PLDA. Their errors differ, so
 their mean score is much better than any one. Training also hears each speaker with a stretched
-frequency axis, as further speakers.
+frequency axis and another microphone, as further speakers.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
 
 from voicecase.engine.arrays import Arrays, Floats
 from voicecase.engine.features.filterbank import Filterbank
-from voicecase.engine.features.views import View, band_levels
+from voicecase.engine.features.views import Copies, View, band_levels
 from voicecase.engine.models.back_end import BackEnd, side_numbers
 from voicecase.engine.models.extractor import Collected, extract, train_aligner, train_extractor
 from voicecase.engine.models.gmm import Gmm
@@ -37,7 +37,6 @@ _HARMONICS = Filterbank(frame_ms=50, step_ms=20, filters=36, low_hz=80, high_hz=
 _MEMBERS = (
     Member(),
     Member(floor=0.02, delta_frames=(3,), double_deltas=0, softness=2),
-    Member(floor=0.1, cepstra=19, softness=2),
     Member(floor=0.005, cepstra=14, delta_frames=(1, 4), double_deltas=0),
     Member(skipped_bands=10, cepstra=11, softness=2),
     Member(
@@ -62,23 +61,21 @@ class Ivector(System):
     )
 
     members: tuple[Member, ...] = Field(_MEMBERS, min_length=1, max_length=12)
-    stretches: tuple[Annotated[float, Field(ge=0.7, le=1.4)], ...] = Field(
-        (0.92, 1.08), max_length=6
-    )
+    copies: Copies = Copies()
     most_gaussians: int = Field(64, ge=2, le=512)
     most_rank: int = Field(300, ge=2, le=600)
     rank_iterations: int = Field(0, ge=0, le=20)
     back_end: BackEnd = BackEnd()
 
     def measuring_settings(self) -> object:
-        return self._filterbanks(), self.stretches
+        return self._filterbanks(), self.copies
 
     def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
-        stretches = (1.0, *self.stretches) if for_training else (1.0,)
+        copies = self.copies if for_training else None
         measurement = {"seconds": np.array(self.amount(speech))}
         waveform = speech.waveform.resampled(max(m.bands.sample_rate_hz for m in self.members))
         for number, (bands, context) in enumerate(self._filterbanks().items()):
-            levels, spoken = band_levels(waveform, speech.active, bands, context, stretches)
+            levels, spoken = band_levels(waveform, speech.active, bands, context, copies)
             measurement |= {f"levels {number}": levels, f"speech {number}": spoken}
         return measurement
 
@@ -135,7 +132,7 @@ class Ivector(System):
             "Gaussians in each": str(sizes.gaussians),
             "I-vector dimensions": str(model["0/matrix"].shape[2]),
             "Pieces that trained T": f"{sizes.piece_s} s of speech",
-            "Stretched copies of each speaker": str(sizes.copies - 1),
+            "Artificial copies of each speaker": str(sizes.copies - 1),
             **self.back_end.choices(_part(model, "plda 0/")),
         }
 
@@ -202,7 +199,9 @@ class Ivector(System):
     def _survey(self, measurements: Sequence[Arrays], run: Run) -> tuple[list[Floats], _Sizes]:
         """Each member's frames for its UBM, and the sizes that suit the training set."""
         count = len(measurements)
-        copies = 1 + len(self.stretches) * (count * (1 + len(self.stretches)) <= _MOST_VECTORS)
+        copies = 1 + len(self.copies.stretches)
+        if count * copies > _MOST_VECTORS:
+            copies = 1
         # The golden ratio's multiples fall into step with no pattern in the order of recordings.
         chosen = np.sort(np.argsort(np.arange(count) * 0.618034 % 1)[:_UBM_RECORDINGS])
 
