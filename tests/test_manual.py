@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from voicecase.pipeline.inputs import load_systems
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -26,7 +28,6 @@ def run(corpus, tmp_path):
         (tmp_path / f"{name}.csv").write_text(text)
     for name, recording in zip(("questioned", "known"), corpus.outsiders, strict=False):
         shutil.copy(recording.path, tmp_path / f"{name}.wav")
-    (tmp_path / "system.toml").write_text(example("toml"))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "XDG_CACHE_HOME": str(tmp_path)}
     return lambda *command: subprocess.check_output(
@@ -34,8 +35,15 @@ def run(corpus, tmp_path):
     )
 
 
-def test_the_commands_with_the_example_settings(run):
-    printed = run("bash", "-ec", example("sh").replace("--out", "--system system.toml --out"))
+def test_the_settings(tmp_path):
+    (tmp_path / "system.toml").write_text(example("toml"))
+    [system], _ = load_systems([str(tmp_path / "system.toml")])
+    assert (system.gaussians, system.cepstra.deltas, system.cepstra.filters) == (128, 1, 26)
+    assert (system.calibration.kappa, system.calibration.balanced) == (1, False)
+
+
+def test_the_commands(run):
+    printed = run("bash", "-ec", example("sh"))
     assert "times as probable" in printed and '"cllr_min"' in printed
 
 

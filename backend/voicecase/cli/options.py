@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -37,8 +39,17 @@ def workspace_for(cache: bool) -> Iterator["Workspace"]:
     from voicecase.pipeline.workspace import Workspace
 
     folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voicecase"
+    _keep_freed_memory()
     with progress_bars() as progress:
         workspace = Workspace(folder if cache else None, progress=progress)
         yield workspace
     if cache:
         workspace.cache.trim(MAX_CACHE_BYTES)
+
+
+def _keep_freed_memory() -> None:
+    """glibc hands each freed array back to the kernel, which costs a tenth of a validation."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for option, megabytes in ((trim_threshold, 256), (top_pad, 64), (mmap_threshold, 32)):
+            ctypes.CDLL(None).mallopt(option, megabytes << 20)

@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.features.cepstra import Cepstra, cepstra, with_deltas
 from voicecase.engine.features.filterbank import Filterbank, mel_energies
-from voicecase.engine.features.normalisation import packed, standardised, warped
+from voicecase.engine.features.normalisation import standardised, warped
 
 NOISE = Waveform(np.random.default_rng(0).standard_normal(8000, np.float32) / 10, 8000)
 ALL = np.ones(100, bool)
@@ -50,7 +50,9 @@ def test_a_stretch_moves_a_tone_as_a_higher_tone_would():
 def test_warping_is_the_normal_quantile_of_the_rank(seed, frames, window):
     features = np.random.default_rng(seed).gamma(2, size=(frames, 2)).astype(np.float32)
     reach = min(window // 2, frames - 1)
-    values = np.pad(packed(standardised(features)), ((reach, reach), (0, 0)), "symmetric")
+    values = np.pad(
+        np.rint(32 * standardised(features)).clip(-127, 127), ((reach, reach), (0, 0)), "symmetric"
+    )
     windows = np.lib.stride_tricks.sliding_window_view(values, 2 * reach + 1, axis=0)
     ranks = windows.argsort(kind="stable").argsort()[:, :, reach]
     np.testing.assert_allclose(

@@ -21,6 +21,12 @@ def frames():
     return generator.normal(TRUE.means[which], np.sqrt(TRUE.variances[which])).astype(np.float32)
 
 
+def test_pruning_keeps_every_frame_and_changes_the_moments_little(frames):
+    pruned, whole = TRUE.moments(frames, 2, 0.025), TRUE.moments(frames, 2)
+    assert pruned[:, 0].sum() == pytest.approx(len(frames))
+    assert pruned == pytest.approx(whole, rel=0.01, abs=10)
+
+
 def test_log_likelihoods_are_the_mixtures_even_far_away(frames):
     points = np.vstack([frames[:50], [[60, -70]]]).astype(np.float32)
     each = norm.logpdf(points[:, None], TRUE.means, np.sqrt(TRUE.variances)).sum(axis=2)

@@ -64,7 +64,7 @@ def test_training_recovers_the_model():
 def test_lda_finds_the_speakers_and_whitening_whitens():
     plda = Plda(np.zeros(3), np.diag([0.01, 4, 0.01]), np.diag([9.0, 1, 9]))
     vectors, speakers = drawn(plda, np.random.default_rng(2), 500)
-    [direction] = lda(vectors, speakers, 1, 0.1).T
+    [direction] = lda(vectors, speakers, 1).T
     assert abs(direction[1]) > 0.99 * np.linalg.norm(direction)
     assert np.cov((vectors @ whitening(vectors)).T) == pytest.approx(np.eye(3), abs=1e-9)
 

@@ -25,6 +25,7 @@ class Filterbank(Frozen):
     frame_ms: float = Field(20, ge=5, le=100)
     step_ms: float = Field(10, ge=2, le=100)
     pre_emphasis: float = Field(0.97, ge=0, lt=1)
+    zero_padding: bool = Field(True, description="Transform a power of two of samples.")
     filters: int = Field(26, ge=4, le=128)
     low_hz: float = Field(300, ge=0)
     high_hz: float = 3400
@@ -72,7 +73,8 @@ def mel_energies(
 def _matrices(settings: Filterbank, stretches: tuple[float, ...]) -> tuple[Floats, Floats]:
     """Samples to cosine and sine parts, and power to mel bands."""
     length = round(settings.frame_ms / 1000 * settings.sample_rate_hz)
-    bins_hz = np.fft.rfftfreq(1 << (length - 1).bit_length(), 1 / settings.sample_rate_hz)
+    size = 1 << (length - 1).bit_length() if settings.zero_padding else length
+    bins_hz = np.fft.rfftfreq(size, 1 / settings.sample_rate_hz)
     low, high = np.log1p(np.array([settings.low_hz, settings.high_hz]) / 700)
     mel = np.log1p(np.outer(bins_hz, stretches) / 700)
     place = (mel - low) / (high - low) * (settings.filters + 1)

@@ -31,7 +31,7 @@ class Alignment:
 
 def align(ubm: Gmm, frames: Floats, best: int) -> Alignment:
     chosen, shares = [], []
-    for _, densities, _, _ in ubm._blocks(frames):
+    for _, densities, _, _ in ubm.densities(frames):
         rows = np.arange(len(densities))
         places = np.empty((len(rows), min(best, len(ubm.weights))), np.int16)
         values = np.empty(places.shape, np.float32)

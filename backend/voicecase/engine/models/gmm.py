@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 
 from voicecase.engine.arrays import Arrays, Floats
 from voicecase.engine.errors import Refusal
@@ -46,29 +47,56 @@ class Gmm:
 
     def log_likelihoods(self, frames: Floats) -> Floats:
         """ln p(frame) for each frame."""
-        return np.concatenate([top + np.log(total) for *_, top, total in self._blocks(frames)])
+        return np.concatenate([top + np.log(total) for *_, top, total in self.densities(frames)])
 
-    def moments(self, frames: Floats, order: int) -> Floats:
-        """Posterior-weighted sums of [1, x] or [1, x, x²]: (gaussians, 1 + order · dimensions)."""
+    def moments(self, frames: Floats, order: int, pruning: float = 0) -> Floats:
+        """Posterior-weighted sums of [1, x] or [1, x, x²]: (gaussians, 1 + order · dimensions).
+
+        `pruning` drops the posteriors below that share of their frame's highest, which makes a
+        large mixture's sums a sparse product.
+        """
         width = 1 + order * frames.shape[1]
         sums = np.zeros((len(self.weights), width), np.float32)
-        for powers, densities, _, total in self._blocks(frames):
-            sums += densities.T @ (powers[:, :width] / total[:, None])
+        if pruning:
+            for at in range(0, len(frames), _CHUNK):
+                powers = _powers(frames[at : at + _CHUNK])
+                sums += self._pruned_posteriors(powers, pruning).T @ powers[:, :width]
+        else:
+            for powers, densities, _, total in self.densities(frames):
+                sums += densities.T @ (powers[:, :width] / total[:, None])
         return sums
 
-    def _blocks(self, frames: Floats) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:
-        """[1, x, x²]; the densities over each frame's highest; its log; and their sum."""
+    def densities(self, frames: Floats) -> Iterator[tuple[Floats, Floats, Floats, Floats]]:
+        """By block: [1, x, x²]; the densities over each frame's highest; its log; and their sum."""
         size, ones = max(64, _BLOCK // len(self.weights)), np.ones(len(self.weights), np.float32)
         for at in range(0, len(frames), size):
-            block = frames[at : at + size]
-            columns = [np.ones((len(block), 1)), block, block * block]
-            powers = np.concatenate(columns, axis=1, dtype=np.float32)
+            powers = _powers(frames[at : at + size])
             logs = powers @ self._coefficients
             top = logs.max(axis=1)
             logs -= top[:, None]
             # The floor keeps subnormal numbers, which are slow, out of the products.
             densities = np.exp(logs.clip(np.float32(-30), np.float32(0), out=logs), out=logs)
             yield powers, densities, top, densities @ ones
+
+    def _pruned_posteriors(self, powers: Floats, pruning: float) -> sparse.csr_array:
+        gaussians, places, values = len(self.weights), [], []
+        size = 4 * _BLOCK // gaussians
+        for at in range(0, len(powers), size):
+            logs = powers[at : at + size] @ self._coefficients
+            least = logs.max(axis=1) + np.float32(np.log(pruning))
+            kept = np.flatnonzero(logs >= least[:, None])
+            places.append(kept + at * gaussians)
+            values.append(logs.ravel()[kept] - least[kept // gaussians])
+        rows, columns = np.divmod(np.concatenate(places), gaussians)
+        densities = np.exp(np.concatenate(values))
+        starts = np.searchsorted(rows, np.arange(len(powers) + 1))
+        densities /= np.add.reduceat(densities, starts[:-1])[rows]
+        return sparse.csr_array((densities, columns, starts), (len(powers), gaussians))
+
+
+def _powers(frames: Floats) -> Floats:
+    columns = [np.ones((len(frames), 1)), frames, frames * frames]
+    return np.concatenate(columns, axis=1, dtype=np.float32)
 
 
 def sample_frames(measurements: Sequence[Arrays], count: int, run: Run) -> Floats:
@@ -83,7 +111,7 @@ def sample_frames(measurements: Sequence[Arrays], count: int, run: Run) -> Float
     return np.concatenate(list(run.map(sample, range(len(measurements)))))
 
 
-def train_gmm(frames: Floats, gaussians: int, iterations: int, run: Run) -> Gmm:
+def train_gmm(frames: Floats, gaussians: int, iterations: int, run: Run, pruning: float = 0) -> Gmm:
     """Grow a mixture from one Gaussian on subsamples, then run `iterations` on all frames."""
     if len(frames) < MIN_FRAMES_PER_GAUSSIAN * gaussians:
         raise Refusal(
@@ -100,15 +128,16 @@ def train_gmm(frames: Floats, gaussians: int, iterations: int, run: Run) -> Gmm:
         for step in range(_SPLIT_ITERATIONS):
             gmm = em_step(gmm, frames[step % stride :: stride], floor, run)
     for done in range(iterations):
-        gmm = em_step(gmm, frames, floor, run)
+        gmm = em_step(gmm, frames, floor, run, pruning)
         run.progress("Training the background model", done + 1, iterations)
     return gmm
 
 
-def em_step(gmm: Gmm, frames: Floats, variance_floor: Floats, run: Run) -> Gmm:
+def em_step(gmm: Gmm, frames: Floats, variance_floor: Floats, run: Run, pruning: float = 0) -> Gmm:
     chunks = [frames[at : at + _CHUNK] for at in range(0, len(frames), _CHUNK)]
-    sums = np.sum(list(run.map(lambda chunk: gmm.moments(chunk, 2), chunks)), axis=0, dtype=float)
-    counts = sums[:, :1]
+    parts = run.map(lambda chunk: gmm.moments(chunk, 2, pruning), chunks)
+    sums = np.sum(list(parts), axis=0, dtype=float)
+    counts = sums[:, :1] + 1e-10
     first, second = np.hsplit(sums[:, 1:] / counts, 2)
     supported = counts >= 2  # a Gaussian with no frames stays where it is
     return Gmm(

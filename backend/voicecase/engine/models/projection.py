@@ -15,17 +15,17 @@ def speaker_means(vectors: Floats, speakers: Texts) -> tuple[Floats, Ints, Float
     return means, counts, vectors - means[number]
 
 
-def lda(vectors: Floats, speakers: Texts, dimensions: int, smoothing: float) -> Floats:
+def lda(vectors: Floats, speakers: Texts, dimensions: int) -> Floats:
     """The directions that best separate the speakers, as columns.
 
-    `smoothing` is the share of the total scatter mixed into the within-speaker scatter, which is
-    singular when recordings are few.
+    The total scatter stands in for the within-speaker scatter. It gives the same directions, and
+    is not singular when recordings are few.
     """
     _, _, residuals = speaker_means(vectors, speakers)
     centred = vectors - vectors.mean(axis=0)
     total, within = centred.T @ centred, residuals.T @ residuals
     ridge = 1e-9 * np.trace(total) * np.eye(len(total))
-    directions = eigh(total - within, (1 - smoothing) * within + smoothing * total + ridge)[1]
+    directions = eigh(total - within, total + ridge)[1]
     return directions[:, ::-1][:, :dimensions]
 
 

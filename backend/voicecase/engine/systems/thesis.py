@@ -28,15 +28,15 @@ class Thesis(System):
         "training population, and is meant for reproducing published work."
     )
 
-    cepstra: Cepstra = Cepstra()
+    cepstra: Cepstra = Cepstra(zero_padding=False)
     warping_s: float = Field(3.0, ge=0.1, le=30)
     gaussians: int = Field(512, ge=1, le=2048)
     ubm_iterations: int = Field(10, ge=1, le=100)
     ubm_frames: int = Field(150_000, ge=1000, le=10_000_000)
+    pruning: float = Field(0.01, ge=0, lt=1, description="Of a frame's highest posterior.")
     rank: int = Field(200, ge=2, le=600)
     rank_iterations: int = Field(5, ge=1, le=200)
     lda_dimensions: int = Field(100, ge=2)
-    lda_smoothing: float = Field(0.1, ge=0, le=1)
     length_normalisation: bool = True
     plda_iterations: int = Field(10, ge=1, le=200)
     calibration: Regularisation = Regularisation(kappa=0.001, balanced=False)
@@ -57,22 +57,26 @@ class Thesis(System):
 
     def train(self, training: Training, run: Run) -> Arrays:
         self._require_enough(training)
-        ubm_key = (self.gaussians, self.ubm_iterations, self.ubm_frames)
+        ubm_key = (self.gaussians, self.ubm_iterations, self.ubm_frames, self.pruning)
         matrix_key = (ubm_key, self.rank, run.seed)
 
         def fit_ubm() -> Arrays:
             frames = sample_frames(training.measurements, self.ubm_frames, run)
-            return train_gmm(frames, self.gaussians, self.ubm_iterations, run).arrays()
+            return train_gmm(
+                frames, self.gaussians, self.ubm_iterations, run, self.pruning
+            ).arrays()
 
         def fit_extractor() -> Arrays:
-            statistics = _statistics(ubm, training.measurements, run, "Aligning training speech")
+            statistics = self._statistics(
+                ubm, training.measurements, run, "Aligning training speech"
+            )
             model = self._fit_matrix(ubm, statistics, self.rank_iterations, matrix_key, run)
             return {"matrix": model.matrix, "ivectors": model.ivectors(statistics, run)}
 
         ubm = Gmm.of(run.remember(("ubm", ubm_key), fit_ubm))
         extractor = run.remember(("extractor", matrix_key, self.rank_iterations), fit_extractor)
         ivectors = extractor["ivectors"].astype(float)
-        directions = lda(ivectors, training.speakers, self.lda_dimensions, self.lda_smoothing)
+        directions = lda(ivectors, training.speakers, self.lda_dimensions)
         model = {
             **ubm.arrays(),
             "matrix": extractor["matrix"],
@@ -83,10 +87,14 @@ class Thesis(System):
         return {**model, **plda.arrays()}
 
     def extractor(self, model: Arrays) -> Arrays:
-        return {**Gmm.of(model).arrays(), "matrix": model["matrix"]}
+        return {
+            **Gmm.of(model).arrays(),
+            "matrix": model["matrix"],
+            "pruning": np.array(self.pruning),
+        }
 
     def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
-        statistics = _statistics(Gmm.of(model), measurements, run, "Aligning test speech")
+        statistics = self._statistics(Gmm.of(model), measurements, run, "Aligning test speech")
         return [{"vector": w} for w in TotalVariability(model["matrix"]).ivectors(statistics, run)]
 
     def score(
@@ -130,17 +138,18 @@ class Thesis(System):
                 f"dimensions at most, not {self.lda_dimensions}. Lower `lda_dimensions`, {way_out}."
             )
 
+    def _statistics(
+        self, ubm: Gmm, measurements: Sequence[Arrays], run: Run, stage: str
+    ) -> Statistics:
+        def moments(number: int) -> Floats:
+            return ubm.moments(unpacked(measurements[number]["frames"]), 1, self.pruning)
 
-def _statistics(ubm: Gmm, measurements: Sequence[Arrays], run: Run, stage: str) -> Statistics:
-    def moments(number: int) -> Floats:
-        return ubm.moments(unpacked(measurements[number]["frames"]), 1)
+        def collect() -> Arrays:
+            aligned = list(run.map(moments, range(len(measurements)), stage))
+            means = [ubm.means.astype(np.float32)] * len(aligned)
+            return vars(Statistics.of(aligned, means, ubm.variances))
 
-    def collect() -> Arrays:
-        aligned = list(run.map(moments, range(len(measurements)), stage))
-        means = [ubm.means.astype(np.float32)] * len(aligned)
-        return vars(Statistics.of(aligned, means, ubm.variances))
-
-    return Statistics(**run.remember(("statistics", ubm.means.tobytes()), collect))
+        return Statistics(**run.remember((ubm.means.tobytes(), self.pruning), collect))
 
 
 SYSTEM = Thesis
