@@ -56,8 +56,9 @@ class TotalVariability:
 
     @classmethod
     def random(cls, ubm: Gmm, rank: int, generator: np.random.Generator) -> "TotalVariability":
+        """Small, so that the first iterations of EM turn towards the principal components."""
         noise = generator.standard_normal((*ubm.means.shape, rank), np.float32)
-        return cls(noise * np.float32(0.1 / np.sqrt(rank)))
+        return cls(noise * np.float32(0.003 / np.sqrt(rank)))
 
     @property
     def rank(self) -> int:
