@@ -1,6 +1,5 @@
 import { Button, Stack } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
-import { lazy } from "react";
 import { Link, Route, Routes } from "react-router";
 import { api } from "../api/client";
 import { useCase } from "../cases/useCase";
@@ -10,9 +9,8 @@ import { Section } from "../components/Section";
 import { AnalysisList, Elsewhere } from "./AnalysisList";
 import AnalysisPage from "./AnalysisPage";
 import { isWorking } from "./useAnalysis";
-
-const NewAnalysisPage = lazy(() => import("./NewAnalysisPage"));
-const ValidationReportPage = lazy(() => import("./ValidationReportPage"));
+import NewAnalysisPage from "./NewAnalysisPage";
+import ValidationReportPage from "./ValidationReportPage";
 
 export default function AnalysesTab() {
   return (

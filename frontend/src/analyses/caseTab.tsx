@@ -1,11 +1,11 @@
-import { lazy } from "react";
 import type { CaseTab } from "../cases/tabs";
+import AnalysesTab from "./AnalysesTab";
 
 const tab: CaseTab = {
   path: "analyses",
   label: "Analyses",
   order: 30,
-  Component: lazy(() => import("./AnalysesTab")),
+  Component: AnalysesTab,
 };
 
 export default tab;

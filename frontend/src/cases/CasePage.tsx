@@ -1,29 +1,30 @@
 import { Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { IconArrowRight } from "@tabler/icons-react";
-import { lazy, Suspense } from "react";
 import { Link, Navigate, NavLink, Route, Routes, useLocation, useParams } from "react-router";
 import { api } from "../api/client";
 import { useUser } from "../api/session";
 import { Loaded } from "../components/Loaded";
-import { Loading } from "../components/Loading";
 import { PageHeader } from "../components/PageHeader";
 import classes from "./CasePage.module.css";
 import type { CaseTab } from "./tabs";
 import { CaseContext, type CaseView } from "./useCase";
+import HistoryTab from "./HistoryTab";
+import PropositionsTab from "./PropositionsTab";
 
 const HISTORY: CaseTab = {
   path: "history",
   label: "History",
   order: 50,
-  Component: lazy(() => import("./HistoryTab")),
+  Component: HistoryTab,
 };
 
+// The tabs load with this page. React holds each further lazy level back by 300 ms.
 const TABS: CaseTab[] = [
   {
     path: "propositions",
     label: "Propositions",
     order: 10,
-    Component: lazy(() => import("./PropositionsTab")),
+    Component: PropositionsTab,
   },
   ...Object.values(
     import.meta.glob<CaseTab>("../*/caseTab.tsx", { eager: true, import: "default" }),
@@ -73,15 +74,13 @@ function OpenCase({ current }: { current: CaseView }) {
             </NavLink>
           ))}
         </nav>
-        <Suspense fallback={<Loading />}>
-          <Routes>
-            {tabs.map(({ path, Component }) => (
-              <Route key={path} path={`${path}/*`} element={<Component />} />
-            ))}
-            <Route index element={<Navigate to={`${home}/${current.next_step.path}`} replace />} />
-            <Route path="*" element={<Navigate to={`${home}/${tabs[0]?.path ?? ""}`} replace />} />
-          </Routes>
-        </Suspense>
+        <Routes>
+          {tabs.map(({ path, Component }) => (
+            <Route key={path} path={`${path}/*`} element={<Component />} />
+          ))}
+          <Route index element={<Navigate to={`${home}/${current.next_step.path}`} replace />} />
+          <Route path="*" element={<Navigate to={`${home}/${tabs[0]?.path ?? ""}`} replace />} />
+        </Routes>
       </Stack>
     </CaseContext.Provider>
   );

@@ -1,10 +1,9 @@
-import { lazy } from "react";
-
 import type { CaseTab } from "../cases/tabs";
+import ConditionsTab from "./ConditionsTab";
 
 export default {
   path: "conditions",
   label: "Conditions",
   order: 25,
-  Component: lazy(() => import("./ConditionsTab")),
+  Component: ConditionsTab,
 } satisfies CaseTab;

@@ -1,5 +1,4 @@
 import { Box, Stack, Text } from "@mantine/core";
-import { lazy } from "react";
 import { Route, Routes } from "react-router";
 
 import { api } from "../api/client";
@@ -9,8 +8,7 @@ import { Section } from "../components/Section";
 import type { Exhibit, Side } from "./exhibit";
 import { ExhibitCard } from "./ExhibitCard";
 import { Uploads } from "./Uploads";
-
-const EditorPage = lazy(() => import("./editor/EditorPage"));
+import EditorPage from "./editor/EditorPage";
 
 const SIDES: Record<Side, { title: string; description: string }> = {
   questioned: {

@@ -1,10 +1,9 @@
-import { lazy } from "react";
-
 import type { CaseTab } from "../cases/tabs";
+import ExhibitsTab from "./ExhibitsTab";
 
 export default {
   path: "exhibits",
   label: "Exhibits",
   order: 20,
-  Component: lazy(() => import("./ExhibitsTab")),
+  Component: ExhibitsTab,
 } satisfies CaseTab;

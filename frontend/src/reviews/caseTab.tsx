@@ -1,10 +1,9 @@
-import { lazy } from "react";
-
 import type { CaseTab } from "../cases/tabs";
+import ReportTab from "./ReportTab";
 
 export default {
   path: "report",
   label: "Report",
   order: 40,
-  Component: lazy(() => import("./ReportTab")),
+  Component: ReportTab,
 } satisfies CaseTab;
