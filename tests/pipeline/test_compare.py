@@ -144,6 +144,12 @@ def test_the_case_must_combine_as_many_recordings_as_the_validation(corpus, syst
         compare(system, corpus.outsiders[:1], corpus.outsiders[1:3], Workspace())
 
 
+def test_recordings_of_one_day_are_not_combined(corpus, system):
+    dated = [replace(each, attributes={"date": "2026-03-01"}) for each in corpus.outsiders]
+    with pytest.raises(Refusal, match="both from 2026-03-01"):
+        compare(system, dated[:1], dated[1:3], Workspace())
+
+
 def test_differences_from_the_validation_data_are_stated(corpus, system):
     one, again, *_ = corpus.outsiders
     result = lr(system, replace(one, attributes={"style": "shouted"}), again)

@@ -16,7 +16,12 @@ from voicecase.pipeline.acceptance import require_usable
 from voicecase.pipeline.archive import ValidatedSystem
 from voicecase.pipeline.circumstances import differences
 from voicecase.pipeline.design import MIN_SHARE_OF_AMOUNT
-from voicecase.pipeline.exhibits import Exhibit, read_exhibits, require_outside_population
+from voicecase.pipeline.exhibits import (
+    Exhibit,
+    read_exhibits,
+    require_combinable,
+    require_outside_population,
+)
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.pipeline.results import AmountUsed, Comparison, ExhibitUse
 from voicecase.pipeline.screening import in_units
@@ -35,6 +40,7 @@ def compare(
     recordings: dict[Side, Sequence[Recording]] = {"questioned": questioned, "known": known}
     require_usable(validity.verdict, validity.cllr)
     for side in SIDES:
+        require_combinable(recordings[side])
         if len(recordings[side]) != validity.sides[side].combined:
             raise Refusal(
                 f"This validation is for {validity.sides[side].combined} {side} recording(s) at a "

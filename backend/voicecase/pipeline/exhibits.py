@@ -78,6 +78,16 @@ def amounts_of(
     return amounts
 
 
+def require_combinable(recordings: Sequence[Recording]) -> None:
+    """A validation combines different sessions, which say more than two parts of one do."""
+    for one, other in combinations(recordings, 2):
+        if (date := one.attributes.get("date")) and date == other.attributes.get("date"):
+            raise Refusal(
+                f"{one.name} and {other.name} are both from {date}, and only recordings from "
+                "different days can be combined. Use one of them, or get an LR for each."
+            )
+
+
 def require_outside_population(
     exhibits: Sequence[Recording], population_sha256s: Sequence[str]
 ) -> None:

@@ -23,7 +23,7 @@ from voicecase.app.site import Site, site_of
 from voicecase.engine.errors import Refusal
 from voicecase.formats.tables import column_name
 from voicecase.pipeline.design import Design
-from voicecase.pipeline.exhibits import require_outside_population
+from voicecase.pipeline.exhibits import require_combinable, require_outside_population
 from voicecase.pipeline.preview import preview
 from voicecase.pipeline.recording import Side
 from voicecase.pipeline.results import Preview
@@ -71,6 +71,8 @@ def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
         ),
     )
     inputs = inputs.model_copy(update={"unlike": tuple(unsimulated(db, inputs, selection.test))})
+    for group in (inputs.on("known"), *inputs.questioned_groups):
+        require_combinable([each.recording(site.files.location(each.sha256)) for each in group])
     require_outside_population(
         [each.recording(site.files.location(each.sha256)) for each in chosen],
         [each.sha256 for each in (*selection.train, *selection.test)],
