@@ -4,7 +4,6 @@ Band levels are measured once for each filterbank, and kept in a byte each. View
 them on demand.
 """
 
-import zlib
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -41,13 +40,18 @@ def band_levels(
     stretches = (1.0, *copies.stretches) if copies else (1.0,)
     energies, speech = mel_energies(waveform, active, bands, context=context, stretches=stretches)
     if copies and copies.stretches and copies.colouring_db:
-        _colour(energies[:, 1:], speech, copies.colouring_db)
+        # The audio decides its own colours, by signs, which survive another CPU's rounding.
+        signs = waveform.samples[:: max(1, len(waveform.samples) // 64)] > 1e-4
+        generator = np.random.default_rng(np.packbits(signs).tolist())
+        _colour(energies[:, 1:], speech, copies.colouring_db, generator)
     energies /= np.tensordot(speech / np.float32(speech.sum()), energies, 1)
     levels = np.log(energies, out=energies) * _STEPS_PER_NEPER + (_ZERO + 0.5)
     return levels.clip(0, 255).astype(np.uint8).transpose(1, 0, 2), speech
 
 
-def _colour(energies: Floats, speech: Mask, colouring_db: float) -> None:
+def _colour(
+    energies: Floats, speech: Mask, colouring_db: float, generator: np.random.Generator
+) -> None:
     """Give the speech in each copy a smooth filter of its own, and leave the noise as it is.
 
     Removing a recording's mean cancels a filter on clean speech, but not on speech in noise. A
@@ -55,7 +59,6 @@ def _colour(energies: Floats, speech: Mask, colouring_db: float) -> None:
     """
     _, count, bands = energies.shape
     orders = np.arange(1, min(_COLOUR_ORDERS, bands - 1) + 1)
-    generator = np.random.default_rng(zlib.crc32(energies[:100].tobytes()))
     amplitudes = generator.standard_normal((count, len(orders))) / np.sqrt(orders * 2 / bands)
     gains = 10 ** (colouring_db / 10 * amplitudes @ cosines(bands, 1, len(orders)).T)
     means = energies[::4].mean(axis=0)
