@@ -151,7 +151,9 @@ def _split(gmm: Gmm, limit: int, unit: Floats) -> Gmm:
     """Halve the heaviest Gaussians along the dimension that is widest, in units of variance."""
     chosen = np.argsort(-gmm.weights, kind="stable")[: limit - len(gmm.weights)]
     variances = gmm.variances[chosen]
-    widest = np.arange(variances.shape[1]) == (variances / unit).argmax(axis=1)[:, None]
+    # At the first split all dimensions are equally wide, and rounding must not choose among them.
+    dimensions = np.arange(variances.shape[1])
+    widest = dimensions == (variances / unit * 0.999**dimensions).argmax(axis=1)[:, None]
     shift = 0.8 * np.sqrt(variances) * widest
     weights, means = gmm.weights.copy(), gmm.means.copy()
     weights[chosen] /= 2
