@@ -1,0 +1,141 @@
+"""A released laboratory keeps its case, whether its folder is opened or its backup restored."""
+
+import hashlib
+import shutil
+from contextlib import closing
+
+import pytest
+from typer.testing import CliRunner
+
+from tests.support.lab import Lab, ok
+from tests.support.reports import CaseReport
+from voicecase.app.migration import current_revision
+from voicecase.app.settings import Settings
+from voicecase.cli.main import app
+
+
+def run(settings, *arguments):
+    done = CliRunner().invoke(app, list(map(str, arguments)), env=settings.environment())
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
+def embedded(folder):
+    return Settings(data=folder, database_url=None, broker_url=None)
+
+
+def logged_in(lab, expected):
+    client = lab.client()
+    login = {"username": "practitioner", "password": expected["password"]}
+    ok(client.post("/api/login", json=login))
+    return client
+
+
+def address(expected, analysis):
+    return f"/api/cases/{expected['case']['id']}/analyses/{expected['analyses'][analysis]['id']}"
+
+
+def ratios_of(analysis, keys):
+    assert not any(each["refusal"] for each in analysis["comparisons"])
+    return {
+        (each["questioned"][0], key): each["ratio"][key]
+        for each in analysis["comparisons"]
+        for key in keys
+    }
+
+
+def flat(ratios, keys):
+    return {(name, key): ratio[key] for name, ratio in ratios.items() for key in keys}
+
+
+@pytest.fixture(scope="module", params=["opened", "restored"])
+def upgraded(request, stored, tmp_path_factory):
+    settings = embedded(tmp_path_factory.mktemp(request.param) / "data")
+    if request.param == "opened":
+        shutil.copytree(stored / "data", settings.data)
+    else:
+        run(settings, "restore", stored / "backup")
+    with closing(Lab(settings)) as lab:
+        yield lab
+
+
+@pytest.fixture(scope="module")
+def client(upgraded, expected):
+    return logged_in(upgraded, expected)
+
+
+def test_it_reaches_the_migration_of_a_new_laboratory(upgraded, site):
+    with upgraded.site.engine.connect() as old, site.engine.connect() as new:
+        assert current_revision(old) == current_revision(new)
+    assert upgraded.site.synthetic
+
+
+def test_verify_finds_no_faults(upgraded):
+    assert "Faults: none" in run(upgraded.site.settings, "verify")
+
+
+@pytest.mark.parametrize("name", ["compared", "waiting"])
+def test_an_analysis_has_its_stored_results(client, expected, name):
+    url, then = address(expected, name), expected["analyses"][name]
+    now = ok(client.get(url))
+    assert (now["status"], now["cllr"]) == (then["status"], then["cllr"])
+    keys = ("log10_lr", "log10_lr_unbounded", "lr", "bounds")
+    assert ratios_of(now, keys) == flat(then["ratios"], keys)
+    for comparison in now["comparisons"]:
+        notes = then["ratios"][comparison["questioned"][0]]["notes"]
+        assert set(notes) <= set(comparison["ratio"]["notes"])
+    trials = client.get(f"{url}/trials.csv").content
+    assert hashlib.sha256(trials).hexdigest() == then["trials_sha256"]
+
+
+def test_the_issued_pdfs_are_the_same_bytes(client, expected):
+    report, then = CaseReport(client, expected["case"]["id"]), expected["report"]
+    assert (report.now["state"], report.now["identifier"]) == ("issued", then["identifier"])
+    names = [document["name"] for document in report.now["documents"]]
+    hashes = {name: hashlib.sha256(report.pdf(name)).hexdigest() for name in names}
+    assert hashes == then["pdf_sha256"]
+
+
+def test_the_case_and_its_issued_report_are_shown(client, expected):
+    case_id = expected["case"]["id"]
+    url, report = f"/api/cases/{case_id}", CaseReport(client, case_id)
+    assert ok(client.get(url))["title"] == expected["case"]["title"]
+    assert len(ok(client.get(f"{url}/analyses"))["in_this_case"]) == len(expected["analyses"])
+    assert ok(client.get(f"{url}/history"))
+    exhibits = {each["name"]: each["not_ready"] for each in ok(client.get(f"{url}/exhibits"))}
+    assert exhibits == dict.fromkeys(expected["exhibits"])
+    conditions = ok(client.get("/api/conditions", params={"case_id": case_id}))
+    assert expected["condition"] in [each["name"] for each in conditions]
+    for name in expected["report"]["pdf_sha256"]:
+        assert expected["report"]["identifier"] in str(report.document(name))
+
+
+@pytest.mark.parametrize("name", ["compared", "waiting"])
+def test_a_validation_report_is_still_drawn(client, expected, name):
+    url = address(expected, name)
+    cllr = ok(client.get(url))["validation"]["cllr"]
+    assert cllr in str(ok(client.get(f"{url}/report")))
+    assert client.get(f"{url}/report.pdf").content.startswith(b"%PDF")
+
+
+def test_the_waiting_analysis_gives_the_ratios_that_the_release_would(stored, expected, tmp_path):
+    data, url = shutil.copytree(stored / "data", tmp_path / "data"), address(expected, "waiting")
+    with closing(Lab(embedded(data))) as lab:
+        client = logged_in(lab, expected)
+        ok(client.post(f"{url}/acceptance", json={"reason": "The best data that there are."}))
+        lab.run_jobs()
+        analysis = ok(client.get(url))
+    keys = ("log10_lr", "log10_lr_unbounded")
+    then = flat(expected["ratios_once_accepted"], keys)
+    assert ratios_of(analysis, keys) == pytest.approx(then, abs=0.001)
+
+
+def test_the_issued_report_can_be_amended(stored, expected, tmp_path):
+    with closing(Lab(embedded(shutil.copytree(stored / "data", tmp_path / "data")))) as lab:
+        report = CaseReport(logged_in(lab, expected), expected["case"]["id"])
+        analysis = expected["analyses"]["compared"]
+        report.start(analysis_ids=[analysis["id"]], amendment_reason="A remark was left out.")
+        report.issue(lab.client(username="reviewer"))
+        assert report.now["identifier"] != expected["report"]["identifier"]
+        assert all(name in str(report.document()) for name in analysis["ratios"])
+        assert report.pdf().startswith(b"%PDF")
