@@ -25,7 +25,7 @@ def drawn_result() -> ValidationResult:
         | {
             "evaluation": evaluate(Trials(questioned, known, log10_lr)),
             "verdict": "acceptable",
-            "counts": dict.fromkeys(Counts.model_fields, SPEAKERS),
+            "counts": dict.fromkeys(Counts.model_fields.keys() - {"distinct"}, SPEAKERS),
             "calibration": {"weights": [1], "offset": 0, "kappa": 1, "balanced": True},
             "sides": dict.fromkeys(SIDES, side),
             "gap_days": None,

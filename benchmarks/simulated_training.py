@@ -16,8 +16,9 @@ import numpy as np
 from data import SPEECH
 
 from voicecase.engine.audio.quality import measure_quality
+from voicecase.engine.calibration.model import calibrate
+from voicecase.engine.calibration.settings import for_fusion
 from voicecase.engine.conditions import chain
-from voicecase.engine.evidence.calibration import calibrate
 from voicecase.engine.validation.metrics import cllr
 from voicecase.engine.validation.trials import SpeakerPairs, Trials
 from voicecase.formats.audio import read_audio
@@ -27,7 +28,6 @@ from voicecase.pipeline.inputs import load_systems, manifest_recordings
 from voicecase.pipeline.protocol import Protocol
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.pipeline.scoring import Scored, measurers, score
-from voicecase.pipeline.validate import regularisation_of
 from voicecase.pipeline.workspace import Workspace
 
 TARGET = 0.05
@@ -89,7 +89,9 @@ def cllr_on(test: Protocol, bench: Design, own: Scored, workspace: Workspace) ->
     for pair in np.unique(asked, axis=1).T:
         others, these = ~np.isin(held, pair).any(axis=0), (pair == asked.T).all(axis=1)
         fit = calibrate(
-            own.scores[others], SpeakerPairs(*held[:, others]), regularisation_of(bench)
+            own.scores[others],
+            SpeakerPairs(*held[:, others]),
+            for_fusion(s.calibration for s in bench.systems),
         )
         log10_lr[these] = fit.log10_lr(scores[these])
     return cllr(Trials(test.pairs.questioned_speaker, test.pairs.known_speaker, log10_lr))

@@ -39,7 +39,7 @@ def test_a_case_passes_through_all_three_roles(live, open_page, shared, tmp_path
     upload_exhibit(practitioner, voices["stranger"], "questioned")
     upload_exhibit(practitioner, voices["interview"], "known")
     take_next_step(practitioner, "Start an analysis")
-    expect(practitioner.get_by_role("row", name="Same-speaker trials")).to_be_visible()
+    expect(practitioner.get_by_role("row", name="Same-speaker pairs of recordings")).to_be_visible()
     expect(practitioner.get_by_role("button", name="Start the validation")).to_be_enabled()
     assert_accessible(practitioner)
 

@@ -168,3 +168,10 @@ def test_the_archive_names_nobody(corpus, system):
     with zipfile.ZipFile(io.BytesIO(system.archive)) as archive:
         contents = b"".join(map(archive.read, archive.namelist()))
     assert not any(each.path.stem.encode() in contents for each in corpus.design.test)
+
+
+def test_an_archive_whose_calibration_falls_gives_no_lr(corpus):
+    system = corpus.validated.system
+    falling = system.validity.calibration.model_copy(update={"weights": (-1.0,), "spreads": None})
+    with pytest.raises(Refusal, match="falls as voices grow alike"):
+        lr(with_validity(system, calibration=falling), *corpus.outsiders[:2])

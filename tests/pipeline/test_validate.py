@@ -166,9 +166,8 @@ def test_acceptance(corpus):
 
     def judged(cllr, upper):
         update = {"cllr": cllr, "intervals": {"cllr": (0.1, upper)}}
-        return result.model_copy(
-            update={"verdict": verdict_of(result.evaluation.metrics.model_copy(update=update))}
-        )
+        metrics = result.evaluation.metrics.model_copy(update=update)
+        return result.model_copy(update={"verdict": verdict_of(metrics, result.calibration)})
 
     require_acceptable(judged(0.5, 0.99), None)
     require_acceptable(judged(0.5, 1.0), "The interval is wide only because of one speaker.")
@@ -176,6 +175,20 @@ def test_acceptance(corpus):
         require_acceptable(judged(0.5, 1.0), "  ")
     with pytest.raises(Refusal, match="never"):
         require_acceptable(judged(1.0, 1.2), "Any reason at all.")
+
+
+def test_a_falling_calibration_is_never_accepted_whatever_verdict_was_stored(corpus):
+    result = corpus.validated.result
+    falling = result.calibration.model_copy(update={"weights": (-1.0,), "spreads": None})
+    assert verdict_of(result.evaluation.metrics, falling) == "unusable"
+    with pytest.raises(Refusal, match="falls as voices grow alike"):
+        require_acceptable(result.model_copy(update={"calibration": falling}), "Any reason.")
+
+
+def test_the_plan_and_the_metrics_count_the_same_distinct_pairs(corpus):
+    result = corpus.validated.result
+    assert result.counts.distinct == result.evaluation.metrics.distinct
+    assert (result.counts.distinct.same_recordings, result.counts.same_trials) == (12, 24)
 
 
 def test_the_split_is_by_speaker_and_ignores_order(corpus):

@@ -51,15 +51,17 @@ def print_metrics(metrics: "Metrics", as_json: bool) -> None:
     if as_json:
         typer.echo(metrics.model_dump_json(indent=2))
         return
-    from voicecase.reports.metrics import METRICS, bounds_in_words, cllr_with_interval
+    from voicecase.reports.counts import count_facts
+    from voicecase.reports.metrics import bounds_in_words, cllr_with_interval, recorded
 
-    trials = f"{metrics.same_trials:,} same-speaker, {metrics.different_trials:,} different-speaker"
-    values = {label: write(getattr(metrics, name)) for name, label, write, _ in METRICS}
-    values |= {
-        "Cllr": cllr_with_interval(metrics),
-        "Caps on the LR": bounds_in_words(metrics.bounds),
+    values = {
+        label: cllr_with_interval(metrics, name)
+        if name in ("cllr", "cllr_reported")
+        else write(getattr(metrics, name))
+        for name, label, write, _ in recorded(metrics)
     }
-    print_facts([("Speakers", f"{metrics.speakers:,}"), ("Trials", trials), *values.items()])
+    values["Caps on the LR"] = bounds_in_words(metrics.bounds)
+    print_facts([("Speakers", f"{metrics.speakers:,}"), *count_facts(metrics), *values.items()])
 
 
 def warn(messages: Iterable[str]) -> None:

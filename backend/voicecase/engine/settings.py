@@ -9,6 +9,11 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
+def absent(value: object) -> bool:
+    """For `exclude_if`: a result stored before a field existed is written back as it was."""
+    return value is None
+
+
 def describe_errors(error: ValidationError) -> str:
     """Say in one line which values were wrong, and why."""
     return "; ".join(

@@ -67,7 +67,7 @@ def _trials(table: Table) -> Trials:
     _refuse_faults(table, rows, "known_speaker", known, speaker_faults)
     _refuse_faults(table, rows, "log10_lr", values, number_faults)
     columns = np.array(questioned), np.array(known), np.array([numbers[v] for v in values])
-    if len(names) < 2:
+    if len(names) < 2 or "" in numbering:
         return Trials(*columns)
     # Only which recordings are the same matters, and their names can be long.
     return NamedTrials(*columns, np.array(names[0], "U7"), np.array(names[1], "U7"))

@@ -1,17 +1,29 @@
 """Whether a validation may support a case LR."""
 
+from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.errors import Refusal
 from voicecase.engine.validation.results import Metrics
 from voicecase.pipeline.results import ValidationResult, Verdict
 
 
-def verdict_of(metrics: Metrics) -> Verdict:
-    if metrics.cllr is None or metrics.cllr >= 1:
+def verdict_of(metrics: Metrics, calibration: Calibration) -> Verdict:
+    if metrics.cllr is None or metrics.cllr >= 1 or not calibration.rises:
         return "unusable"
     return "needs_reason" if metrics.intervals["cllr"][1] >= 1 else "acceptable"
 
 
-def require_usable(verdict: Verdict, cllr: float | None) -> None:
+def standing_verdict(result: ValidationResult) -> Verdict:
+    """The stored verdict, except that version 0.1.0 let a falling calibration pass."""
+    return result.verdict if result.calibration.rises else "unusable"
+
+
+def require_usable(verdict: Verdict, cllr: float | None, calibration: Calibration) -> None:
+    if not calibration.rises:
+        raise Refusal(
+            "This validation's calibration falls as voices grow alike: it would give the more "
+            "alike voices the lower LR. Whatever its Cllr, it can never support an LR. Check the "
+            "test recordings' speaker labels, or validate with more or better-suited data."
+        )
     if verdict == "unusable":
         raise Refusal(
             f"This validation's Cllr is {cllr:.2f}. At 1 or more the system gives no useful "
@@ -21,7 +33,7 @@ def require_usable(verdict: Verdict, cllr: float | None) -> None:
 
 
 def require_acceptable(result: ValidationResult, reason: str | None) -> None:
-    require_usable(result.verdict, result.evaluation.metrics.cllr)
+    require_usable(result.verdict, result.evaluation.metrics.cllr, result.calibration)
     if result.verdict == "needs_reason" and not (reason or "").strip():
         raise Refusal(
             "The upper limit of this validation's Cllr reaches 1, so the system may give no useful "

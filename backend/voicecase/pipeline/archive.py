@@ -8,8 +8,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from voicecase.engine.arrays import Arrays
+from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.calibration import Calibration
 from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.engine.systems.registry import make_system
 from voicecase.engine.validation.results import Interval

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.calibration.model import Calibration, calibrate
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.calibration import Calibration, Regularisation, calibrate
 from voicecase.engine.evidence.typicality import profile, unlikeness
 from voicecase.engine.evidence.verbal import format_lr
 from voicecase.engine.run import Run
@@ -38,7 +38,9 @@ def compare(
     """Several recordings on a side are combined, as the validation combined them."""
     validity = system.validity
     recordings: dict[Side, Sequence[Recording]] = {"questioned": questioned, "known": known}
-    require_usable(validity.verdict, validity.cllr)
+    # An archive of version 0.1.0 holds the trials' scores, but not their spreads.
+    fitted = validity.calibration.with_spreads_of(system.validation["trial_scores"])
+    require_usable(validity.verdict, validity.cllr, fitted)
     for side in SIDES:
         require_combinable(recordings[side])
         if len(recordings[side]) != validity.sides[side].combined:
@@ -125,12 +127,13 @@ def _calibration(
         return calibration, []
     others = ~np.isin(arrays["trial_speakers"], arrays["test_speaker"][tested]).any(axis=0)
     pairs = SpeakerPairs(*arrays["trial_speakers"][:, others].astype(str))
-    regularisation = Regularisation(kappa=calibration.kappa, balanced=calibration.balanced)
     note = (
         "An exhibit is one of the validation's own test recordings, so the LR was calibrated "
         "without that speaker's trials. In casework, the suspect must be outside the population."
     )
-    return calibrate(arrays["trial_scores"][others], pairs, regularisation), [note]
+    refitted = calibrate(arrays["trial_scores"][others], pairs, calibration.settings)
+    require_usable(system.validity.verdict, system.validity.cllr, refitted)
+    return refitted, [note]
 
 
 def _use(validated: ValidatedSystem, exhibit: Exhibit, cuts: Sequence[Speech]) -> ExhibitUse:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from voicecase.engine.calibration.cross_validation import require_feasible
+from voicecase.engine.calibration.settings import for_fusion
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.cross_validation import require_fusable
 from voicecase.formats.cells import label_key
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.protocol import ADVISED_TEST_SPEAKERS, Protocol, plan_trials
@@ -32,8 +33,8 @@ def require_sound(design: Design, train: Sequence[Take], protocol: Protocol) -> 
     require_separate_speakers(design.train, design.test)
     protocol.require_enough()
     require_enough_training(train)
-    if len(names) > 1:
-        require_fusable(len(protocol.pairs.same), len(protocol.pairs.speakers))
+    settings = for_fusion(system.calibration for system in design.systems)
+    require_feasible(len(protocol.pairs.same), len(protocol.pairs.speakers), len(names), settings)
 
 
 def counts_of(train: Sequence[Take], protocol: Protocol) -> Counts:
@@ -46,6 +47,7 @@ def counts_of(train: Sequence[Take], protocol: Protocol) -> Counts:
         known_recordings=len(protocol.takes["known"]),
         same_trials=int(protocol.pairs.same.sum()),
         different_trials=int((~protocol.pairs.same).sum()),
+        distinct=protocol.distinct(),
     )
 
 

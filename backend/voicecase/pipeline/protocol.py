@@ -13,7 +13,14 @@ import numpy as np
 
 from voicecase.engine.arrays import Floats, Ints
 from voicecase.engine.errors import Refusal
-from voicecase.engine.validation.trials import SpeakerPairs, require_few_enough
+from voicecase.engine.validation.counts import distinct_pairs
+from voicecase.engine.validation.results import DistinctPairs
+from voicecase.engine.validation.trials import (
+    SpeakerPairs,
+    number_names,
+    number_recordings,
+    require_few_enough,
+)
 from voicecase.formats.cells import label_key
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import Exclusion
@@ -57,6 +64,11 @@ class Protocol:
 
     def names(self, side: Side) -> list[str]:
         return [" + ".join(take.recording.name for take in group) for group in self.groups[side]]
+
+    def distinct(self) -> DistinctPairs:
+        numbers = number_names(*(np.array(self.names(side), str) for side in SIDES))
+        chosen = (own[self.chosen[side]] for own, side in zip(numbers, SIDES, strict=True))
+        return distinct_pairs(self.pairs, number_recordings(self.pairs, *chosen))
 
     def trial_scores(self, matrix: Floats) -> Floats:
         """Each trial's score, from the scores of all `takes`: the mean over its pairs."""

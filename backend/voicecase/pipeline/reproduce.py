@@ -4,12 +4,14 @@ Each LR comes again from the exhibits and the trained system, and each metric fr
 Training cannot be repeated, since a bundle holds no population audio.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from voicecase.engine.calibration.bounds import elub
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen
-from voicecase.engine.validation.evaluate import evaluate
+from voicecase.engine.validation.evaluate import measure
 from voicecase.engine.validation.results import Metrics
 from voicecase.formats.trial_table import read_trials
 from voicecase.pipeline.archive import ValidatedSystem, load_system
@@ -26,6 +28,8 @@ from voicecase.pipeline.versions import software_versions
 from voicecase.pipeline.workspace import Workspace
 
 TOLERANCE = 0.001
+_REDEFINED = re.compile("ci95|interval")
+"""The figures of the first definitions that can no longer be computed."""
 
 
 class Check(Frozen):
@@ -51,6 +55,8 @@ class ReproducedAnalysis(Frozen):
     method: str
     metrics: tuple[Check, ...]
     """Empty if its validation never finished."""
+    not_compared: tuple[str, ...]
+    """Recorded figures that were computed by an earlier definition."""
     comparisons: tuple[ReproducedComparison, ...]
 
     @property
@@ -96,11 +102,17 @@ def _analysis(
     bundle: OpenBundle, analysis: BundledAnalysis, workspace: Workspace
 ) -> ReproducedAnalysis:
     metrics: list[Check] = []
+    skipped: list[str] = []
     comparisons: list[ReproducedComparison] = []
     if validation := analysis.validation:
         trials = read_trials(bundle.paths[validation.trials_sha256], name="trials.csv")
-        recorded = dict(_numbers(validation.result.evaluation.metrics))
-        recomputed = dict(_numbers(evaluate(trials).metrics))
+        stored = validation.result.evaluation.metrics
+        recorded, recomputed = dict(_numbers(stored)), dict(_numbers(measure(trials)))
+        if stored.definitions == 1:
+            skipped = [n for n, v in recorded.items() if _REDEFINED.search(n) and v is not None]
+            recomputed["bounds low"], recomputed["bounds high"] = elub(trials, ordered=True)
+            recorded = {n: v for n, v in recorded.items() if not _REDEFINED.search(n)}
+            recomputed = {name: recomputed.get(name) for name in recorded}
         metrics = [_check(n, recorded.get(n), recomputed.get(n)) for n in recorded | recomputed]
         system = load_system(bundle.paths[validation.system_sha256])
         # The caps that the system applies must be those that these trials give.
@@ -113,12 +125,16 @@ def _analysis(
         number=analysis.number,
         method=analysis.method,
         metrics=tuple(metrics),
+        not_compared=tuple(skipped),
         comparisons=tuple(comparisons),
     )
 
 
 def _numbers(metrics: Metrics) -> Iterator[tuple[str, float | None]]:
-    yield from metrics.model_dump(exclude={"bounds", "intervals"}).items()
+    yield from metrics.model_dump(
+        exclude={"definitions", "distinct", "bounds", "intervals"}
+    ).items()
+    yield from metrics.distinct or ()
     pairs = {f"{name} interval": ends for name, ends in metrics.intervals.items()}
     for name, ends in ({"bounds": metrics.bounds} | pairs).items():
         if ends:

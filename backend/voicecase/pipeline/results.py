@@ -2,12 +2,14 @@
 
 from typing import Any, Literal, TypeAlias
 
+from pydantic import Field
+
 from voicecase.engine.audio.segments import Segment
+from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.conditions.chain import Condition
-from voicecase.engine.evidence.calibration import Calibration
-from voicecase.engine.settings import Frozen
+from voicecase.engine.settings import Frozen, absent
 from voicecase.engine.systems.base import Unit
-from voicecase.engine.validation.results import Evaluation, Interval
+from voicecase.engine.validation.results import DistinctPairs, Evaluation, Interval
 from voicecase.pipeline.recording import Side
 
 Verdict: TypeAlias = Literal["acceptable", "needs_reason", "unusable"]
@@ -22,6 +24,8 @@ class Counts(Frozen):
     known_recordings: int
     same_trials: int
     different_trials: int
+    distinct: DistinctPairs | None = Field(None, exclude_if=absent)
+    """Version 0.1.0 did not count them."""
 
 
 class Exclusion(Frozen):

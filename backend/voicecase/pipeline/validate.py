@@ -6,8 +6,9 @@ from statistics import median
 import numpy as np
 
 from voicecase.engine.arrays import Arrays, Floats
-from voicecase.engine.evidence.calibration import Regularisation, calibrate
-from voicecase.engine.evidence.cross_validation import cross_validated_log10_lr
+from voicecase.engine.calibration.cross_validation import cross_validated_log10_lr
+from voicecase.engine.calibration.model import calibrate
+from voicecase.engine.calibration.settings import CalibrationSettings, for_fusion
 from voicecase.engine.run import Run
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.engine.validation.metrics import cllr
@@ -35,11 +36,11 @@ class Validated:
 
 def validate(design: Design, workspace: Workspace) -> Validated:
     scored = score(design, workspace)
-    protocol, regularisation = scored.protocol, regularisation_of(design)
+    protocol, settings = scored.protocol, for_fusion(s.calibration for s in design.systems)
     with workspace.running() as run:
-        trials = calibrated_trials(protocol, scored.scores, regularisation, run)
+        trials = calibrated_trials(protocol, scored.scores, settings, run)
         systems = tuple(_system_result(scored, n, trials, run) for n in range(len(design.systems)))
-        calibration = calibrate(scored.scores, trials, regularisation)
+        calibration = calibrate(scored.scores, trials, settings)
         evaluation = evaluate(trials)
     same = zip(*(protocol.chosen[side][trials.same] for side in SIDES), strict=True)
     validity = Validity(
@@ -47,7 +48,7 @@ def validate(design: Design, workspace: Workspace) -> Validated:
         calibration=calibration,
         bounds=evaluation.metrics.bounds or (0, 0),
         cllr=cllr(trials),
-        verdict=verdict_of(evaluation.metrics),
+        verdict=verdict_of(evaluation.metrics, calibration),
         sides={side: _side_result(design, protocol, side) for side in SIDES},
         gap_days=gap_range(
             (one.recording, other.recording)
@@ -73,19 +74,12 @@ def validate(design: Design, workspace: Workspace) -> Validated:
     return Validated(result, trials, system)
 
 
-def regularisation_of(design: Design) -> Regularisation:
-    """A fusion takes the most cautious of its systems' settings."""
-    return max(
-        (system.calibration for system in design.systems), key=lambda r: (r.kappa, r.balanced)
-    )
-
-
 def calibrated_trials(
-    protocol: Protocol, scores: Floats, regularisation: Regularisation, run: Run
+    protocol: Protocol, scores: Floats, settings: CalibrationSettings, run: Run
 ) -> ScoredTrials:
     """A fusion's score is its cross-validated natural log LR."""
     pairs = protocol.pairs
-    log10_lr = cross_validated_log10_lr(scores, pairs, regularisation, run)
+    log10_lr = cross_validated_log10_lr(scores, pairs, settings, run)
     questioned, known = (np.array(protocol.names(side))[protocol.chosen[side]] for side in SIDES)
     fused = scores[:, 0] if scores.shape[1] == 1 else log10_lr * np.log(10)
     return ScoredTrials(

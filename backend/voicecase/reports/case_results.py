@@ -21,7 +21,7 @@ from voicecase.reports.document import (
     warning,
 )
 from voicecase.reports.evaluation import tippett
-from voicecase.reports.metrics import bounds_in_words, cllr_with_interval
+from voicecase.reports.metrics import bounds_in_words, cllr_with_interval, reported_cllr_fact
 from voicecase.reports.validation import BOUNDS, limitations, system_names, trials_in_words
 from voicecase.reports.wording import amount, isolated, listed, number, percent, versions_in_words
 
@@ -121,6 +121,7 @@ def _method(basis: Basis, several: bool) -> Iterator[Block | None]:
         ),
         ("Validation", f"Report {basis.validation_identifier}: {trials_in_words(result)}"),
         ("Accuracy", f"Cllr {cllr_with_interval(metrics)}. 0 is perfect, and 1 is of no use."),
+        reported_cllr_fact(metrics),
         (
             "Misleading evidence",
             f"In {percent(metrics.misleading_same)} of same-speaker trials and "

@@ -1,6 +1,7 @@
 """Every metric of a validation, with its uncertainty and its meaning in plain words."""
 
 from collections.abc import Callable
+from typing import TypeAlias
 
 from voicecase.engine.evidence.verbal import format_lr
 from voicecase.engine.validation.results import Interval, Metrics
@@ -16,7 +17,10 @@ def _half_width(value: float | None) -> str:
     return "needs repeated trials" if value is None else f"± {number(value)}"
 
 
-METRICS: tuple[tuple[str, str, Callable[[float | None], str], str], ...] = (
+Row: TypeAlias = tuple[str, str, Callable[[float | None], str], str]
+"""A metric's name, label, writer and meaning."""
+
+METRICS: tuple[Row, ...] = (
     (
         "cllr",
         "Cllr",
@@ -24,6 +28,12 @@ METRICS: tuple[tuple[str, str, Callable[[float | None], str], str], ...] = (
         "The main measure of accuracy. It penalises each trial by how strongly its ratio pointed "
         "the wrong way, or how weakly the right way. 0 is perfect. At 1 or more the system is of "
         "no use.",
+    ),
+    (
+        "cllr_reported",
+        "Cllr as reported",
+        _cost,
+        "Cllr after capping each ratio at the bounds, as a case's ratio is capped.",
     ),
     (
         "cllr_min",
@@ -85,11 +95,24 @@ METRICS: tuple[tuple[str, str, Callable[[float | None], str], str], ...] = (
     ),
 )
 
-INTERVALS = (
-    "Each 95% interval shows how much the figure depends on which speakers happened to be tested. "
-    "It comes from drawing the speakers again at random many times (a bootstrap). A dash means "
-    "that no interval was computed."
-)
+
+def recorded(metrics: Metrics) -> list[Row]:
+    """The rows of METRICS that existed when these were computed."""
+    return [row for row in METRICS if row[0] in metrics.model_fields_set]
+
+
+def intervals_in_words(metrics: Metrics) -> str:
+    method = (
+        "It comes from drawing the speakers again at random many times (a bootstrap), as version "
+        "0.1.0 did. Its intervals and precision were too narrow, and its bounds too wide."
+        if metrics.definitions == 1
+        else "It comes from leaving out each speaker in turn (a jackknife), and its upper limit "
+        "allows for a hard speaker whom the test did not happen to include."
+    )
+    return (
+        "Each 95% interval shows how much the figure depends on which speakers happened to be "
+        f"tested. {method} A dash means that no interval was computed."
+    )
 
 
 def metrics_table(metrics: Metrics) -> Table | None:
@@ -106,15 +129,21 @@ def metrics_table(metrics: Metrics) -> Table | None:
         ),
         (
             (label, write(getattr(metrics, name)), interval(name, write), meaning)
-            for name, label, write, meaning in METRICS
+            for name, label, write, meaning in recorded(metrics)
         ),
     )
 
 
-def cllr_with_interval(metrics: Metrics) -> str:
-    ends = metrics.intervals.get("cllr")
+def cllr_with_interval(metrics: Metrics, name: str = "cllr") -> str:
+    ends = metrics.intervals.get(name)
     interval = f" (95% interval {_cost(ends[0])} to {_cost(ends[1])})" if ends else ""
-    return _cost(metrics.cllr) + interval
+    return _cost(getattr(metrics, name)) + interval
+
+
+def reported_cllr_fact(metrics: Metrics) -> tuple[str, str]:
+    """With an empty value, which is not shown, if it was never computed."""
+    value = "" if metrics.cllr_reported is None else cllr_with_interval(metrics, "cllr_reported")
+    return "Cllr as reported", value and f"{value}, after capping each ratio at the bounds"
 
 
 def bounds_in_words(bounds: Interval | None) -> str:

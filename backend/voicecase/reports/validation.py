@@ -4,10 +4,12 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 
+from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.conditions.wording import describe
 from voicecase.engine.settings import Frozen
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import ValidationResult, Verdict
+from voicecase.reports.counts import count_facts, pairs_in_words
 from voicecase.reports.document import (
     Block,
     Column,
@@ -27,7 +29,13 @@ from voicecase.reports.document import (
     warning,
 )
 from voicecase.reports.evaluation import evaluation_figures
-from voicecase.reports.metrics import INTERVALS, bounds_in_words, cllr_with_interval, metrics_table
+from voicecase.reports.metrics import (
+    bounds_in_words,
+    cllr_with_interval,
+    intervals_in_words,
+    metrics_table,
+    reported_cllr_fact,
+)
 from voicecase.reports.pdf import document_pdf
 from voicecase.reports.wording import (
     Step,
@@ -52,10 +60,14 @@ VERDICTS: dict[Verdict, str] = {
         "would be of no use. A case may rest on this validation only with a written reason."
     ),
     "unusable": (
-        "Under these conditions the system gave no useful information. No case may rest on this "
-        "validation."
+        "Under these conditions the system gave no useful information: Cllr is 1 or more. No case "
+        "may rest on this validation."
     ),
 }
+FALLING = (
+    "The calibration falls as voices grow alike: it would give the more alike voices the lower "
+    "ratio. Whatever its Cllr, no case may rest on this validation."
+)
 PURPOSE = (
     "A validation tests the system on pairs of recordings, called trials, for which it is known "
     "whether one speaker or two were talking. For each trial the system gives a likelihood ratio: "
@@ -154,12 +166,15 @@ def system_names(result: ValidationResult) -> str:
 
 
 def trials_in_words(result: ValidationResult) -> str:
-    counts = result.counts
-    return (
-        f"{counted(counts.same_trials, 'same-speaker trial')} and "
-        f"{counted(counts.different_trials, 'different-speaker trial')}, from "
-        f"{counted(counts.test_speakers, 'speaker')}"
-    )
+    metrics = result.evaluation.metrics
+    words = f"{pairs_in_words(metrics)}, from {counted(metrics.speakers, 'speaker')}"
+    if metrics.distinct:
+        words += f" in {counted(metrics.distinct.different_speakers, 'pairing')}"
+    return words
+
+
+def verdict_in_words(result: ValidationResult) -> str:
+    return VERDICTS[result.verdict] if result.calibration.rises else FALLING
 
 
 def _summary(result: ValidationResult, context: ValidationContext) -> Section:
@@ -169,10 +184,10 @@ def _summary(result: ValidationResult, context: ValidationContext) -> Section:
         Finding(
             label="Accuracy (0 is perfect, and 1 or more is of no use)",
             value=f"Cllr {cllr_with_interval(metrics)}",
-            text=f"{VERDICTS[result.verdict]} The test held {trials_in_words(result)}.",
+            text=f"{verdict_in_words(result)} The test held {trials_in_words(result)}.",
         ),
         *map(warning, result.warnings),
-        facts(("Reason for accepting it", context.acceptance_reason)),
+        facts(reported_cllr_fact(metrics), ("Reason for accepting it", context.acceptance_reason)),
         PURPOSE,
     )
 
@@ -195,11 +210,7 @@ def _population(result: ValidationResult, context: ValidationContext) -> Section
                 f"{counts.questioned_recordings:,} on the questioned side, "
                 f"{counts.known_recordings:,} on the known side",
             ),
-            (
-                "Trials",
-                f"{counts.same_trials:,} same-speaker, "
-                f"{counts.different_trials:,} different-speaker",
-            ),
+            *count_facts(result.evaluation.metrics),
             ("Paired only if alike in", listed(map(isolated, result.match))),
             (
                 "Time between sessions",
@@ -235,7 +246,7 @@ def _results(result: ValidationResult) -> Section:
     return section(
         "Results",
         metrics_table(metrics),
-        note(INTERVALS),
+        note(intervals_in_words(metrics)),
         subheading("Bounds on a reported ratio"),
         f"{bounds_in_words(metrics.bounds).capitalize()}. {BOUNDS}",
         *(plots(*group) for group in (figures[:1], figures[1:2], figures[2:]) if group),
@@ -285,17 +296,26 @@ def _systems(result: ValidationResult) -> Iterator[Block | str | None]:
         )
         yield note("For an expert who repeats the work, its settings as a settings file has them:")
         yield from map(note, settings_in_words(system.settings))
-    fitted = result.calibration
     yield subheading("Calibration and software")
     yield facts(
-        (
-            "Calibration",
-            f"Logistic regression, regularised with κ = {fitted.kappa:g}"
-            f"{', classes balanced' if fitted.balanced else ''}. Fitted on all trials, the natural "
-            f"logarithm of the ratio has {'weights' if len(fitted.weights) > 1 else 'slope'} "
-            f"{listed(f'{weight:.4g}' for weight in fitted.weights)} and offset "
-            f"{fitted.offset:.4g}.",
-        ),
+        ("Calibration", _calibration(result.calibration)),
         ("Random seed", str(result.seed)),
         ("Software", versions_in_words(result.versions)),
     )
+
+
+def _calibration(fitted: Calibration) -> str:
+    words = (
+        f"Logistic regression, regularised with κ = {fitted.kappa:g}"
+        f"{', classes balanced' if fitted.balanced else ''}. Fitted on all trials, the natural "
+        f"logarithm of the ratio has {'weights' if len(fitted.weights) > 1 else 'slope'} "
+        f"{listed(f'{weight:.4g}' for weight in fitted.weights)} and offset "
+        f"{fitted.offset:.4g}."
+    )
+    if fitted.bi_gaussianized:
+        words += (
+            " That value is then bi-Gaussianized (Morrison, 2024): mapped, keeping its order, onto "
+            "the distribution of a perfectly calibrated system with "
+            f"σ² = {fitted.bi_gaussianized.sigma**2:.4g}."
+        )
+    return words

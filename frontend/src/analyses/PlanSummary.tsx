@@ -57,13 +57,15 @@ function Counts({ counts }: { counts: Schemas["Counts"] }) {
     ["Training recordings", counts.train_recordings],
     ["Test speakers", counts.test_speakers],
     ["… with two sessions or more", counts.test_speakers_with_two_sessions],
-    ["Same-speaker trials", counts.same_trials],
-    ["Different-speaker trials", counts.different_trials],
+    ["Pairs of different speakers", counts.distinct?.different_speakers ?? 0],
+    ["Same-speaker pairs of recordings", counts.distinct?.same_recordings ?? 0],
+    ["Different-speaker pairs of recordings", counts.distinct?.different_recordings ?? 0],
   ];
   return (
     <Table horizontalSpacing={0} verticalSpacing={4} captionSide="bottom">
       <Table.Caption ta="start" fz="xs" mt={4}>
-        A trial is a pair of test recordings for which the answer is known.
+        The test compares pairs of recordings for which the answer is known. A pair counts once,
+        even if it is tried both ways round.
       </Table.Caption>
       <Table.Tbody>
         {rows.map(([label, count]) => (

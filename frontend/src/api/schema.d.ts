@@ -2586,6 +2586,7 @@ export interface components {
             same_trials: number;
             /** Different Trials */
             different_trials: number;
+            distinct?: components["schemas"]["DistinctPairs"] | null;
         };
         /** Coverage */
         Coverage: {
@@ -2671,6 +2672,20 @@ export interface components {
              * Format: date-time
              */
             at: string;
+        };
+        /**
+         * DistinctPairs
+         * @description A pair counts once, whichever way round and through however many channels it was tried.
+         */
+        DistinctPairs: {
+            /** Same Speakers */
+            same_speakers: number;
+            /** Different Speakers */
+            different_speakers: number;
+            /** Same Recordings */
+            same_recordings: number | null;
+            /** Different Recordings */
+            different_recordings: number | null;
         };
         /** Document */
         Document: {
@@ -4261,6 +4276,7 @@ export interface components {
             same_trials: number;
             /** Different Trials */
             different_trials: number;
+            distinct?: components["schemas"]["DistinctPairs"] | null;
             /** Development Speakers */
             development_speakers: number;
             /** Trainings */

@@ -64,14 +64,16 @@ function Counts({ counts, match }: { counts: Schemas["StudyCounts"]; match: stri
     ["Training speakers", counts.train_speakers],
     ["Development speakers", counts.development_speakers],
     ["Test speakers", counts.test_speakers],
-    ["Same-speaker trials", counts.same_trials],
-    ["Different-speaker trials", counts.different_trials],
+    ["Pairs of different speakers", counts.distinct?.different_speakers ?? 0],
+    ["Same-speaker pairs of recordings", counts.distinct?.same_recordings ?? 0],
+    ["Different-speaker pairs of recordings", counts.distinct?.different_recordings ?? 0],
     ["Systems to train", counts.trainings],
   ];
   return (
     <Table horizontalSpacing={0} verticalSpacing={4} captionSide="bottom">
       <Table.Caption ta="start" fz="xs" mt={4}>
-        A trial is a pair of test recordings for which the answer is known.
+        The test compares pairs of recordings for which the answer is known. A pair counts once,
+        even if it is tried both ways round.
         {match.length > 0 && ` Only speakers of the same ${match.join(" and ")} are paired.`}
       </Table.Caption>
       <Table.Tbody>

@@ -7,7 +7,8 @@ from scipy import stats
 
 from tests.support.trials import random_trials, trials_of
 from voicecase.engine.errors import Refusal
-from voicecase.engine.validation.evaluate import evaluate
+from voicecase.engine.validation.evaluate import evaluate, measure
+from voicecase.engine.validation.results import Metrics
 from voicecase.engine.validation.trials import NamedTrials, Trials, require_few_enough
 
 
@@ -48,7 +49,77 @@ def test_swapping_two_recordings_shows_no_precision():
     speakers, values = np.array(list("aaaaaa")), np.array([1, 1.2, 3, 3.2, 2, 2.2])
     columns = speakers, speakers, values, np.array(list("xyxzyz")), np.array(list("yxzxzy"))
     assert metrics(NamedTrials(*(column[:2] for column in columns))).ci95_same is None
-    assert metrics(NamedTrials(*columns)).ci95_same == pytest.approx(stats.t.ppf(0.975, 2))
+    # Three pairs of three recordings have a scatter of 2 over a divisor of 1, and 0.1² within.
+    expected = stats.t.ppf(0.975, 2) * np.sqrt(2 + 0.01)
+    assert metrics(NamedTrials(*columns)).ci95_same == pytest.approx(expected)
+
+
+def crossed(speakers, sessions, channels=1, seed=0):
+    """Every recording against every other, both ways round. Each adds a variance of ½."""
+    who, session = np.divmod(np.arange(speakers * sessions), sessions)
+    one, other = np.tile(np.nonzero(~np.eye(len(who), dtype=bool)), channels)
+    effect = np.random.default_rng(seed).normal(0, np.sqrt(0.5), len(who))
+    log10_lr = np.where(who[one] == who[other], 2, -2) + effect[one] + effect[other]
+    who, session = who.astype(str), session.astype(str)
+    return NamedTrials(who[one], who[other], log10_lr, session[one], session[other])
+
+
+def test_precision_allows_for_shared_recordings():
+    found = metrics(crossed(150, 3))
+    assert (found.ci95, found.ci95_same) == pytest.approx((1.96, 1.96), rel=0.08)
+
+
+def test_swaps_and_channels_add_no_pairs_and_no_certainty():
+    once, thrice = (evaluate(crossed(10, 3, channels)).metrics for channels in (1, 3))
+    assert (once.same_trials, thrice.same_trials) == (60, 180)
+    assert dict(once.distinct) == {
+        "same_speakers": 10,
+        "different_speakers": 45,
+        "same_recordings": 30,
+        "different_recordings": 45 * 9,
+    }
+    assert (thrice.distinct, thrice.bounds) == (once.distinct, once.bounds)
+    assert (thrice.ci95, thrice.ci95_same) == pytest.approx((once.ci95, once.ci95_same))
+    for name, interval in once.intervals.items():
+        assert thrice.intervals[name] == pytest.approx(interval)
+
+
+def test_unnamed_recordings_are_not_counted():
+    distinct = metrics(random_trials(1)).distinct
+    assert (distinct.different_speakers, distinct.same_recordings) == (66, None)
+
+
+def test_the_reported_cllr_is_that_of_the_capped_lrs():
+    trials = random_trials(4, separation=4)
+    found = evaluate(trials).metrics
+    capped = Trials(
+        trials.questioned_speaker, trials.known_speaker, trials.log10_lr.clip(*found.bounds)
+    )
+    assert found.cllr_reported == pytest.approx(metrics(capped).cllr)
+    assert found.cllr_reported != pytest.approx(found.cllr)
+
+
+@given(st.integers(0, 999), st.integers(5, 12), st.floats(0, 30))
+def test_every_interval_holds_its_estimate(seed, speakers, separation):
+    found = measure(random_trials(seed, speakers=speakers, recordings=2, separation=separation))
+    assert len(found.intervals) == 12
+    for name, (low, high) in found.intervals.items():
+        assert 0 <= low <= getattr(found, name) + 1e-9 and getattr(found, name) <= high
+
+
+def test_a_test_without_misleading_trials_does_not_rule_them_out():
+    found = measure(random_trials(1, speakers=30, separation=30))
+    exact = stats.beta.ppf(0.975, 1, 30)
+    assert found.misleading_same == 0
+    assert exact <= found.intervals["misleading_same"][1] < 1.1 * exact
+
+
+def test_metrics_of_the_first_definitions_are_written_as_they_were():
+    new = metrics(random_trials(1))
+    stored = new.model_dump_json(exclude={"definitions", "distinct", "cllr_reported"})
+    old = Metrics.model_validate_json(stored)
+    assert (new.definitions, old.definitions, old.cllr_reported) == (2, 1, None)
+    assert old.model_dump_json() == stored
 
 
 def test_what_a_table_is_too_small_for_is_none():
@@ -58,7 +129,7 @@ def test_what_a_table_is_too_small_for_is_none():
     assert ours.misleading_different == 0.5
 
 
-def test_the_bootstrap_draws_speakers_and_not_trials():
+def test_intervals_rest_on_speakers_and_not_trials():
     trials = random_trials(1, speakers=20)
     columns = (trials.questioned_speaker, trials.known_speaker, trials.log10_lr)
     once, often = (evaluate(Trials(*(np.tile(c, n) for c in columns))).metrics for n in (1, 5))

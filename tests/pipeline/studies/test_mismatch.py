@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from tests.support.studies import STYLES, split_at, study_of, voices_manifest
+from voicecase.engine.calibration.cross_validation import cross_validated_log10_lr
+from voicecase.engine.calibration.model import calibrate
+from voicecase.engine.calibration.settings import CalibrationSettings
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.calibration import Regularisation, calibrate
-from voicecase.engine.evidence.cross_validation import cross_validated_log10_lr
 from voicecase.engine.run import Run
 from voicecase.engine.validation.trials import SpeakerPairs
 from voicecase.pipeline.design import Design
@@ -84,7 +85,7 @@ def test_a_grid_of_nothing_but_such_rows_is_refused(examples):
 
 @pytest.mark.parametrize("systems", [1, 2])
 def test_calibrating_on_other_trials_leaves_out_each_trials_speakers(systems):
-    generator, regularisation = np.random.default_rng(0), Regularisation()
+    generator, regularisation = np.random.default_rng(0), CalibrationSettings()
 
     def some(speakers):
         pairs = SpeakerPairs(*(each.ravel() for each in np.meshgrid(speakers, speakers)))

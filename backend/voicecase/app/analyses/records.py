@@ -23,7 +23,7 @@ from voicecase.pipeline.results import Comparison, Lookalike, ValidationResult
 OUTCOMES: dict[Status, str] = {
     "validating": "Being validated",
     "failed": "Did not finish",
-    "unusable": "Of no use: Cllr is 1 or more",
+    "unusable": "Of no use: Cllr is 1 or more, or the calibration falls as voices grow alike",
     "awaiting_acceptance": "Validated, not accepted",
     "comparing": "Being compared",
 }

@@ -21,12 +21,13 @@ from voicecase.app.laboratory.service import verbal_scale
 from voicecase.app.populations.selections import withdrawn_count
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
 from voicecase.engine.validation.results import Interval
+from voicecase.pipeline.acceptance import standing_verdict
 from voicecase.pipeline.results import Comparison, ValidationResult
-from voicecase.reports.metrics import METRICS
-from voicecase.reports.validation import VERDICTS, trials_in_words
+from voicecase.reports.metrics import cllr_with_interval, recorded
+from voicecase.reports.validation import trials_in_words, verdict_in_words
 from voicecase.reports.wording import number
 
-HEADLINE_METRICS = ("misleading_same", "misleading_different")
+HEADLINE_METRICS = ("cllr_reported", "misleading_same", "misleading_different")
 
 
 def describe(db: Session, case: Case, analysis: Analysis) -> AnalysisView:
@@ -68,8 +69,14 @@ def describe(db: Session, case: Case, analysis: Analysis) -> AnalysisView:
 def _validation(record: AnalysisRecord, result: ValidationResult) -> ValidationView:
     metrics, figures = result.evaluation.metrics, figures_of(record)
     measures = [
-        Measure(label=label, value=write(getattr(metrics, name)), meaning=meaning)
-        for name, label, write, meaning in METRICS
+        Measure(
+            label=label,
+            value=cllr_with_interval(metrics, name)
+            if name == "cllr_reported"
+            else write(getattr(metrics, name)),
+            meaning=meaning,
+        )
+        for name, label, write, meaning in recorded(metrics)
         if name in HEADLINE_METRICS
     ]
     if metrics.bounds:
@@ -81,10 +88,10 @@ def _validation(record: AnalysisRecord, result: ValidationResult) -> ValidationV
             )
         )
     return ValidationView(
-        verdict=result.verdict,
+        verdict=standing_verdict(result),
         cllr=number(metrics.cllr, 3),
         cllr_interval=" to ".join(number(end, 3) for end in metrics.intervals.get("cllr", ())),
-        meaning=VERDICTS[result.verdict],
+        meaning=verdict_in_words(result),
         measures=measures,
         trials=trials_in_words(result),
         warnings=[*result.warnings, *(() if record.comparisons else record.cautions)],

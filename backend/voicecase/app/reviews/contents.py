@@ -189,6 +189,8 @@ def _sending(report: Report) -> Iterator[Step]:
 def _unusable(record: AnalysisRecord) -> str | None:
     if not any(comparison.result for comparison in record.comparisons):
         return "It has given no likelihood ratio."
+    if record.validation and not record.validation.calibration.rises:
+        return "Its calibration falls as voices grow alike."
     return " ".join(record.outdated) or None
 
 

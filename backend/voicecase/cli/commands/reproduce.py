@@ -54,6 +54,17 @@ def _facts(analysis: "ReproducedAnalysis") -> Iterator[tuple[str, str]]:
     if not analysis.metrics:
         yield "Validation", "It never finished, so there is nothing to recompute."
     yield from (_row(c) for c in analysis.metrics if c.name in LABELS or not c.agrees)
+    if analysis.not_compared:
+        yield (
+            "Not compared",
+            f"{len(analysis.not_compared)} figures, the 95% intervals and the precision (ci95), "
+            "were computed by an earlier definition that made them too narrow.",
+        )
+        yield (
+            "Bounds",
+            "Checked by their own earlier rule, which counts each pair of speakers twice and "
+            "allows about twice today's highest LR.",
+        )
     for each in analysis.comparisons:
         yield "Comparison", f"{', '.join(each.questioned)} with {', '.join(each.known)}"
         yield (

@@ -86,5 +86,7 @@ def command(
             file.write(content)
     warn(validated.result.warnings)
     if validated.result.verdict == "unusable":
-        warn(["Cllr is 1 or more, so this system cannot be used for a comparison."])
+        rises = validated.result.calibration.rises
+        cause = "Cllr is 1 or more" if rises else "The calibration falls as voices grow alike"
+        warn([f"{cause}, so this system cannot be used for a comparison."])
     print_metrics(metrics, as_json)

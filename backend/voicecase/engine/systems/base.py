@@ -11,7 +11,7 @@ from voicecase.engine.arrays import Arrays, Floats, Mask, Texts
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.speech import FRAME_S
 from voicecase.engine.audio.waveform import Waveform
-from voicecase.engine.evidence.calibration import Regularisation
+from voicecase.engine.calibration.settings import CalibrationSettings
 from voicecase.engine.features.formant_table import FormantTable
 from voicecase.engine.run import Run
 from voicecase.engine.settings import Frozen
@@ -66,7 +66,7 @@ class System(Frozen, ABC):
     """Raised whenever results change, which retires cached work."""
     unit: ClassVar[Unit] = "seconds"
 
-    calibration: Regularisation = Regularisation()
+    calibration: CalibrationSettings = CalibrationSettings()
 
     def assets(self) -> tuple[str, ...]:
         """The SHA-256 of each file that the system needs, such as a pretrained network."""

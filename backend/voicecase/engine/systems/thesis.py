@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.calibration.settings import CalibrationSettings
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.calibration import Regularisation
 from voicecase.engine.features.cepstra import Cepstra, cepstra
 from voicecase.engine.features.normalisation import packed, unpacked, warped
 from voicecase.engine.models.gmm import Gmm, sample_frames, train_gmm
@@ -39,7 +39,7 @@ class Thesis(System):
     lda_dimensions: int = Field(100, ge=2)
     length_normalisation: bool = True
     plda_iterations: int = Field(10, ge=1, le=200)
-    calibration: Regularisation = Regularisation(kappa=0.001, balanced=False)
+    calibration: CalibrationSettings = CalibrationSettings(kappa=0.001, balanced=False)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -6,35 +6,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voicecase.engine.arrays import Floats, Mask
+from voicecase.engine.calibration.bounds import elub
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.bounds import elub
+from voicecase.engine.validation.counts import distinct_pairs
 from voicecase.engine.validation.curves import curves
+from voicecase.engine.validation.intervals import intervals
 from voicecase.engine.validation.metrics import PairSums, cost_bits, misleading
-from voicecase.engine.validation.results import Evaluation, Metrics, SpeakerResult
-from voicecase.engine.validation.trials import Trials, require_few_enough
+from voicecase.engine.validation.results import DEFINITIONS, Evaluation, Metrics, SpeakerResult
+from voicecase.engine.validation.trials import NamedTrials, Trials, require_few_enough
 
 
 def evaluate(trials: Trials, *, bootstrap: bool = True) -> Evaluation:
+    """Without `bootstrap`, the speakers are not resampled and there are no intervals."""
+    metrics = measure(trials, with_intervals=bootstrap)
+    return Evaluation(
+        metrics=metrics,
+        curves=curves(trials) if metrics.bounds else None,
+        speakers=_by_speaker(trials),
+    )
+
+
+def measure(trials: Trials, *, with_intervals: bool = True) -> Metrics:
     if not len(trials.log10_lr):
         raise Refusal("There are no trials to evaluate.")
     require_few_enough(len(trials.log10_lr))
     if not np.isfinite(trials.log10_lr).all():
         raise Refusal("Every log10_lr must be a finite number. Cap infinite LRs first.")
-    sums = PairSums(trials)
-    both_classes = trials.same.any() and not trials.same.all()
+    bounds = elub(trials) if trials.same.any() and not trials.same.all() else None
+    sums, named = PairSums(trials, bounds), isinstance(trials, NamedTrials)
     metrics = dict.fromkeys(Metrics.model_fields) | sums.metrics(np.ones(len(sums.count)))
     metrics |= {
+        "definitions": DEFINITIONS,
         "speakers": len(trials.speakers),
         "same_trials": int(trials.same.sum()),
         "different_trials": int((~trials.same).sum()),
-        "bounds": elub(trials) if both_classes else None,
-        "intervals": sums.intervals() if bootstrap else {},
+        "distinct": distinct_pairs(trials, trials.recording_numbers if named else None),
+        "bounds": bounds,
+        "intervals": intervals(sums) if with_intervals else {},
     }
-    return Evaluation(
-        metrics=Metrics.model_validate(metrics),
-        curves=curves(trials) if both_classes else None,
-        speakers=_by_speaker(trials),
-    )
+    return Metrics.model_validate(metrics)
 
 
 def _by_speaker(trials: Trials) -> tuple[SpeakerResult, ...]:

@@ -1,17 +1,39 @@
 """What a set of trials shows. Whatever the trials are too few for is None."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
+
+from pydantic import SerializerFunctionWrapHandler, model_serializer
 
 from voicecase.engine.settings import Frozen
 
 Interval: TypeAlias = tuple[float, float]
 
+DEFINITIONS = 2
+"""Raised whenever the same trials would give another value for some metric."""
+
+
+class DistinctPairs(Frozen):
+    """A pair counts once, whichever way round and through however many channels it was tried."""
+
+    same_speakers: int
+    """The speakers who were compared with themselves."""
+    different_speakers: int
+    """The pairs of different speakers."""
+    same_recordings: int | None
+    """The same-speaker pairs of recordings. None if the trials do not name their recordings."""
+    different_recordings: int | None
+
 
 class Metrics(Frozen):
+    definitions: int = 1
+    """Which `DEFINITIONS` these follow. The first had no `distinct` and no `cllr_reported`."""
     speakers: int
     same_trials: int
     different_trials: int
+    distinct: DistinctPairs | None = None
     cllr: float | None
+    cllr_reported: float | None = None
+    """Of the LRs as they are reported: capped at the bounds."""
     cllr_min: float | None
     calibration_loss: float | None
     cllr_mean: float | None
@@ -29,7 +51,12 @@ class Metrics(Frozen):
     bounds: Interval | None
     """ELUB caps on log10 LR."""
     intervals: dict[str, Interval]
-    """95% bootstrap intervals over speakers, under the names of the metrics above."""
+    """95% intervals over speakers, under the names of the metrics above."""
+
+    @model_serializer(mode="wrap")
+    def _as_stored(self, write: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Earlier metrics are written back as they were, since reports are hashed with them."""
+        return {name: value for name, value in write(self).items() if name in self.model_fields_set}
 
 
 class Curve(Frozen):

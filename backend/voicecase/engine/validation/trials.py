@@ -19,6 +19,12 @@ def require_few_enough(trials: int) -> None:
         )
 
 
+def unordered(one: Ints, other: Ints) -> Ints:
+    """Number the distinct pairs from 0. A pair and its swap get the same number."""
+    low, high = np.minimum(one, other), np.maximum(one, other)
+    return np.unique(low * (high.max(initial=0) + 1) + high, return_inverse=True)[1]
+
+
 @dataclass(frozen=True)
 class SpeakerPairs:
     """Whose recordings each trial joins."""
@@ -48,14 +54,21 @@ class SpeakerPairs:
         questioned, known = self.speaker_numbers
         return np.unique(questioned * len(self.speakers) + known, return_inverse=True)[1]
 
+    @cached_property
+    def unordered_pair(self) -> Ints:
+        """The same, whichever of the two is questioned."""
+        return unordered(*self.speaker_numbers)
+
 
 @dataclass(frozen=True)
 class Trials(SpeakerPairs):
     log10_lr: Floats
 
-    def mirrors(self) -> Ints:
-        """Pairs of same-speaker trials that join the same two recordings, swapped: (pairs, 2)."""
-        return np.zeros((0, 2), int)
+    @cached_property
+    def recording_numbers(self) -> tuple[Ints, Ints]:
+        """Each trial's two recordings. Without names, no two trials are known to share one."""
+        questioned = 2 * np.arange(len(self.log10_lr))
+        return questioned, questioned + 1
 
 
 @dataclass(frozen=True)
@@ -65,23 +78,31 @@ class NamedTrials(Trials):
     questioned: Texts
     known: Texts
 
-    def mirrors(self) -> Ints:
-        waiting: dict[tuple[str, ...], int] = {}
-        pairs = []
-        for trial in np.flatnonzero(self.same & (self.questioned != self.known)).tolist():
-            speaker, one, other = (
-                self.known_speaker[trial],
-                self.questioned[trial],
-                self.known[trial],
-            )
-            if (speaker, other, one) in waiting:
-                pairs.append((waiting.pop((speaker, other, one)), trial))
-            else:
-                waiting[speaker, one, other] = trial
-        return np.array(pairs, int).reshape(-1, 2)
+    @cached_property
+    def recording_numbers(self) -> tuple[Ints, Ints]:
+        return number_recordings(self, *number_names(self.questioned, self.known))
 
 
 @dataclass(frozen=True)
 class ScoredTrials(NamedTrials):
     score: Floats
     """Uncalibrated."""
+
+
+def number_names(questioned: Texts, known: Texts) -> tuple[Ints, Ints]:
+    """One numbering for both sides."""
+    names = np.union1d(np.unique(questioned), np.unique(known))
+    return np.searchsorted(names, questioned), np.searchsorted(names, known)
+
+
+def number_recordings(pairs: SpeakerPairs, questioned: Ints, known: Ints) -> tuple[Ints, Ints]:
+    """Number each trial's recordings from 0, given the numbers of their names.
+
+    A name need be unique only within its speaker. A trial with one name on both sides joins two
+    parts of a recording, which count as two.
+    """
+    parts = pairs.same & (questioned == known)
+    names = np.append(2 * questioned, 2 * known + parts)
+    owned = names * len(pairs.speakers) + np.concatenate(pairs.speaker_numbers)
+    one, other = np.split(np.unique(owned, return_inverse=True)[1], 2)
+    return one, other

@@ -8,13 +8,12 @@ from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from voicecase.engine.arrays import Floats
+from voicecase.engine.calibration.cross_validation import require_feasible
+from voicecase.engine.calibration.settings import CalibrationSettings, for_fusion
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.calibration import Regularisation
-from voicecase.engine.evidence.cross_validation import require_fusable
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import System
 from voicecase.engine.validation.trials import ScoredTrials
-from voicecase.pipeline.design import Design
 from voicecase.pipeline.measuring import Amounts
 from voicecase.pipeline.protocol import MIN_TEST_SPEAKERS, Protocol, plan_trials
 from voicecase.pipeline.recording import SIDES, Side
@@ -27,7 +26,6 @@ from voicecase.pipeline.studies.settings import (
     SufficiencySettings,
 )
 from voicecase.pipeline.takes import Take
-from voicecase.pipeline.validate import regularisation_of
 
 Settings = TypeVar("Settings", MismatchSettings, SessionsSettings, SufficiencySettings)
 Likeness: TypeAlias = Literal["case", "other"]
@@ -92,8 +90,8 @@ class Experiment(ABC, Generic[Settings]):
             )
         if protocol.pairs.same.all():
             raise Refusal(f"No two {who} agree in {' and '.join(self.settings.match)}.")
-        if len(self.systems) > 1:
-            require_fusable(len(protocol.pairs.same), len(protocol.pairs.speakers))
+        pairs, settings = protocol.pairs, calibration_settings(self.systems)
+        require_feasible(len(pairs.same), len(pairs.speakers), len(self.systems), settings)
         return protocol
 
 
@@ -102,8 +100,8 @@ def amounts_asked(seconds: Mapping[Side, float], systems: Sequence[System]) -> A
     return {side: dict.fromkeys(timed, seconds[side]) for side in SIDES if side in seconds}
 
 
-def regularisation(systems: Sequence[System]) -> Regularisation:
-    return regularisation_of(Design((), (), systems))
+def calibration_settings(systems: Sequence[System]) -> CalibrationSettings:
+    return for_fusion(system.calibration for system in systems)
 
 
 def named_trials(protocol: Protocol, scores: Floats, log10_lr: Floats) -> ScoredTrials:

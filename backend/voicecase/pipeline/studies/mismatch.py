@@ -17,8 +17,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from voicecase.engine.calibration.cross_validation import cross_validated_log10_lr
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.cross_validation import cross_validated_log10_lr
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import System
 from voicecase.engine.validation.evaluate import evaluate
@@ -38,9 +38,9 @@ from voicecase.pipeline.studies.experiment import (
     Parts,
     Scores,
     amounts_asked,
+    calibration_settings,
     left_out,
     named_trials,
-    regularisation,
 )
 from voicecase.pipeline.studies.results import (
     CONTRASTS,
@@ -195,7 +195,7 @@ class Mismatch(Experiment[MismatchSettings]):
         log10_lr = cross_validated_log10_lr(
             scores(cells, "-".join(calibration)),
             self.protocols[calibration].pairs,
-            regularisation([cell.system for cell in cells]),
+            calibration_settings([cell.system for cell in cells]),
             run,
             applied_to=(own, self.protocols[test].pairs),
         )

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from voicecase.engine.evidence.calibration import calibrate
+from voicecase.engine.calibration.model import calibrate
 from voicecase.engine.run import Run
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.pipeline.measuring import Amounts
@@ -30,9 +30,9 @@ from voicecase.pipeline.studies.experiment import (
     Part,
     Parts,
     Scores,
+    calibration_settings,
     left_out,
     named_trials,
-    regularisation,
 )
 from voicecase.pipeline.studies.halves import two_sessions_each
 from voicecase.pipeline.studies.results import Role, SessionOutcome, SessionsFindings
@@ -107,7 +107,7 @@ class Sessions(Experiment[SessionsSettings]):
             calibration = calibrate(
                 scores(chosen, "development"),
                 self.development.pairs,
-                regularisation([cell.system for cell in chosen]),
+                calibration_settings([cell.system for cell in chosen]),
             )
             trials = {}
             for test in ("between", "within"):

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
+from voicecase.engine.calibration.cross_validation import cross_validated_log10_lr
 from voicecase.engine.errors import Refusal
-from voicecase.engine.evidence.cross_validation import cross_validated_log10_lr
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import System
 from voicecase.engine.validation.evaluate import evaluate
@@ -25,8 +25,8 @@ from voicecase.pipeline.studies.experiment import (
     Parts,
     Scores,
     amounts_asked,
+    calibration_settings,
     named_trials,
-    regularisation,
 )
 from voicecase.pipeline.studies.results import (
     CurvePoint,
@@ -124,7 +124,11 @@ class Sufficiency(Experiment[SufficiencySettings]):
             kept = np.isin(pairs.questioned_speaker, names) & np.isin(pairs.known_speaker, names)
             fitted = SpeakerPairs(pairs.questioned_speaker[kept], pairs.known_speaker[kept])
             log10_lr = cross_validated_log10_lr(
-                own[kept], fitted, regularisation(self.systems), quiet, applied_to=(own, pairs)
+                own[kept],
+                fitted,
+                calibration_settings(self.systems),
+                quiet,
+                applied_to=(own, pairs),
             )
             return named_trials(self.protocol, own, log10_lr)
 

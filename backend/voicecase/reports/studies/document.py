@@ -10,6 +10,7 @@ from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import Counts
 from voicecase.pipeline.studies.results import StudyResult
 from voicecase.pipeline.studies.speakers import sources_of
+from voicecase.reports.counts import pairs_in_words
 from voicecase.reports.document import (
     Block,
     Document,
@@ -128,10 +129,7 @@ def _training(counts: Counts) -> str:
 
 
 def _testing(counts: Counts) -> str:
-    return (
-        f"{counted(counts.test_speakers, 'speaker')}, in {counts.same_trials:,} same-speaker and "
-        f"{counts.different_trials:,} different-speaker trials"
-    )
+    return f"{counted(counts.test_speakers, 'speaker')}, in {pairs_in_words(counts)}"
 
 
 def _exclusions(result: StudyResult) -> Section:

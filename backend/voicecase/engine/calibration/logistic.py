@@ -9,36 +9,20 @@ is taken over all trials, as published. Scores are (trials, systems).
 """
 
 import numpy as np
-from pydantic import Field
 
 from voicecase.engine.arrays import Floats
+from voicecase.engine.calibration.settings import CalibrationSettings
 from voicecase.engine.errors import Refusal
-from voicecase.engine.settings import Frozen
 from voicecase.engine.validation.trials import SpeakerPairs
 
 _TOLERANCE = 1e-9
 _MAX_STEPS = 200
 
 
-class Regularisation(Frozen):
-    kappa: float = Field(1.0, gt=0)
-    balanced: bool = True
-
-
-class Calibration(Frozen):
-    """ln LR = weights · scores + offset."""
-
-    weights: tuple[float, ...]
-    offset: float
-    kappa: float
-    balanced: bool
-
-    def log10_lr(self, scores: Floats) -> Floats:
-        return (scores @ np.array(self.weights) + self.offset) / np.log(10)
-
-
-def calibrate(scores: Floats, trials: SpeakerPairs, regularisation: Regularisation) -> Calibration:
-    """Fit on all the trials."""
+def fit_logistic(
+    scores: Floats, trials: SpeakerPairs, settings: CalibrationSettings
+) -> tuple[Floats, float]:
+    """The weights and the offset."""
     same = trials.same
     if same.all() or not same.any():
         raise Refusal("Calibration needs both same-speaker and different-speaker trials.")
@@ -53,13 +37,11 @@ def calibrate(scores: Floats, trials: SpeakerPairs, regularisation: Regularisati
         same[None].astype(float),
         (~same)[None].astype(float),
         np.array([len(trials.speakers)]),
-        regularisation,
+        settings,
         start=np.zeros(scores.shape[1] + 1),
     )
     weights = fit[:-1] / spread
-    return Calibration(
-        weights=tuple(weights), offset=fit[-1] - weights @ centre, **regularisation.model_dump()
-    )
+    return weights, float(fit[-1] - weights @ centre)
 
 
 def fit_many(
@@ -67,7 +49,7 @@ def fit_many(
     same: Floats,
     different: Floats,
     speakers: Floats,
-    regularisation: Regularisation,
+    settings: CalibrationSettings,
     start: Floats,
 ) -> Floats:
     """Fit several calibrations at once by Newton's method, giving (fits, systems + 1).
@@ -76,11 +58,11 @@ def fit_many(
     """
     same_share = same / same.sum(axis=1, keepdims=True) / 2
     different_share = different / different.sum(axis=1, keepdims=True) / 2
-    if regularisation.balanced:
+    if settings.balanced:
         prior = same_share + different_share
     else:
         prior = (same + different) / (same + different).sum(axis=1, keepdims=True)
-    prior *= regularisation.kappa / (2 * speakers[:, None])
+    prior *= settings.kappa / (2 * speakers[:, None])
     total = same_share + different_share + 2 * prior
 
     design = np.column_stack([points, np.ones(len(points))])
@@ -98,6 +80,6 @@ def fit_many(
         # Far from the minimum a full step can overshoot, so it may at most double the fit.
         reach = 1 + np.linalg.norm(fits, axis=1, keepdims=True) / 2
         fits -= step / np.maximum(1, np.linalg.norm(step, axis=1, keepdims=True) / reach)
-        if (np.einsum("fi,fi->f", step, gradient) < _TOLERANCE * regularisation.kappa / 100).all():
+        if (np.einsum("fi,fi->f", step, gradient) < _TOLERANCE * settings.kappa / 100).all():
             return fits
     raise Refusal("The calibration did not converge. Raise kappa, or test on more speakers.")

@@ -2,8 +2,8 @@
 
 A decision at threshold t costs P(LR ≤ t | same) + t · P(LR > t | different). The bounds are the
 thresholds out to which the system costs no more than always answering LR = 1, after one misleading
-trial is added to each class. Each ordered pair of speakers weighs as one trial, so more recordings
-of the same people cannot widen them.
+trial is added to each class. Each pair of speakers weighs as one trial, whichever of them is
+questioned, so more recordings or channels of the same people cannot widen them.
 """
 
 import numpy as np
@@ -14,9 +14,13 @@ from voicecase.engine.validation.trials import Trials
 _STEP = 0.01  # in log10 LR
 
 
-def elub(trials: Trials) -> tuple[float, float]:
-    """The caps on log10 LR. Both classes of trial must be present."""
-    weight = 1 / np.bincount(trials.pair)[trials.pair]
+def elub(trials: Trials, *, ordered: bool = False) -> tuple[float, float]:
+    """The caps on log10 LR. Both classes of trial must be present.
+
+    `ordered` counts A against B and B against A apart, to check the caps that 0.1.0 recorded.
+    """
+    pair = trials.pair if ordered else trials.unordered_pair
+    weight = 1 / np.bincount(pair)[pair]
     same_pairs, different_pairs = (round(weight[c].sum()) for c in (trials.same, ~trials.same))
     lowest = max(trials.log10_lr.min(), -np.log10(same_pairs + 1))
     highest = min(trials.log10_lr.max(), np.log10(different_pairs + 1))
