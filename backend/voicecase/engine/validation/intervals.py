@@ -35,6 +35,9 @@ _UNSEEN = {
 }
 """(a, b): among n speakers, w is at least (a + b · estimate) / n. Chosen in simulation, which
 benchmarks/intervals.py repeats."""
+_LONG_TAILED = ("cllr", "cllr_mean", "cllr_same", "cllr_reported", "cllr_min")
+_TAIL_SPEAKERS = 25
+"""The speaker whom a larger test misses is rarer and costs more, so from here w falls as 1/√n."""
 
 
 def intervals(sums: PairSums) -> dict[str, Interval]:
@@ -54,7 +57,8 @@ def intervals(sums: PairSums) -> dict[str, Interval]:
         changes = estimate - np.array([each[name] for each in without])
         variance = (groups - 1) * changes.var() * widening**2
         least, times = _UNSEEN[name]
-        unseen = max(changes.max(), (least + times * estimate) / repeated)
+        tail = max(1, np.sqrt(repeated / _TAIL_SPEAKERS)) if name in _LONG_TAILED else 1
+        unseen = max(changes.max(), tail * (least + times * estimate) / repeated)
         # Pool-adjacent-violators fits the very trials that it is judged on, which flatters it.
         optimism = max(0, (groups - 1) * changes.mean()) if name == "cllr_min" else 0
         high = _gamma_quantile(0.975, estimate + optimism + unseen, variance + unseen**2)
