@@ -27,6 +27,15 @@ def test_it_reproduces_its_stored_ratios_and_cllr(stored, expected):
                 assert recomputed[key] == pytest.approx(ratio[key], abs=0.001), (name, key)
 
 
+def test_its_caps_are_checked_and_its_redefined_figures_are_named(stored):
+    command = ["reproduce", str(stored / "bundle.zip")]
+    for analysis in json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)["analyses"]:
+        checked = {check["name"] for check in analysis["metrics"]}
+        assert {"bounds high", "system bounds high", "cllr_min", "eer"} <= checked
+        assert {"ci95", "cllr interval high"} <= set(analysis["not_compared"]) - checked
+    assert "computed by an earlier definition" in CliRunner().invoke(app, command).stdout
+
+
 def test_it_opens_with_the_issued_pdfs(stored, expected):
     with open_bundle(stored / "bundle.zip") as bundle:
         for sha256 in expected["report"]["pdf_sha256"].values():
