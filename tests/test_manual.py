@@ -26,6 +26,8 @@ def run(corpus, tmp_path):
     for name, manifest in (("train", corpus.train), ("test", corpus.test)):
         text = manifest.read_text("utf-8-sig").replace("audio/", f"{manifest.parent}/audio/")
         (tmp_path / f"{name}.csv").write_text(text)
+    everyone = (tmp_path / "train.csv").read_text() + text.split("\n", 1)[1]
+    (tmp_path / "population.csv").write_text(everyone)
     for name, recording in zip(("questioned", "known"), corpus.outsiders, strict=False):
         shutil.copy(recording.path, tmp_path / f"{name}.wav")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -49,6 +51,12 @@ def test_the_commands(run):
 
 def test_the_python_example(run):
     cllr, log10_lr = map(float, run(sys.executable, "-c", example("python")).split())
+    assert cllr < 1 and log10_lr > 0
+
+
+def test_the_first_releases_python_example_still_runs(run):
+    code = (ROOT / "tests/released/0.1.0/example.txt").read_text()
+    cllr, log10_lr = map(float, run(sys.executable, "-c", code).split())
     assert cllr < 1 and log10_lr > 0
 
 

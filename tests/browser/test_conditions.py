@@ -8,7 +8,7 @@ from voicecase.pipeline.simulate import load_condition, simulate
 
 
 def test_a_practitioner_proposes_hears_and_edits_a_condition(live, open_page, shared, tmp_path):
-    import_population(live, speech_manifest(shared, tmp_path / "clean", speakers=2, seconds=15))
+    import_population(live, speech_manifest(shared, tmp_path / "clean", speakers=6, seconds=15))
     other = speech_manifest(shared, tmp_path / "other", speakers=1, seconds=60, subset="test")
     speech = read_audio(min(other.parent.glob("audio/*.wav")))
     write_wav(tmp_path / "call.wav", simulate(speech, *load_condition("landline"), seed=0))
@@ -20,10 +20,10 @@ def test_a_practitioner_proposes_hears_and_edits_a_condition(live, open_page, sh
     page.goto(f"/cases/{case_id}/conditions")
     page.get_by_role("button", name="Propose from call.wav").click()
     editor = page.get_by_role("dialog")
-    expect(editor.get_by_text("like a telephone call")).to_be_visible()
+    expect(editor.get_by_text("A file shows only its last codec")).to_be_visible()
 
-    editor.get_by_label("Codec", exact=True).select_option(label="AMR-NB")
-    editor.get_by_label("Bit rate (kbit/s)").select_option("4.75")
+    editor.get_by_label("Earlier codec").select_option(label="G.726")
+    editor.get_by_label("Gain control").select_option(label="There was none")
     editor.get_by_role("button", name="Add a step").click()
     editor.get_by_role("menuitem", name="Room", exact=True).click()
     editor.get_by_label("Microphone up").fill("9")
@@ -34,7 +34,7 @@ def test_a_practitioner_proposes_hears_and_edits_a_condition(live, open_page, sh
     expect(editor.get_by_role("checkbox", name="babble.flac")).to_be_checked()
     editor.get_by_role("button", name="Simulate a sample").click()
     expect(editor.get_by_text("Simulated: pauses")).to_be_visible(timeout=60_000)
-    expect(editor.get_by_role("row", name="Simulated")).to_contain_text("−26.0 dBFS")
+    expect(editor.get_by_text("Likely (100% of the channels): G.726")).to_be_visible()
     heard = editor.locator("audio[aria-label*='Simulated']")
     heard.evaluate("audio => audio.play()")
     assert 14 < heard.evaluate("audio => audio.duration") < 16
@@ -42,7 +42,7 @@ def test_a_practitioner_proposes_hears_and_edits_a_condition(live, open_page, sh
 
     editor.get_by_role("button", name="Save", exact=True).click()
     saved = page.get_by_role("group", name="Like call.wav")
-    for words in ("(2.3, 1.6, 1.1) m", "AMR-NB at 4.75 kbit/s", "babble.flac"):
+    for words in ("(2.3, 1.6, 1.1) m", "no gain control, G.726", "babble.flac"):
         expect(saved).to_contain_text(words)
     assert_accessible(page)
 

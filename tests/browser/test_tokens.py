@@ -5,7 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.analyses import accept_in_browser, case_recordings, start_analysis_in_browser
+from tests.support.analyses import (
+    accept_in_browser,
+    case_recordings,
+    choose_as_recorded,
+    start_analysis_in_browser,
+)
 from tests.support.browser import assert_accessible
 from tests.support.exhibits import colleague, new_case, ready_exhibit
 from tests.support.lab import ok
@@ -113,6 +118,7 @@ def test_a_fusion_measures_only_the_tokens_that_were_kept(
     for name in ("formants", "nasals"):
         page.get_by_role("checkbox", name=name).check()
     page.get_by_role("checkbox", name="ivector").uncheck()
+    choose_as_recorded(page)
     start_analysis_in_browser(page)
     accept_in_browser(page)
     expect(page.get_by_role("group", name="Result for call.wav")).to_contain_text(

@@ -1,3 +1,4 @@
+import csv
 import json
 import subprocess
 import sys
@@ -76,3 +77,44 @@ def test_bad_input_gets_one_plain_message(corpus, out, tmp_path):
     audio = corpus.outsiders[0].path
     assert "not a system archive" in refusal("compare", audio, audio, audio)
     assert "bad.toml" in refusal("compare", out / "system.zip", tmp_path / "bad.toml", audio)
+
+
+def test_a_table_of_exhibits_gets_a_row_for_every_pair(corpus, out, tmp_path):
+    one, again, other, _ = (each.path for each in corpus.outsiders)
+    soundfile.write(tmp_path / "silent.wav", np.zeros(80_000), 16000)
+    rows = [f"{one};Questioned", "silent.wav;questioned", f"{again};known", f"{other};known"]
+    (tmp_path / "exhibits.csv").write_text("\n".join(["File;Condition", *rows]))
+    asked = ("compare", out / "system.zip", "--exhibits", tmp_path / "exhibits.csv", "--out")
+    assert json.loads(voicecase(*asked, tmp_path / "table.csv", "--json").stdout)["refused"] == 2
+    with (tmp_path / "table.csv").open(encoding="utf-8-sig") as file:
+        same, different, *refused = csv.DictReader(file)
+    assert (same["questioned"], same["known"], same["refusal"]) == (str(one), str(again), "")
+    assert float(different["log10_lr"]) < 0 < float(same["log10_lr"])
+    assert all(row["log10_lr"] == "" and "0 s of speech" in row["refusal"] for row in refused)
+
+    assert "one of the inputs" in refusal(*asked, tmp_path / "exhibits.csv")
+    assert "--exhibits and --out" in refusal(*asked[:-1])
+    (tmp_path / "exhibits.csv").write_text(f"file,condition\n{one},both\n")
+    assert "neither questioned nor known" in refusal(*asked, tmp_path / "table.csv")
+
+
+def test_trials_are_paired_by_sex_unless_that_is_turned_off(corpus, out, tmp_path):
+    def different_trials(*options):
+        sets = ("--train", corpus.train, "--test", corpus.test)
+        done = voicecase("validate", *sets, "--out", tmp_path, "--no-cache", "--json", *options)
+        return json.loads(done.stdout)["different_trials"]
+
+    by_sex = json.loads((out / "metrics.json").read_text())["different_trials"]
+    assert different_trials() == by_sex < different_trials("--match", "none")
+
+
+def test_options_that_do_not_go_together_are_refused(corpus, tmp_path):
+    def validate(*options):
+        return refusal("validate", "--out", tmp_path, "--no-cache", *options)
+
+    everyone = ("--population", corpus.train)
+    assert "either --population" in validate(*everyone, "--test", corpus.test)
+    assert "--like" in validate(*everyone, "--known-channel", 1)
+    assert "there are none here" in validate(*everyone, "--known-condition", "inferred")
+    inside, outside = corpus.design.train[0].path, corpus.outsiders[0].path
+    assert "one of the population's recordings" in validate(*everyone, "--like", inside, outside)

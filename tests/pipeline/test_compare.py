@@ -10,8 +10,9 @@ import soxr
 from tests.support.corpus import written
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
+from voicecase.pipeline import takes
 from voicecase.pipeline.archive import parse_system
-from voicecase.pipeline.compare import compare
+from voicecase.pipeline.compare import compare, compare_all
 from voicecase.pipeline.lookalikes import lookalikes
 from voicecase.pipeline.validate import validate
 from voicecase.pipeline.workspace import Workspace
@@ -41,8 +42,44 @@ def test_one_speaker_is_above_one_and_two_are_below(corpus, system):
     result = lr(system, one, again)
     assert result.log10_lr > 0 > lr(system, one, other).log10_lr
     assert [each.sha256 for each in result.exhibits] == [one.sha256, again.sha256]
-    assert result.exhibits[0].amounts[0].used == 12
-    assert "cut to its first 12.0 s of speech" in result.notes[0]
+
+
+def test_all_of_a_long_exhibit_counts_in_pieces(corpus, system, tmp_path):
+    one, again, other, _ = corpus.outsiders
+    result = lr(system, one, again)
+    [amount] = result.exhibits[0].amounts
+    assert amount.used == amount.available > 12
+    assert "scored in 2 pieces of 12.0 s of speech" in result.notes[0]
+    first, second = (each for each in result.pieces if each.side == "questioned")
+    assert first.start_s == 0 < second.start_s < first.end_s < second.end_s > 19
+    assert (first.log10_lr + second.log10_lr) / 2 == pytest.approx(result.log10_lr_unbounded)
+
+    joined = np.concatenate([samples_of(one), samples_of(other), samples_of(other)[::-1][:800]])
+    both = lr(system, written(tmp_path / "both.wav", joined), again)
+    ratios = [each.log10_lr for each in both.pieces if each.side == "questioned"]
+    assert ratios[0] > 0 > ratios[-1]
+    assert both.log10_lr_unbounded < result.log10_lr_unbounded
+
+
+def test_speech_past_the_limit_is_listed(corpus, system, monkeypatch):
+    monkeypatch.setattr(takes, "MAX_MARKED_S", 17)
+    monkeypatch.setattr(takes.Take.read, "__defaults__", (17,))
+    one, again, *_ = corpus.outsiders
+    result = lr(system, one, replace(again, regions=(Segment(0, 16.5),)))
+    assert [note for note in result.notes if "first hour" in note] == [
+        f"{one.name}: {takes.PAST_LIMIT}"
+    ]
+
+
+def test_a_table_of_pairs_equals_each_pair_alone(corpus, system, tmp_path):
+    one, again, other, _ = corpus.outsiders
+    silent = written(tmp_path / "silent.wav", np.zeros(160_000))
+    table = compare_all(system, [[one], [silent], [other]], [[again], [one]], Workspace())
+    refused = [[isinstance(cell, Refusal) for cell in row] for row in table]
+    assert refused == [[False, True], [True, True], [False, False]]
+    assert table[2][0].log10_lr_unbounded == pytest.approx(
+        lr(system, other, again).log10_lr_unbounded, abs=1e-6
+    )
 
 
 def test_the_cap_holds_and_the_uncapped_value_stands_beside_it(corpus, system):
@@ -91,6 +128,13 @@ def test_a_training_recording_is_refused(corpus, system):
         lr(system, corpus.design.train[0], corpus.design.train[1])
 
 
+@pytest.mark.parametrize("role", ["train", "test"])
+def test_a_re_encoded_population_recording_is_refused(corpus, system, tmp_path, role):
+    copy = written(tmp_path / "copy.mp3", samples_of(getattr(corpus.design, role)[2])[40_000:] / 2)
+    with pytest.raises(Refusal, match="or a copy of one"):
+        lr(system, copy, corpus.outsiders[0])
+
+
 def test_test_recordings_get_their_own_trials_cross_validated_lr(corpus):
     trials, (first, second, *_) = corpus.validated.trials, corpus.design.test
     amounts = {"questioned": {"ivector": 12}, "known": {"ivector": 12}}
@@ -98,9 +142,9 @@ def test_test_recordings_get_their_own_trials_cross_validated_lr(corpus):
     [expected] = validated.trials.log10_lr[
         (trials.questioned == first.name) & (trials.known == second.name)
     ]
-    assert lr(validated.system, first, second).log10_lr_unbounded == pytest.approx(
-        expected, abs=1e-3
-    )
+    hearing = replace(validated.system.hearing, all_pieces=False)
+    as_tested = lr(replace(validated.system, hearing=hearing), first, second)
+    assert as_tested.log10_lr_unbounded == pytest.approx(expected, abs=1e-3)
 
 
 def music():

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from typer.testing import CliRunner
 
+from tests.support.analyses import INFERRED, ReadyCase
 from tests.support.lab import Lab, ok
 from tests.support.reports import CaseReport
 from voicecase.app.migration import current_revision
@@ -118,24 +119,36 @@ def test_a_validation_report_is_still_drawn(client, expected, name):
     assert client.get(f"{url}/report.pdf").content.startswith(b"%PDF")
 
 
-def test_the_waiting_analysis_gives_the_ratios_that_the_release_would(stored, expected, tmp_path):
-    data, url = shutil.copytree(stored / "data", tmp_path / "data"), address(expected, "waiting")
-    with closing(Lab(embedded(data))) as lab:
-        client = logged_in(lab, expected)
-        ok(client.post(f"{url}/acceptance", json={"reason": "The best data that there are."}))
-        lab.run_jobs()
-        analysis = ok(client.get(url))
-    keys = ("log10_lr", "log10_lr_unbounded")
-    then = flat(expected["ratios_once_accepted"], keys)
-    assert ratios_of(analysis, keys) == pytest.approx(then, abs=0.001)
+@pytest.mark.parametrize("name", ["compared", "waiting"])
+def test_an_analysis_says_that_it_should_be_computed_again(client, expected, name):
+    url = address(expected, name)
+    assert "should be computed again" in ok(client.get(url))["recompute"]
+    assert "should be computed again" in client.get(f"{url}/report").text
+    case = f"/api/cases/{expected['case']['id']}"
+    assert all(each["superseded"] for each in ok(client.get(f"{case}/analyses"))["in_this_case"])
 
 
-def test_the_issued_report_can_be_amended(stored, expected, tmp_path):
+def test_the_waiting_analysis_can_no_longer_be_accepted(client, expected):
+    refused = client.post(f"{address(expected, 'waiting')}/acceptance", json={"reason": "Hurry."})
+    assert refused.status_code == 422
+    assert "Start a new analysis" in refused.json()["detail"]
+
+
+def test_the_issued_report_is_amended_with_a_new_analysis(stored, expected, tmp_path):
     with closing(Lab(embedded(shutil.copytree(stored / "data", tmp_path / "data")))) as lab:
-        report = CaseReport(logged_in(lab, expected), expected["case"]["id"])
-        analysis = expected["analyses"]["compared"]
-        report.start(analysis_ids=[analysis["id"]], amendment_reason="A remark was left out.")
+        client, old = logged_in(lab, expected), expected["analyses"]["compared"]
+        report = CaseReport(client, expected["case"]["id"])
+        report.start(analysis_ids=[old["id"]], amendment_reason="The ratio was computed again.")
+        assert all(name in str(report.document()) for name in old["ratios"])
+        assert "should be computed again" in str(report.document())
+        assert "should be computed again" in " ".join(report.now["obstacles"])
+
+        case = ReadyCase(lab, client, expected["case"]["id"], {})
+        case.plan = ok(client.get(address(expected, "compared")))["plan"] | INFERRED
+        new = case.accept(case.validate())
+        assert not new["superseded"] and new["recompute"] is None
+        assert all(each["ratio"] for each in new["comparisons"])
+        report.edit(analysis_ids=[new["id"]], amendment_reason="The ratio was computed again.")
         report.issue(lab.client(username="reviewer"))
         assert report.now["identifier"] != expected["report"]["identifier"]
-        assert all(name in str(report.document()) for name in analysis["ratios"])
         assert report.pdf().startswith(b"%PDF")

@@ -10,6 +10,9 @@ from tests.support.lab import ok
 from tests.support.populations import speech_manifest
 
 POPULATION = {"speakers": 26, "seconds": 20}
+AS_RECORDED = {"questioned_condition_id": "as-recorded", "known_condition_id": "as-recorded"}
+"""These exhibits really are like the population, and inferring their conditions takes time."""
+INFERRED = dict.fromkeys(AS_RECORDED)
 RECORDINGS = {
     "interview": "116-288045",
     "call": "116-288048",
@@ -76,8 +79,14 @@ def ready_case(lab, client, population_id, questioned, known, **details):
         "questioned": [case.add(questioned, "questioned")],
         "known": [case.add(known, "known")],
         "population_id": population_id,
+        **AS_RECORDED,
     }
     return case
+
+
+def choose_as_recorded(page):
+    for side in ("Questioned", "Known"):
+        page.get_by_label(f"{side} condition").select_option(label="As recorded")
 
 
 def start_analysis_in_browser(page):

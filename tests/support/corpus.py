@@ -22,7 +22,9 @@ def real_corpus(shared, base):
     everyone = speech_manifest(shared, folder / "test", speakers=14, seconds=20, subset="test")
     test = everyone.with_name("test.csv")
     test.write_text("".join(everyone.read_text("utf-8-sig").splitlines(True)[:25]))
-    design = Design(manifest_recordings(train), manifest_recordings(test), [make_system("ivector")])
+    design = Design(
+        manifest_recordings(train), manifest_recordings(test), [make_system("ivector")], match=()
+    )
     workspace = Workspace(folder / "cache")
     return SimpleNamespace(
         train=train,

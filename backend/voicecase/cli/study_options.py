@@ -7,13 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from voicecase.cli.options import workspace_for
+from voicecase.cli.options import is_as_recorded, matched_columns, workspace_for
 from voicecase.cli.output import warn
 
 if TYPE_CHECKING:
     from voicecase.pipeline.studies.settings import Source
-
-AS_RECORDED = "none"
 
 Train = Annotated[Path, typer.Option(metavar="MANIFEST", help="The training recordings.")]
 Test = Annotated[Path, typer.Option(metavar="MANIFEST", help="Recordings of other speakers.")]
@@ -22,10 +20,6 @@ Development = Annotated[
     typer.Option(metavar="MANIFEST", help="A third set of speakers. Otherwise taken from --train."),
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write the report and tables.")]
-Match = Annotated[
-    list[str] | None,
-    typer.Option(metavar="COLUMN", help="Pair only recordings that agree in this column."),
-]
 Model = Annotated[Path | None, typer.Option(metavar="ONNX", help="The neural system's network.")]
 Attribute = Annotated[
     str, typer.Option(metavar="COLUMN", help="The column that --questioned and --known refer to.")
@@ -45,6 +39,7 @@ class Request:
 
     settings: dict[str, Any] = field(default_factory=dict)
     assets: dict[str, Path] = field(default_factory=dict)
+    match: list[str] | None = None
 
     def use(self, systems: Sequence[str] | None, model: Path | None) -> None:
         from voicecase.engine.systems.registry import DEFAULT
@@ -65,9 +60,9 @@ class Request:
         from voicecase.formats.tables import column_name
         from voicecase.pipeline.recording import SIDES
 
+        self.match = matched_columns(match)
         self.settings |= {
             "attribute": column_name(attribute),
-            "match": [column_name(column) for column in match or ()],
             "seconds": {side: s for side, s in zip(SIDES, seconds, strict=True) if s is not None},
         }
 
@@ -75,7 +70,7 @@ class Request:
         from voicecase.pipeline.simulate import load_condition
         from voicecase.pipeline.studies.settings import Source
 
-        if not condition or condition.strip().lower() == AS_RECORDED:
+        if not condition or is_as_recorded(condition):
             return Source(value=value)
         chain, sounds = load_condition(condition)
         self.assets |= sounds
@@ -106,7 +101,7 @@ class Request:
             test=manifest_recordings(test),
             development=manifest_recordings(development) if development else (),
             assets=self.assets,
-        )
+        ).paired(self.match)
         plan(study)
         out.mkdir(parents=True, exist_ok=True)
         with workspace_for(cache) as workspace:

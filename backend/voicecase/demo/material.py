@@ -7,7 +7,6 @@ from pathlib import Path
 
 from voicecase.demo.population import write_population
 from voicecase.demo.voices import Voices
-from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.conditions.presets import PRESETS
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import usable_cores
@@ -37,8 +36,6 @@ class Material:
     source: str
     relevant_population: str
     exhibits: Mapping[Side, Recording]
-    conditions: Mapping[Side, Condition]
-    """What is known of how each exhibit was made, where the population is cleaner."""
 
 
 def synthetic_material(folder: Path) -> Material:
@@ -66,7 +63,6 @@ def synthetic_material(folder: Path) -> Material:
         source="Made by the demo's synthesiser. None is a real person's voice.",
         relevant_population="synthetic male voices from the same synthesiser",
         exhibits=exhibits,
-        conditions={side: PRESETS[preset] for side, (_, preset) in _SCENES.items()},
     )
 
 
@@ -81,7 +77,6 @@ def real_material(manifest: Path, folder: Path) -> Material:
         source=f"The recordings listed in {manifest.name}, without those of one speaker.",
         relevant_population=f"the speakers listed in {manifest.name}",
         exhibits={side: _exhibit(row) for side, row in zip(SIDES, pair, strict=True)},
-        conditions={},
     )
 
 

@@ -13,8 +13,6 @@ from voicecase.app.analyses.schemas import AnalysisPlan
 from voicecase.app.cases.schemas import CaseDetails
 from voicecase.app.cases.service import open_case
 from voicecase.app.cases.tables import Case
-from voicecase.app.conditions import service as conditions
-from voicecase.app.conditions.from_exhibit import propose_condition
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits import service as exhibits
 from voicecase.app.exhibits.schemas import ExhibitDetails, MarkingIn, Token
@@ -27,7 +25,6 @@ from voicecase.app.reviews.service import start_report
 from voicecase.app.site import Site
 from voicecase.demo.material import Material
 from voicecase.engine.audio.segments import Segment
-from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
 from voicecase.engine.progress import Progress
 from voicecase.pipeline.recording import SIDES, Side
@@ -60,13 +57,12 @@ class WorkedCase:
         )
         self._wait()
         with self.site.transaction() as db:
-            chosen = {side: self._prepare(db, side, exhibit_ids[side]) for side in SIDES}
+            for side in SIDES:
+                self._mark(db, side, exhibit_ids[side])
             plan = AnalysisPlan(
                 questioned=[exhibit_ids["questioned"]],
                 known=[exhibit_ids["known"]],
                 population_id=population_id,
-                questioned_condition_id=chosen["questioned"],
-                known_condition_id=chosen["known"],
             )
             analyses.start_analysis(db, self._user(db), db.get_one(Case, case_id), plan)
         self._wait()
@@ -99,8 +95,7 @@ class WorkedCase:
             ).id
         return case.id, ids
 
-    def _prepare(self, db: Session, side: Side, exhibit_id: UUID) -> UUID | None:
-        """Mark an exhibit, and give the condition to simulate for it, if any."""
+    def _mark(self, db: Session, side: Side, exhibit_id: UUID) -> None:
         user, exhibit = self._user(db), db.get_one(Exhibit, exhibit_id)
         recording, survey = self.material.exhibits[side], markings.survey_of(exhibit)
         marking = MarkingIn(
@@ -110,16 +105,6 @@ class WorkedCase:
             tokens=[Token(start_s=a, end_s=b, label=label) for a, b, label in recording.tokens],
         )
         markings.save_marking(db, self.site, user, exhibit, marking)
-        if side not in self.material.conditions:
-            return None
-        # As in the thesis: the channel from what is known, then the exhibit's level and noise.
-        saved = propose_condition(db, self.site, user, exhibit)
-        measured = conditions.chosen_condition(db, saved.id, exhibit.case_id).steps[-2:]
-        steps = self.material.conditions[side].steps[:-2] + measured
-        conditions.edit_condition(
-            db, user, saved, Condition(name=saved.name, steps=steps), saved.revision
-        )
-        return saved.id
 
     def _accept(self, db: Session, case: Case) -> None:
         [analysis] = analyses.analyses_of(db, case)

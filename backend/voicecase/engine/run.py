@@ -29,7 +29,7 @@ class Run:
     progress: Progress = silent
     seed: int = 0
     remember: Callable[[object, Callable[[], Arrays]], Arrays] = _compute
-    """Gives the stored result of a stage, or computes it. The key's repr must name the
+    """Gives the stored result of a stage, or computes it. The key must name the
     stage and every setting behind it; the recordings are part of it already."""
 
     def map(

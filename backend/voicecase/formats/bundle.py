@@ -18,7 +18,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen
 from voicecase.formats.folders import BoundedReads
 
-VERSION = 1
+VERSION = 2
 INDEX = "bundle.json"
 MAX_FILES = 10_000
 MAX_INDEX_BYTES = 4 * 2**20
@@ -113,10 +113,10 @@ def _index(archive: zipfile.ZipFile, entry: zipfile.ZipInfo | None) -> Index:
     _extract(archive, entry, content)
     try:
         version = Header.model_validate_json(content.getvalue()).version
-        if version != VERSION:
+        if version not in range(1, VERSION + 1):
             raise Refusal(
-                f"The bundle has format version {version}, and this voicecase reads version "
-                f"{VERSION}. Use the release that exported it."
+                f"The bundle has format version {version}, and this voicecase reads up to "
+                f"version {VERSION}. Use the release that exported it."
             )
         return Index.model_validate_json(content.getvalue())
     except ValidationError as error:

@@ -22,6 +22,7 @@ from voicecase.formats.file_names import LocalFiles
 from voicecase.formats.tables import Table, read_table
 
 REQUIRED = ("file", "speaker", "session")
+EXHIBIT_REQUIRED = ("file", "condition")
 RESERVED = (*REQUIRED, "condition", "channel", "annotation")
 """The columns that are not attributes."""
 MAX_BYTES = 64 << 20
@@ -69,7 +70,17 @@ class Problem:
 
 
 def read_manifest(path: Path) -> list[ManifestRow]:
-    entries, problems = parse_manifest(read_table(path, REQUIRED, max_bytes=MAX_BYTES))
+    return _with_files(path, *parse_manifest(read_table(path, REQUIRED, max_bytes=MAX_BYTES)))
+
+
+def read_exhibit_manifest(path: Path) -> list[ManifestRow]:
+    """Each row has a side. Whatever it says of speakers and sessions is never read."""
+    table = read_table(path, EXHIBIT_REQUIRED, max_bytes=MAX_BYTES)
+    entries, problems = parse_manifest(table, exhibits=True)
+    return _with_files(path, entries, problems)
+
+
+def _with_files(path: Path, entries: Sequence[Entry], problems: list[Problem]) -> list[ManifestRow]:
     files = LocalFiles(path.parent)
     rows = []
     for entry in entries:
@@ -92,9 +103,12 @@ def summarise(name: str, problems: Sequence[Problem], shown: int = 5) -> str:
     return "\n".join(lines)
 
 
-def parse_manifest(table: Table) -> tuple[list[Entry], list[Problem]]:
+def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry], list[Problem]]:
     """The rows without a problem, and every problem of the others."""
     rows = _filled_cells(table)
+    if exhibits:
+        rows = {row: cells | {"speaker": "-", "session": "-"} for row, cells in rows.items()}
+    required = EXHIBIT_REQUIRED if exhibits else REQUIRED
     problems = _label_problems(rows)
     dates, date_faults = read_dates(cells["date"] for cells in rows.values() if "date" in cells)
     spellings = {
@@ -110,11 +124,13 @@ def parse_manifest(table: Table) -> tuple[list[Entry], list[Problem]]:
             problems.append(Problem(row, _describe_stray(cells)))
             continue
         condition, channel = (label_key(cells.get(c, "")) for c in ("condition", "channel"))
-        faults = {column: "" for column in REQUIRED if column not in cells}
+        faults = {column: "" for column in required if column not in cells}
         faults |= {c: fault for c, text in cells.items() if (fault := _text_fault(c, text))}
         if cells.get("date") in date_faults:
             faults["date"] = date_faults[cells["date"]]
-        if condition not in _CONDITIONS:
+        if exhibits and not _CONDITIONS.get(condition):
+            faults.setdefault("condition", "is neither questioned nor known. An exhibit is one.")
+        elif condition not in _CONDITIONS:
             faults["condition"] = (
                 "is neither questioned nor known. Leave it empty for both sides, and give "
                 "the column another name if it describes something else."

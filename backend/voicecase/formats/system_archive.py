@@ -13,7 +13,7 @@ from voicecase.engine.arrays import Arrays
 from voicecase.engine.errors import Refusal
 from voicecase.formats.arrays import array_chunks, parse_arrays
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 2 * 10**9
 _FORMAT = "voicecase system"
 _MAX_DESCRIPTION_BYTES = 10**7
@@ -71,10 +71,10 @@ def _parse(file: zipfile.ZipFile, name: str) -> SystemArchive:
     description = dict(json.loads(file.read("system.json")))
     if description.pop("format") != _FORMAT:
         raise ValueError("it names another format")
-    if (version := description.pop("version")) != VERSION:
+    if (version := description.pop("version")) not in range(1, VERSION + 1):
         raise Refusal(
-            f"{name} is a system archive of version {version}, and this voicecase reads version "
-            f"{VERSION}. Upgrade voicecase."
+            f"{name} is a system archive of version {version}, and this voicecase reads up to "
+            f"version {VERSION}. Upgrade voicecase."
         )
     arrays, assets = {}, {}
     for member in file.namelist():

@@ -3,7 +3,7 @@
 from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.errors import Refusal
 from voicecase.engine.validation.results import Metrics
-from voicecase.pipeline.results import ValidationResult, Verdict
+from voicecase.pipeline.results import SUPERSEDED, ValidationResult, Verdict
 
 
 def verdict_of(metrics: Metrics, calibration: Calibration) -> Verdict:
@@ -33,6 +33,8 @@ def require_usable(verdict: Verdict, cllr: float | None, calibration: Calibratio
 
 
 def require_acceptable(result: ValidationResult, reason: str | None) -> None:
+    if result.superseded:
+        raise Refusal(f"{SUPERSEDED} Start a new analysis.")
     require_usable(result.verdict, result.evaluation.metrics.cllr, result.calibration)
     if result.verdict == "needs_reason" and not (reason or "").strip():
         raise Refusal(

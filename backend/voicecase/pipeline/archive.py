@@ -3,23 +3,27 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
+import numpy as np
 from pydantic import ValidationError
 
-from voicecase.engine.arrays import Arrays
+from voicecase.engine.arrays import Arrays, Ints
 from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.errors import Refusal
+from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.engine.systems.registry import make_system
 from voicecase.engine.validation.results import Interval
 from voicecase.formats import system_archive
 from voicecase.formats.system_archive import SystemArchive, damaged, parse_archive, write_archive
-from voicecase.pipeline.recording import Side
+from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import SideResult, SystemResult, Verdict
 from voicecase.pipeline.training import Trained
 
-_VALIDATION = "validation"
+_VALIDATION, _SHARING = "validation", "sharing"
 
 
 class Validity(Frozen):
@@ -34,35 +38,87 @@ class Validity(Frozen):
     gap_days: Interval | None
     warnings: tuple[str, ...]
     versions: dict[str, str]
+    pieces: Literal["first", "all"] = "first"
+    """Which pieces of a long exhibit are scored. Archives of version 1 do not say."""
+    margin: float = 0
+    """How far a log10 LR above 0 is held back."""
+    sharing: Sharing | None = None
+    shared_calibration: Calibration | None = None
+
+    @property
+    def superseded(self) -> bool:
+        return self.pieces == "first"
+
+
+@dataclass(frozen=True)
+class Hearing:
+    """All that is needed to examine one exhibit."""
+
+    trained: Sequence[Trained]
+    amounts: Mapping[Side, Sequence[float]]
+    """For each system."""
+    all_pieces: bool
+    validation: Arrays
+    """Its recordings' hashes, fingerprints and plain measures, and its trials' scores, with
+    speakers as numbers."""
+    fit: Mapping[Side, Arrays]
+    """Empty in an archive of version 1."""
+    sharing: Arrays
+    """Empty where no shared channel was simulated."""
 
 
 @dataclass(frozen=True)
 class ValidatedSystem:
     validity: Validity
-    trained: Sequence[Trained]
-    validation: Arrays
-    """Its recordings' hashes and profiles, and its trials' scores, with speakers as numbers."""
+    hearing: Hearing
     archive: bytes
 
     @property
+    def trained(self) -> Sequence[Trained]:
+        return self.hearing.trained
+
+    @property
+    def validation(self) -> Arrays:
+        return self.hearing.validation
+
+    @property
+    def fingerprints(self) -> list[Ints]:
+        """Of the population's recordings."""
+        if "fingerprints" not in self.validation:
+            return []
+        return np.split(self.validation["fingerprints"], self.validation["fingerprint_ends"][:-1])
+
+    @cached_property
     def sha256(self) -> str:
         return hashlib.sha256(self.archive).hexdigest()
 
 
 def build_system(
-    validity: Validity, trained: Sequence[Trained], validation: Arrays, assets: Mapping[str, bytes]
+    validity: Validity, hearing: Hearing, assets: Mapping[str, bytes]
 ) -> ValidatedSystem:
-    arrays = {_VALIDATION: validation} | {each.system.name: each.model for each in trained}
+    arrays = {
+        _VALIDATION: hearing.validation,
+        _SHARING: hearing.sharing,
+        **{f"{side} fit": model for side, model in hearing.fit.items()},
+        **{each.system.name: each.model for each in hearing.trained},
+    }
     archive = write_archive(SystemArchive(validity.model_dump(mode="json"), arrays, assets))
-    return ValidatedSystem(validity, trained, validation, archive)
+    return ValidatedSystem(validity, hearing, archive)
 
 
 def parse_system(data: bytes, name: str = "The system archive") -> ValidatedSystem:
     archive = parse_archive(data, name)
     try:
-        validity = Validity.model_validate(archive.description)
-        trained = [_trained(each, archive, name) for each in validity.systems]
-        return ValidatedSystem(validity, trained, archive.arrays[_VALIDATION], data)
+        validity, arrays = Validity.model_validate(archive.description), archive.arrays
+        hearing = Hearing(
+            trained=[_trained(each, archive, name) for each in validity.systems],
+            amounts={side: [each.amounts[side] for each in validity.systems] for side in SIDES},
+            all_pieces=validity.pieces == "all",
+            validation=arrays[_VALIDATION],
+            fit={} if validity.superseded else {side: arrays[f"{side} fit"] for side in SIDES},
+            sharing=arrays[_SHARING] if validity.shared_calibration else {},
+        )
+        return ValidatedSystem(validity, hearing, data)
     except ValidationError as error:
         raise damaged(name, describe_errors(error)) from None
     except KeyError as error:
@@ -76,10 +132,11 @@ def load_system(path: Path) -> ValidatedSystem:
 
 
 def _trained(result: SystemResult, archive: SystemArchive, name: str) -> Trained:
+    """Its settings and its model decide its scores, so any later voicecase gives the same."""
     system = make_system(result.name, result.settings)
-    if system.version != result.version:
+    if result.version > system.version:
         raise Refusal(
             f"{name} holds version {result.version} of the {result.name} system, and this "
-            f"voicecase has version {system.version}. Use the voicecase that validated it."
+            f"voicecase knows only up to version {system.version}. Upgrade voicecase."
         )
     return Trained(system.with_assets(archive.assets), archive.arrays[result.name])

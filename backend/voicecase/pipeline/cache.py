@@ -8,10 +8,13 @@ forgetting a recording reaches them too.
 import hashlib
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
 
 from voicecase.engine.arrays import Arrays
 from voicecase.formats.arrays import array_chunks, parse_arrays
@@ -21,7 +24,34 @@ _SOURCES = "sources"
 
 
 def key_of(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:40]
+    """Stands for the values alone. Seeds and the split of speakers come from it too."""
+    return hashlib.sha256(_spelt(parts).encode(errors="surrogatepass")).hexdigest()[:40]
+
+
+def _spelt(value: object) -> str:
+    """One spelling for equal values, whatever their types: 5 and 5.0, a list and a tuple."""
+    match value:
+        case str():
+            return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+        case None:
+            return "None"
+        case int() | np.integer():
+            return f"{int(value):d}"
+        case float() | np.floating():
+            return f"{int(value):d}" if float(value).is_integer() else float(value).hex()
+        case bytes():
+            return hashlib.sha256(value).hexdigest()
+        case tuple() | list():
+            return f"({', '.join(map(_spelt, value))}{',' * (len(value) == 1)})"
+        case np.ndarray():
+            return _spelt(value.tolist())
+        case Mapping():
+            return _spelt(list(value.items()))
+        case BaseModel():
+            return _spelt(dict(value))
+        case _ if is_dataclass(value):
+            return _spelt({each.name: getattr(value, each.name) for each in fields(value)})
+    raise TypeError(f"a {type(value).__name__} cannot be part of a key")
 
 
 @dataclass(frozen=True)
@@ -90,3 +120,8 @@ class Cache:
                 break
             path.unlink(missing_ok=True)
             excess -= size
+        for shelf in self.folder.glob("training/*"):
+            with suppress(OSError):  # it was used or erased meanwhile
+                if [path.name for path in shelf.iterdir()] == [_SOURCES]:
+                    (shelf / _SOURCES).unlink()
+                    shelf.rmdir()

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.systems.base import System
-from voicecase.pipeline.recording import Recording, Side
+from voicecase.formats.cells import label_key
+from voicecase.pipeline.recording import SIDES, Recording, Side
 
 MIN_SHARE_OF_AMOUNT = 0.8
 """Of a validation's amount of speech, the least that an exhibit may hold."""
@@ -18,8 +21,8 @@ class Design:
     test: Sequence[Recording]
     systems: Sequence[System]
     """Several are fused."""
-    match: Sequence[str] = ()
-    """Attributes in which a trial's recordings must agree."""
+    match: Sequence[str] | None = None
+    """Attributes in which a trial's recordings must agree. By default sex and language."""
     conditions: Mapping[Side, Condition] = field(default_factory=dict)
     """What to simulate on each side. A side without one is used as recorded."""
     assets: Mapping[str, Path] = field(default_factory=dict)
@@ -29,3 +32,30 @@ class Design:
     combined: Mapping[Side, int] = field(default_factory=dict)
     """How many recordings, of different sessions, each trial combines on a side. Otherwise one."""
     seed: int = 0
+    like: Mapping[Side, Sequence[Recording]] = field(default_factory=dict)
+    """The exhibits that it is for. Conditions are inferred from them, and their fit is tested."""
+    sharing: Sharing = "unknown"
+    """Whether the two sides' exhibits are known to share a line, device or room."""
+
+    @cached_property
+    def paired_by(self) -> tuple[str, ...]:
+        exhibits = [each for recordings in self.like.values() for each in recordings]
+        return tuple(default_match(self.test, exhibits) if self.match is None else self.match)
+
+
+def default_match(test: Sequence[Recording], exhibits: Sequence[Recording]) -> list[str]:
+    """Trials across sexes or languages are easy, and would flatter the system.
+
+    Languages are left unmatched where the exhibits, or the population's two sides, differ in them.
+    """
+    names = ["gender", "sex"]
+    questioned, known = (
+        _values([each for each in test if each.side in (None, side)], "language") for side in SIDES
+    )
+    if questioned & known and len(_values(exhibits, "language")) < 2:
+        names.append("language")
+    return sorted(name for name in names if len(_values(test, name)) > 1)
+
+
+def _values(recordings: Sequence[Recording], attribute: str) -> set[str]:
+    return {label_key(each.attributes.get(attribute, "")) for each in recordings} - {""}

@@ -1,6 +1,6 @@
 """What a case's recordings must be before they are validated for or compared."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
@@ -8,12 +8,14 @@ from voicecase.engine.arrays import Ints
 from voicecase.engine.audio.fingerprint import find_copies, fingerprint
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import Speech, System
-from voicecase.pipeline.recording import Recording, Side
+from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.pipeline.screening import in_units
 from voicecase.pipeline.takes import Take
 from voicecase.pipeline.workspace import Workspace
 
 Exhibit = tuple[Side, Recording, Speech]
+
+_BATCH = 200
 
 
 def read_exhibits(
@@ -22,33 +24,42 @@ def read_exhibits(
     """Their speech, which is never cached. No audio may be there twice."""
     if not questioned or not known:
         raise Refusal("A comparison needs a questioned recording and a known recording.")
-    sides: dict[Side, Sequence[Recording]] = {"questioned": questioned, "known": known}
-    takes = [
-        Take(recording, side) for side, recordings in sides.items() for recording in recordings
-    ]
+    sides: list[Side] = [SIDES[0]] * len(questioned) + [SIDES[1]] * len(known)
+    recordings = [*questioned, *known]
+    takes = list(map(Take, recordings, sides))
     with workspace.running() as run:
-        heard = list(run.map(lambda take: take.speech({}), takes, "Reading the exhibits"))
-        copies = find_copies(list(run.map(_fingerprint, list(zip(takes, heard, strict=True)))))
-    for take, speech in zip(takes, heard, strict=True):
-        if not speech.active.any():
-            raise Refusal(
-                f"{take.recording.name} has 0 s of speech: it is silent, or holds only a steady "
-                "sound. Check its channel and its marked regions."
-            )
-    for (n, one), (m, other) in combinations(enumerate(takes), 2):
-        if one.recording.sha256 == other.recording.sha256 or (n, m) in copies:
-            raise Refusal(
-                f"{one.recording.name} and {other.recording.name} are the same recording, or one "
-                "is a copy of the other. An LR is validated only for recordings from different "
-                "sessions, so each exhibit must be a recording of its own."
-            )
-    listed = [side for side, recordings in sides.items() for _ in recordings]
-    return list(zip(listed, [*questioned, *known], heard, strict=True))
+        heard = list(run.map(exhibit_speech, takes, "Reading the exhibits"))
+        both = list(zip(takes, heard, strict=True))
+        copies = find_copies(list(run.map(lambda each: exhibit_fingerprint(*each), both)))
+    require_different(dict(enumerate(recordings)), copies)
+    return list(zip(sides, recordings, heard, strict=True))
 
 
-def _fingerprint(exhibit: tuple[Take, Speech]) -> Ints:
+def exhibit_speech(take: Take) -> Speech:
+    speech = take.speech({})
+    if not speech.active.any():
+        raise Refusal(
+            f"{take.recording.name} has 0 s of speech: it is silent, or holds only a steady "
+            "sound. Check its channel and its marked regions."
+        )
+    return speech
+
+
+def require_different(
+    exhibits: Mapping[int, Recording], copies: Container[tuple[int, int]]
+) -> None:
+    """`copies` has the numbers of the exhibits that hold the same audio, the lower first."""
+    for (n, one), (m, other) in combinations(sorted(exhibits.items()), 2):
+        if one.sha256 == other.sha256 or (n, m) in copies:
+            raise Refusal(
+                f"{one.name} and {other.name} are the same recording, or one is a copy of the "
+                "other. An LR is validated only for recordings from different sessions, so each "
+                "exhibit must be a recording of its own."
+            )
+
+
+def exhibit_fingerprint(take: Take, speech: Speech) -> Ints:
     """Of the unmarked audio too: two parts of one recording are still one session."""
-    take, speech = exhibit
     if take.recording.regions is None:
         return fingerprint(speech.waveform)
     return whole_fingerprint(take.recording)
@@ -89,11 +100,45 @@ def require_combinable(recordings: Sequence[Recording]) -> None:
 
 
 def require_outside_population(
-    exhibits: Sequence[Recording], population_sha256s: Sequence[str]
+    exhibits: Sequence[Recording], population_sha256s: Container[str], *, copied: bool = False
 ) -> None:
+    """`copied` is whether their audio is known to be there, in another file."""
     for exhibit in exhibits:
-        if exhibit.sha256 in population_sha256s:
+        if copied or exhibit.sha256 in population_sha256s:
             raise Refusal(
-                f"{exhibit.name} is itself one of the population's recordings. The speakers of a "
-                "case must be outside the population: validate again without that speaker."
+                f"{exhibit.name} is itself one of the population's recordings, or a copy of one. "
+                "The speakers of a case must be outside the population: validate again without "
+                "that speaker."
             )
+
+
+def population_copies(exhibits: Sequence[Ints], population: Sequence[Ints]) -> dict[int, int]:
+    """From fingerprints, the exhibits that hold a population recording's audio, and whose."""
+    found: dict[int, int] = {}
+    for start in range(0, len(population), _BATCH):
+        for one, other in find_copies([*exhibits, *population[start : start + _BATCH]]):
+            if one < len(exhibits) <= other:
+                found.setdefault(one, start + other - len(exhibits))
+    return found
+
+
+def require_outside(
+    like: Mapping[Side, Sequence[Recording]], fingerprints: Mapping[Take, Ints]
+) -> None:
+    """No exhibit may be in the population as another file: trimmed, spliced or re-encoded."""
+    exhibits = [each for recordings in like.values() for each in recordings]
+    if not exhibits:
+        return
+    takes = list({take.source: take for take in fingerprints}.values())
+    own = [whole_fingerprint(each) for each in exhibits]
+    for exhibit, place in population_copies(own, [fingerprints[t] for t in takes]).items():
+        copy = takes[place].recording
+        raise copy_refusal(exhibits[exhibit], copy.name, copy.speaker)
+
+
+def copy_refusal(exhibit: Recording, copy_name: str, speaker: str) -> Refusal:
+    return Refusal(
+        f"{exhibit.name} holds the same audio as the population's {copy_name}. The speakers of a "
+        "case must be outside the population: validate again with a selection that leaves out "
+        f"{speaker}."
+    )

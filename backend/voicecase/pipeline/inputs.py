@@ -1,6 +1,8 @@
 """Recordings and systems from what a user names: manifests, audio files and TOML files."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from voicecase.engine.errors import Refusal
@@ -10,10 +12,10 @@ from voicecase.engine.systems.registry import make_system
 from voicecase.formats.file_names import LocalFiles
 from voicecase.formats.files import file_sha256
 from voicecase.formats.formant_table import read_formant_table
-from voicecase.formats.manifest import ManifestRow, read_manifest
+from voicecase.formats.manifest import ManifestRow, read_exhibit_manifest, read_manifest
 from voicecase.formats.manifest_marks import Marks, read_marks
 from voicecase.formats.settings_file import read_toml
-from voicecase.pipeline.recording import Recording
+from voicecase.pipeline.recording import SIDES, Recording
 
 
 def file_recording(path: Path) -> Recording:
@@ -23,6 +25,30 @@ def file_recording(path: Path) -> Recording:
 
 def manifest_recordings(path: Path) -> list[Recording]:
     """A manifest's recordings, with the marked speech and the tokens of their annotations."""
+    return _recordings(path, read_manifest(path))
+
+
+def manifest_exhibits(path: Path) -> tuple[list[Recording], list[Recording]]:
+    """The questioned exhibits of a manifest, and the known ones."""
+    rows = read_exhibit_manifest(path)
+    # Both parties of a call can be exhibits, and their names must differ.
+    uses = Counter((row.file, row.condition) for row in rows)
+    exhibits = [
+        replace(each, name=f"{row.file}, channel {row.channel}")
+        if uses[row.file, row.condition] > 1
+        else each
+        for row, each in zip(rows, _recordings(path, rows), strict=True)
+    ]
+    questioned, known = ([each for each in exhibits if each.side == side] for side in SIDES)
+    if not (questioned and known):
+        lacking = "known" if questioned else "questioned"
+        raise Refusal(
+            f"{path.name} lists no {lacking} exhibit. Add one, with that as its condition."
+        )
+    return questioned, known
+
+
+def _recordings(path: Path, rows: Sequence[ManifestRow]) -> list[Recording]:
     files = LocalFiles(path.parent)
 
     def recording(row: ManifestRow) -> Recording:
@@ -42,7 +68,7 @@ def manifest_recordings(path: Path) -> list[Recording]:
             formants=read_formant_table(files.find(table)) if table else None,
         )
 
-    return list(Run().map(recording, read_manifest(path)))
+    return list(Run().map(recording, rows))
 
 
 def load_systems(

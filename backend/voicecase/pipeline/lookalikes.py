@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from voicecase.engine.progress import silent
 from voicecase.pipeline.archive import ValidatedSystem
-from voicecase.pipeline.compare import represent
 from voicecase.pipeline.design import Design
+from voicecase.pipeline.examining import examine
+from voicecase.pipeline.inferring import infer_conditions
+from voicecase.pipeline.passages import design_takes
 from voicecase.pipeline.recording import Recording
 from voicecase.pipeline.results import Lookalike
 from voicecase.pipeline.scoring import measurers
 from voicecase.pipeline.screening import screen
-from voicecase.pipeline.takes import Take, takes_of
 from voicecase.pipeline.workspace import Workspace
 
 _MOST = 5
@@ -25,20 +27,18 @@ def lookalikes(
     """The population's speakers whose questioned-side recordings give the known ones an LR above
     1, with the best recording of each, highest first. No questioned exhibit is involved.
     """
+    design = replace(design, systems=[each.system for each in system.trained])
     for_training, for_test = measurers(design, workspace)
-    amounts = {each.name: each.amounts["known"] for each in system.validity.systems}
-    heard = [Take(recording, "known").speech({}) for recording in known]
+    heard = design_takes(design, infer_conditions(design, workspace))
     found: list[tuple[float, Recording]] = []
     with workspace.running() as run:
-        suspect = [
-            represent(
-                system, n, [each.system.cut(s, amounts[each.system.name]) for s in heard], run
-            )
-            for n, each in enumerate(system.trained)
-        ]
         run = replace(run, progress=silent)
-        for measurer, recordings in ((for_training, design.train), (for_test, design.test)):
-            takes = takes_of(recordings, design.conditions, for_training=measurer.for_training)
+        examined = (examine(system.hearing, "known", each, run).pieces for each in known)
+        pieces = [each.representations for each in examined if each]
+        suspect = [list(chain(*own)) for own in zip(*pieces, strict=True)]
+        if not suspect:
+            return []
+        for measurer, takes in ((for_training, heard.train), (for_test, heard.test)):
             speakers = {take.recording.speaker for take in takes if take.side != "known"}
             takes = [t for t in takes if t.side != "known" or t.recording.speaker not in speakers]
             takes = screen(measurer.facts(takes, run, "Measuring"), design.systems)[0]

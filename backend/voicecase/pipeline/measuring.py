@@ -1,24 +1,28 @@
 """Measuring takes for systems, through the cache."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, overload
 
 import numpy as np
 
-from voicecase.engine.arrays import Arrays, Floats, Ints
+from voicecase.engine.arrays import Arrays, Ints
 from voicecase.engine.audio import fingerprint
-from voicecase.engine.evidence import typicality
+from voicecase.engine.audio.waveform import Waveform
+from voicecase.engine.evidence import profile
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import Speech, System
 from voicecase.pipeline.cache import Cache, Shelf, key_of
 from voicecase.pipeline.recording import Side
-from voicecase.pipeline.takes import MAX_MARKED_S, Take
+from voicecase.pipeline.takes import Take
 
-_TRAINING_FINGERPRINT_S = 15
+_PROFILE = "profile "
 
+Original = Callable[[], Waveform]
 Amounts = Mapping[Side, Mapping[str, float]]
 
 
@@ -30,9 +34,12 @@ class Facts:
     used: float
     digest: str
     """Of the decoded audio, whatever file it came in."""
-    profile: Floats
-    """Empty for a training take."""
+    profile: Arrays
+    """Only the pitch, for a training take with no inferred condition."""
     fingerprint: Ints
+    tested: bool
+    past_limit: bool
+    """It has more marked audio than is read."""
 
 
 @dataclass(frozen=True)
@@ -45,15 +52,22 @@ class Measurer:
 
     def facts(self, takes: Sequence[Take], run: Run, stage: str) -> dict[Take, list[Facts]]:
         """Measure what is not yet cached, and give each take's facts for each system."""
-        keys = [tuple(self.key(take, system) for system in self.systems) for take in takes]
-        distinct = dict(zip(keys, takes, strict=True))
-        results = run.map(self._facts, list(distinct.values()), stage)
-        found = dict(zip(distinct, results, strict=True))
-        return {take: found[key] for take, key in zip(takes, keys, strict=True)}
+        sources: dict[str, list[Take]] = defaultdict(list)
+        for take in takes:
+            sources[take.source].append(take)
+        results = run.map(self._facts_of_source, list(sources.values()), stage)
+        found = {take: facts for result in results for take, facts in result.items()}
+        return {take: found[take] for take in takes}
 
     def measurement(self, take: Take, system: System) -> Arrays:
         found = self.shelf(take).get(self.key(take, system))
-        return self._measure(take, system, self._speech(take))[1] if found is None else found
+        if found is not None:
+            return found
+        original = cache(take.original)
+        return self._measure(take, system, self._speech(take, original), original)[1]
+
+    def speech(self, take: Take) -> Speech:
+        return self._speech(take, take.original)
 
     def measurements(self, takes: Sequence[Take], system: System) -> Sequence[Arrays]:
         return _OnDemand(self, takes, system)
@@ -67,57 +81,75 @@ class Measurer:
         )
 
     def shelf(self, take: Take) -> Shelf:
-        return self.cache.of_recording(take.recording.sha256)
+        """Audio with a case's noise in it is erased with that case's files, too."""
+        own, *others = take.sha256s
+        return self.cache.of_recordings([own, *others]) if others else self.cache.of_recording(own)
 
     def _amount(self, take: Take, system: System) -> float | None:
         return self.amounts.get(take.side, {}).get(system.name) if take.side else None
 
-    def _speech(self, take: Take) -> Speech:
-        return take.speech(self.assets, self.shelf(take))
+    def _speech(self, take: Take, original: Original) -> Speech:
+        return take.speech(self.assets, self.shelf(take), original)
 
-    def _facts(self, take: Take) -> list[Facts]:
+    def _facts_of_source(self, takes: Sequence[Take]) -> dict[Take, list[Facts]]:
+        """Its audio is decoded once for all the conditions that start from the same."""
+        originals: dict[bool, Original] = {}
+        found = {}
+        for take in takes:
+            at_own_rate = bool(take.condition and take.condition.stated)
+            found[take] = self._facts(take, originals.setdefault(at_own_rate, cache(take.original)))
+        return found
+
+    def _facts(self, take: Take, original: Original) -> list[Facts]:
         speech, facts = None, []
         for system in self.systems:
             found = self.shelf(take).get(self._facts_key(take, system))
             if found is None or not self.shelf(take).has(self.key(take, system)):
-                speech = speech or self._speech(take)
-                found = self._measure(take, system, speech)[0]
+                speech = speech or self._speech(take, original)
+                found = self._measure(take, system, speech, original)[0]
             available, used = found["amounts"].tolist()
-            digest = str(found["digest"])
-            facts.append(Facts(available, used, digest, found["profile"], found["fingerprint"]))
+            own = {n.removeprefix(_PROFILE): a for n, a in found.items() if n.startswith(_PROFILE)}
+            digest, past_limit = str(found["digest"]), bool(found["past_limit"])
+            tested = not self.for_training
+            facts.append(Facts(available, used, digest, own, found["peaks"], tested, past_limit))
         return facts
 
     def _facts_key(self, take: Take, system: System) -> str:
-        return key_of(self.key(take, system), typicality.VERSION, fingerprint.VERSION)
+        return key_of(self.key(take, system), profile.VERSION, fingerprint.VERSION)
 
-    def _measure(self, take: Take, system: System, speech: Speech) -> tuple[Arrays, Arrays]:
+    def _measure(
+        self, take: Take, system: System, speech: Speech, original: Original
+    ) -> tuple[Arrays, Arrays]:
         available, amount = system.amount(speech), self._amount(take, system)
         cut = speech if amount is None else system.cut(speech, amount)
         usable = available >= system.minimum_amount()
-        tested = usable and not self.for_training
+        whole = bool(take.passage) or not self.for_training
+        measures = profile.profile(cut, whole=whole) if usable else {}
         facts = {
             "amounts": np.array([available, system.amount(cut)]),
-            "digest": np.array(hashlib.sha256(speech.waveform.samples[::16].tobytes()).hexdigest()),
-            "profile": typicality.profile(cut.waveform, cut.active) if tested else np.zeros(0),
-            "fingerprint": self._fingerprint(take, speech) if usable else np.zeros(0, int),
+            **self._of_source(take, speech, original),
+            **{_PROFILE + name: values for name, values in measures.items()},
         }
         measurement = system.measure(cut, for_training=self.for_training) if usable else {}
         self.shelf(take).put(self.key(take, system), measurement)
         self.shelf(take).put(self._facts_key(take, system), facts)
         return facts, measurement
 
-    def _fingerprint(self, take: Take, speech: Speech) -> Ints:
-        """Of the audio before any condition, whose noise many recordings share.
+    def _of_source(self, take: Take, speech: Speech, original: Original) -> Arrays:
+        """Of the audio before any condition, whose noise many recordings share."""
 
-        The start of a training recording is enough to find it in a test recording.
-        """
-        limit_s = _TRAINING_FINGERPRINT_S if self.for_training else MAX_MARKED_S
+        def measure() -> Arrays:
+            waveform = original() if take.condition else speech.waveform
+            return {
+                "digest": np.array(hashlib.sha256(waveform.samples[::16].tobytes()).hexdigest()),
+                "peaks": fingerprint.fingerprint(waveform),
+                "past_limit": np.array(take.is_past_limit(waveform)),
+            }
+
         if not take.condition:
-            return fingerprint.fingerprint(speech.waveform.between(0, limit_s))
-        key = key_of(take.source, limit_s, fingerprint.VERSION)
-        return self.shelf(take).remember(
-            key, lambda: {"peaks": fingerprint.fingerprint(take.read(8000, limit_s))}
-        )["peaks"]
+            return measure()
+        key = key_of(take.source, bool(take.condition.stated), fingerprint.VERSION)
+        return self.cache.of_recording(take.recording.sha256).remember(key, measure)
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def preview(design: Design) -> Preview:
     test = takes_of(design.test, design.conditions, for_training=False)
     protocol, refusal = plan_trials([], (), {}), None
     try:
-        protocol = plan_trials(test, design.match, design.combined)
+        protocol = plan_trials(test, design.paired_by, design.combined)
         require_sound(design, train, protocol)
     except Refusal as error:
         refusal = str(error)
@@ -59,7 +59,7 @@ def warnings_of(design: Design, protocol: Protocol) -> tuple[str, ...]:
             f"than {ADVISED_TEST_SPEAKERS}, the metrics are uncertain and the likelihood ratio is "
             "capped tightly."
         )
-    for column in {"sex", "gender"} - set(design.match):
+    for column in {"sex", "gender"} - set(design.paired_by):
         if len({label_key(r.attributes.get(column, "")) for r in design.test} - {""}) > 1:
             warnings.append(
                 f"The test speakers differ in {column}, and trials pair them all. Such trials are "

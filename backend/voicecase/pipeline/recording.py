@@ -12,6 +12,10 @@ Side: TypeAlias = Literal["questioned", "known"]
 SIDES: tuple[Side, Side] = ("questioned", "known")
 
 
+def other(side: Side) -> Side:
+    return "known" if side == "questioned" else "questioned"
+
+
 @dataclass(frozen=True)
 class Recording:
     name: str

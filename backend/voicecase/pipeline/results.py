@@ -6,13 +6,24 @@ from pydantic import Field
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.calibration.model import Calibration
+from voicecase.engine.channels.summary import Summary
 from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.evidence.fit import Check
+from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.settings import Frozen, absent
 from voicecase.engine.systems.base import Unit
 from voicecase.engine.validation.results import DistinctPairs, Evaluation, Interval
 from voicecase.pipeline.recording import Side
 
 Verdict: TypeAlias = Literal["acceptable", "needs_reason", "unusable"]
+
+SUPERSEDED = (
+    "This validation was made by voicecase 0.1.0, and any likelihood ratio from it should be "
+    "computed again. That version tested the system only under its own simulation. Where both "
+    "exhibits came through one line, device or room, or a voice was unlike the population's, it "
+    "could give two different people a high ratio. It also used only the start of a long exhibit, "
+    "and its caps and intervals were too generous."
+)
 
 
 class Counts(Frozen):
@@ -64,6 +75,26 @@ class SideResult(Frozen):
     combined: int
     styles: tuple[str, ...]
     languages: tuple[str, ...]
+    inferred: Summary | None = Field(None, exclude_if=absent)
+    """What the condition's inferred step came to."""
+
+
+class Fit(Frozen):
+    """How well a validation covers one exhibit."""
+
+    name: str
+    side: Side
+    checks: tuple[Check, ...] = ()
+    refusal: str | None
+    """Why the exhibit gets no LR, if it gets none."""
+
+
+class SharingResult(Frozen):
+    """Whether the exhibits went through one channel."""
+
+    stated: Sharing
+    found: Sharing | None
+    """From the exhibits and what was stated. None where a shared channel was not simulated."""
 
 
 class Input(Frozen):
@@ -90,6 +121,25 @@ class ValidationResult(Frozen):
     warnings: tuple[str, ...]
     inputs: tuple[Input, ...]
     versions: dict[str, str]
+    fits: tuple[Fit, ...] | None = Field(None, exclude_if=absent)
+    """Of the exhibits that it was made for. Version 0.1.0 had no test of fit."""
+    pair_misfits: tuple[str, ...] | None = Field(None, exclude_if=absent)
+    """Why pairs of those exhibits get no LR, though each fits by itself."""
+    sharing: SharingResult | None = Field(None, exclude_if=absent)
+    margin: float | None = Field(None, exclude_if=absent)
+    """How far a log10 LR above 0 is held back."""
+    shared_calibration: Calibration | None = Field(None, exclude_if=absent)
+    """Fitted on trials that share a channel. `calibration` is then of those that do not."""
+
+    @property
+    def superseded(self) -> bool:
+        return self.fits is None
+
+    @property
+    def misfits(self) -> list[str]:
+        """Every refusal that is known before any voices are compared."""
+        own = [each.refusal for each in self.fits or () if each.refusal]
+        return [*own, *(self.pair_misfits or ())]
 
 
 class AmountUsed(Frozen):
@@ -108,6 +158,16 @@ class ExhibitUse(Frozen):
     amounts: tuple[AmountUsed, ...]
 
 
+class PieceRatio(Frozen):
+    """One piece of an exhibit against all of the other side, uncapped."""
+
+    name: str
+    side: Side
+    start_s: float
+    end_s: float
+    log10_lr: float
+
+
 class Comparison(Frozen):
     log10_lr: float
     """Capped at the validation's bounds."""
@@ -121,6 +181,9 @@ class Comparison(Frozen):
     """How the exhibits differ from the validation data in style, language and time gap."""
     system_sha256: str
     versions: dict[str, str]
+    pieces: tuple[PieceRatio, ...] | None = Field(None, exclude_if=absent)
+    sharing: Sharing | None = Field(None, exclude_if=absent)
+    """Whether these exhibits were taken to share a channel, where that was allowed for."""
 
 
 class Lookalike(Frozen):

@@ -11,11 +11,16 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import System
 from voicecase.pipeline.design import Design
+from voicecase.pipeline.exhibits import require_outside
+from voicecase.pipeline.inferring import Inferred, infer_conditions, suited
 from voicecase.pipeline.measuring import Amounts, Facts, Measurer
+from voicecase.pipeline.passages import design_takes
 from voicecase.pipeline.preview import require_sound
 from voicecase.pipeline.protocol import Protocol, plan_trials
+from voicecase.pipeline.recording import Side
 from voicecase.pipeline.results import Exclusion
 from voicecase.pipeline.screening import require_distinct_audio, screen
+from voicecase.pipeline.shared_trials import Arrangements, arrange
 from voicecase.pipeline.takes import Take, takes_of
 from voicecase.pipeline.training import Trained, train
 from voicecase.pipeline.workspace import Workspace
@@ -28,48 +33,83 @@ class Scored:
     protocol: Protocol
     scores: Floats
     """(trials, systems)"""
+    arrangements: Arrangements | None
+    """Where the exhibits could share a channel."""
     facts: Mapping[Take, Sequence[Facts]]
-    """Of the test takes, for each system."""
+    """For each system."""
+    measurer: Measurer
+    """Of the test takes."""
+    inferred: Mapping[Side, Inferred]
     exclusions: tuple[Exclusion, ...]
     """The recordings that could not be used. The protocol has exclusions of its own."""
 
 
 def prepare(design: Design, workspace: Workspace, part: int = 0, parts: int = 1) -> None:
     """Measure one share of the recordings into the cache. Workers each take a share."""
-    train_takes, test_takes = _sound_takes(design)
-    for_training, for_test = measurers(design, workspace)
+    _require_possible(design)
+    inferred = infer_conditions(design, workspace)
+    design = suited(design, inferred)
+    takes = design_takes(design, inferred)
+    tested = [*takes.test, *takes.twins.values()]
     with workspace.running() as run:
-        for measurer, takes in ((for_training, train_takes), (for_test, test_takes)):
-            sources = list({take.source: None for take in takes})
+        for measurer, own in zip(measurers(design, workspace), (takes.train, tested), strict=True):
+            sources = list({take.source: None for take in own})
             share = set(sources[part::parts])
-            _measure(measurer, [take for take in takes if take.source in share], run)
+            _measure(measurer, [take for take in own if take.source in share], run)
 
 
 def score(design: Design, workspace: Workspace) -> Scored:
-    train_takes, test_takes = _sound_takes(design)
+    _require_possible(design)
+    inferred = infer_conditions(design, workspace)
+    design = suited(design, inferred)
     for_training, for_test = measurers(design, workspace)
+    takes = design_takes(design, inferred)
+    twins = takes.twins
     with workspace.running(design.seed) as run:
-        test_facts = _measure(for_test, test_takes, run)
-        train_facts = _measure(for_training, train_takes, run)
-        test_takes, test_exclusions = screen(test_facts, design.systems)
-        train_takes, train_exclusions = screen(train_facts, design.systems)
-        exclusions = (*train_exclusions, *test_exclusions)
-        protocol = plan_trials(test_takes, design.match, design.combined)
+        facts = _measure(for_test, [*takes.test, *twins.values()], run)
+        facts |= _measure(for_training, takes.train, run)
+        # A take is only as usable as its twin.
+        weaker = {t: min(facts[t], facts[twins.get(t, t)], key=_available) for t in takes.test}
+        test, test_exclusions = screen(weaker, design.systems)
+        train_takes, exclusions = screen({t: facts[t] for t in takes.train}, design.systems)
+        exclusions += test_exclusions
+        protocol = plan_trials(test, design.paired_by, design.combined)
         try:
             require_sound(design, train_takes, protocol)
         except Refusal as refusal:
             raise Refusal(f"{describe_exclusions(exclusions)} {refusal}") from None
-        facts = train_facts | test_facts
-        require_distinct_audio({take: facts[take] for take in [*train_takes, *test_takes]})
+        require_distinct_audio({take: facts[take] for take in [*train_takes, *test]})
+        require_outside(design.like, {take: facts[take][0].fingerprint for take in facts})
 
-        supplied = _supplied(design, protocol, test_facts)
+        supplied = _supplied(design, protocol, facts)
         if supplied != design.amounts:
             for_test = replace(for_test, amounts=supplied)
-            test_facts = for_test.facts(test_takes, run, "Cutting test speech")
+            both = [*test, *(twins[take] for take in test if twins)]
+            facts |= for_test.facts(both, run, "Cutting test speech")
         trained = [train(system, train_takes, for_training, run) for system in for_test.systems]
-        sides = protocol.takes["questioned"], protocol.takes["known"]
-        scores = [protocol.trial_scores(each.score(*sides, for_test, run)) for each in trained]
-    return Scored(trained, train_takes, protocol, np.column_stack(scores), test_facts, exclusions)
+        arrangements = None
+        if twins:
+            arrangements = arrange(protocol, twins, facts, trained, for_test, design.sharing, run)
+            scores = arrangements.separate.scores
+        else:
+            sides = protocol.takes["questioned"], protocol.takes["known"]
+            matrices = (each.score(*sides, for_test, run) for each in trained)
+            scores = np.column_stack([protocol.trial_scores(each) for each in matrices])
+    return Scored(
+        trained=trained,
+        train=train_takes,
+        protocol=protocol,
+        scores=scores,
+        arrangements=arrangements,
+        facts=facts,
+        measurer=for_test,
+        inferred=inferred,
+        exclusions=tuple(exclusions),
+    )
+
+
+def _available(facts: Sequence[Facts]) -> list[float]:
+    return [each.available for each in facts]
 
 
 def measurers(design: Design, workspace: Workspace) -> tuple[Measurer, Measurer]:
@@ -94,11 +134,11 @@ def describe_exclusions(exclusions: Sequence[Exclusion]) -> str:
     )
 
 
-def _sound_takes(design: Design) -> tuple[list[Take], list[Take]]:
+def _require_possible(design: Design) -> None:
     """Refuses what it can before any audio is read."""
     train_takes = takes_of(design.train, design.conditions, for_training=True)
     test_takes = takes_of(design.test, design.conditions, for_training=False)
-    require_sound(design, train_takes, plan_trials(test_takes, design.match, design.combined))
+    require_sound(design, train_takes, plan_trials(test_takes, design.paired_by, design.combined))
     for system in design.systems:
         for side, amounts in design.amounts.items():
             if not amounts.get(system.name, np.inf) >= system.minimum_amount():
@@ -106,7 +146,6 @@ def _sound_takes(design: Design) -> tuple[list[Take], list[Take]]:
                     f"The {system.name} system needs at least {system.minimum_amount():g} "
                     f"{system.unit} on the {side} side, not {amounts[system.name]:g}."
                 )
-    return train_takes, test_takes
 
 
 def _measure(measurer: Measurer, takes: Sequence[Take], run: Run) -> dict[Take, list[Facts]]:

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from voicecase.engine.audio.fingerprint import find_copies
+from voicecase.engine.audio.fingerprint import find_copies, start_of
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import System
 from voicecase.formats.cells import label_key
 from voicecase.pipeline.measuring import Facts
 from voicecase.pipeline.recording import Recording
 from voicecase.pipeline.results import Exclusion
-from voicecase.pipeline.takes import Take
+from voicecase.pipeline.takes import PAST_LIMIT, Take
 
 MIN_TRAINING_SPEAKERS = 10
+_TRAINING_START_S = 15
 
 
 def in_units(amount: float, system: System) -> str:
@@ -69,6 +70,11 @@ def screen(
     return usable, list(dict.fromkeys(exclusions))
 
 
+def cut_short(facts: Mapping[Take, Sequence[Facts]]) -> list[Exclusion]:
+    names = {take.recording.name for take, each in facts.items() if each[0].past_limit}
+    return [Exclusion(name=name, reason=PAST_LIMIT) for name in sorted(names)]
+
+
 def require_distinct_audio(facts: Mapping[Take, Sequence[Facts]]) -> None:
     """The same audio may not pose as two speakers, or as two sessions."""
     seen: dict[str, Take] = {}
@@ -76,9 +82,14 @@ def require_distinct_audio(facts: Mapping[Take, Sequence[Facts]]) -> None:
         for identity in (take.source, each[0].digest):
             _require_one_session(seen.setdefault(identity, take), take, "the same audio")
     takes = list({take.source: take for take in facts}.values())
-    for pair in find_copies([facts[take][0].fingerprint for take in takes]):
+    every = (facts[take][0] for take in takes)
+    # The start of a training recording is enough to find it in a test recording.
+    peaks = [
+        f.fingerprint if f.tested else start_of(f.fingerprint, _TRAINING_START_S) for f in every
+    ]
+    for pair in find_copies(peaks):
         one, other = (takes[place] for place in pair)
-        if len(facts[one][0].profile) or len(facts[other][0].profile):  # a test take is involved
+        if facts[one][0].tested or facts[other][0].tested:
             _require_one_session(one, other, "copies of the same audio")
 
 

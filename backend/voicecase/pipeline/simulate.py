@@ -6,7 +6,7 @@ from pathlib import Path
 
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions.chain import Condition, Sound, SoundKind
-from voicecase.engine.conditions.presets import PRESETS
+from voicecase.engine.conditions.presets import INFERRED, PRESETS
 from voicecase.engine.errors import Refusal
 from voicecase.formats.audio import probe, read_audio
 from voicecase.formats.condition_file import read_condition
@@ -21,7 +21,7 @@ _USES = {"noise": "noise", "response": "a room response"}
 
 def load_condition(name_or_toml: str | Path) -> tuple[Condition, dict[str, Path]]:
     """A preset or a file's condition, with the audio files that it uses, by SHA-256."""
-    if preset := PRESETS.get(str(name_or_toml).strip().lower()):
+    if preset := (PRESETS | {INFERRED.name: INFERRED}).get(str(name_or_toml).strip().lower()):
         return preset, {}
     if not Path(name_or_toml).is_file():
         raise Refusal(f"{name_or_toml} is neither a TOML file nor a preset ({', '.join(PRESETS)}).")
@@ -51,15 +51,17 @@ def simulate(
     """The recording in that condition, on the same timeline. Give each recording its own seed."""
     from voicecase.engine.conditions.apply import apply_condition  # slow to import
 
-    for sound in condition.sounds:
-        if sound.sha256 not in assets:
-            raise Refusal(f"The condition “{condition.name}” needs the file {sound.name}.")
     return apply_condition(
-        waveform,
-        condition,
-        lambda sound, rate_hz: _read_sound(assets[sound.sha256], sound, rate_hz),
-        seed,
+        waveform, condition, lambda sound, hz: read_sound(condition, sound, assets, hz), seed
     )
+
+
+def read_sound(
+    condition: Condition, sound: Sound, assets: Mapping[str, Path], sample_rate_hz: int
+) -> Waveform:
+    if sound.sha256 not in assets:
+        raise Refusal(f"The condition “{condition.name}” needs the file {sound.name}.")
+    return _read_sound(assets[sound.sha256], sound, sample_rate_hz)
 
 
 @lru_cache(maxsize=4)

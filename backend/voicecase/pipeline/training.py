@@ -12,6 +12,7 @@ from voicecase.engine.systems.base import System, Training
 from voicecase.formats.arrays import arrays_sha256
 from voicecase.pipeline.cache import key_of
 from voicecase.pipeline.measuring import Measurer
+from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.takes import Take
 
 
@@ -46,6 +47,23 @@ class Trained:
         return self.system.score(self.model, both[: len(questioned)], both[len(questioned) :], run)
 
 
+def strangeness(
+    trained: Sequence[Trained], representations: Sequence[Sequence[Arrays]], side: Side
+) -> Floats:
+    """The logs of `System.strangeness`, a row for each recording. It may have no columns.
+
+    The first two are means over the systems that can tell, and all their further ones follow.
+    """
+    every = (
+        each.system.strangeness(each.model, own, SIDES.index(side))
+        for each, own in zip(trained, representations, strict=True)
+    )
+    told = [np.log(values + 1e-9) for values in every if values is not None]
+    if not told:
+        return np.zeros((len(representations[0]), 0))
+    return np.hstack([np.mean([t[:, :2] for t in told], axis=0), *(t[:, 2:] for t in told)])
+
+
 def train(system: System, takes: Sequence[Take], measurer: Measurer, run: Run) -> Trained:
     training = Training(measurer.measurements(takes, system), *np.array(_labels(takes)).T)
     return Trained(system, system.train(training, _remembering(run, system, takes, measurer)))
@@ -57,7 +75,7 @@ def _labels(takes: Sequence[Take]) -> list[tuple[str, str, str]]:
 
 def _remembering(run: Run, system: System, takes: Sequence[Take], measurer: Measurer) -> Run:
     data = key_of([measurer.key(take, system) for take in takes], _labels(takes))
-    shelf = measurer.cache.of_recordings(take.recording.sha256 for take in takes)
+    shelf = measurer.cache.of_recordings(sha256 for take in takes for sha256 in take.sha256s)
 
     def remember(key: object, compute: Callable[[], Arrays]) -> Arrays:
         return shelf.remember(key_of(data, key), compute)

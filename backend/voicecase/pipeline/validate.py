@@ -1,28 +1,35 @@
 """Training systems and testing them on other speakers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
+from itertools import product
 
 import numpy as np
 
-from voicecase.engine.arrays import Arrays, Floats
-from voicecase.engine.calibration.cross_validation import cross_validated_log10_lr
-from voicecase.engine.calibration.model import calibrate
-from voicecase.engine.calibration.settings import CalibrationSettings, for_fusion
+from voicecase.engine.calibration.settings import for_fusion
+from voicecase.engine.evidence.sharing import Sharing, degree, finding
 from voicecase.engine.run import Run
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.engine.validation.metrics import cllr
 from voicecase.engine.validation.trials import ScoredTrials, Trials
 from voicecase.pipeline.acceptance import verdict_of
-from voicecase.pipeline.archive import ValidatedSystem, Validity, build_system
+from voicecase.pipeline.archive import Hearing, ValidatedSystem, Validity, build_system
+from voicecase.pipeline.calibrating import calibrated, margin_of
 from voicecase.pipeline.circumstances import gap_range, values_of
+from voicecase.pipeline.coverage import fit_arrays, validation_arrays
 from voicecase.pipeline.design import MIN_SHARE_OF_AMOUNT, Design
+from voicecase.pipeline.examining import Examined, examine, pair_misfit
 from voicecase.pipeline.preview import counts_of, warnings_of
-from voicecase.pipeline.protocol import Protocol
 from voicecase.pipeline.recording import SIDES, Side
-from voicecase.pipeline.results import Input, SideResult, SystemResult, ValidationResult
+from voicecase.pipeline.results import (
+    Input,
+    SharingResult,
+    SideResult,
+    SystemResult,
+    ValidationResult,
+)
 from voicecase.pipeline.scoring import Scored, asset_contents, describe_exclusions, score
-from voicecase.pipeline.screening import in_units
+from voicecase.pipeline.screening import cut_short, in_units
 from voicecase.pipeline.versions import software_versions
 from voicecase.pipeline.workspace import Workspace
 
@@ -35,21 +42,40 @@ class Validated:
 
 
 def validate(design: Design, workspace: Workspace) -> Validated:
+    """Train the design's systems and test them, and test the fit of its exhibits, if it has any.
+
+    The exhibits' voices are not compared.
+    """
     scored = score(design, workspace)
-    protocol, settings = scored.protocol, for_fusion(s.calibration for s in design.systems)
+    protocol, numbers = scored.protocol, range(len(design.systems))
     with workspace.running() as run:
-        trials = calibrated_trials(protocol, scored.scores, settings, run)
-        systems = tuple(_system_result(scored, n, trials, run) for n in range(len(design.systems)))
-        calibration = calibrate(scored.scores, trials, settings)
-        evaluation = evaluate(trials)
-    same = zip(*(protocol.chosen[side][trials.same] for side in SIDES), strict=True)
+        hearing = _hearing(scored, run)
+        like = [(side, each) for side in SIDES for each in design.like.get(side, ())]
+        examined = [examine(hearing, side, recording, run) for side, recording in like]
+        found = _sharing(hearing, examined, design.sharing)
+        settings = for_fusion(system.calibration for system in design.systems)
+        fused = calibrated(scored, numbers, settings, found, run)
+        alone = (
+            calibrated(scored, [n], design.systems[n].calibration, found, run) for n in numbers
+        )
+        systems = tuple(
+            _system_result(hearing, number, each.trials)
+            for number, each in enumerate(alone if len(numbers) > 1 else [fused])
+        )
+        evaluation = evaluate(fused.trials)
+    same = zip(*(protocol.chosen[side][protocol.pairs.same] for side in SIDES), strict=True)
+    calibrations = filter(None, (fused.calibration, fused.shared_calibration))
     validity = Validity(
         systems=systems,
-        calibration=calibration,
+        calibration=fused.calibration,
+        shared_calibration=fused.shared_calibration,
+        sharing=design.sharing,
+        pieces="all",
+        margin=margin_of(scored),
         bounds=evaluation.metrics.bounds or (0, 0),
-        cllr=cllr(trials),
-        verdict=verdict_of(evaluation.metrics, calibration),
-        sides={side: _side_result(design, protocol, side) for side in SIDES},
+        cllr=cllr(fused.trials),
+        verdict=verdict_of(evaluation.metrics, min(calibrations, key=lambda each: each.rises)),
+        sides={side: _side_result(design, scored, side) for side in SIDES},
         gap_days=gap_range(
             (one.recording, other.recording)
             for questioned, known in same
@@ -60,39 +86,56 @@ def validate(design: Design, workspace: Workspace) -> Validated:
         versions=software_versions(),
     )
     result = ValidationResult(
-        **validity.model_dump(exclude={"bounds", "cllr", "warnings"}),
+        **validity.model_dump(exclude={"bounds", "cllr", "warnings", "pieces", "sharing"}),
         evaluation=evaluation,
         counts=counts_of(scored.train, protocol),
-        match=tuple(design.match),
+        match=design.paired_by,
         seed=design.seed,
-        exclusions=scored.exclusions + protocol.exclusions,
+        exclusions=(*scored.exclusions, *cut_short(scored.facts), *protocol.exclusions),
         warnings=(*validity.warnings, *_warnings(design, scored, systems)),
         inputs=_inputs(design),
+        fits=tuple(each.fit for each in examined),
+        pair_misfits=_pair_misfits(hearing, examined),
+        sharing=SharingResult(stated=design.sharing, found=found) if like else None,
     )
     assets = {k: v for system in design.systems for k, v in asset_contents(system, design).items()}
-    system = build_system(validity, scored.trained, _validation_arrays(scored), assets)
-    return Validated(result, trials, system)
+    return Validated(result, fused.trials, build_system(validity, hearing, assets))
 
 
-def calibrated_trials(
-    protocol: Protocol, scores: Floats, settings: CalibrationSettings, run: Run
-) -> ScoredTrials:
-    """A fusion's score is its cross-validated natural log LR."""
-    pairs = protocol.pairs
-    log10_lr = cross_validated_log10_lr(scores, pairs, settings, run)
-    questioned, known = (np.array(protocol.names(side))[protocol.chosen[side]] for side in SIDES)
-    fused = scores[:, 0] if scores.shape[1] == 1 else log10_lr * np.log(10)
-    return ScoredTrials(
-        pairs.questioned_speaker, pairs.known_speaker, log10_lr, questioned, known, fused
+def _hearing(scored: Scored, run: Run) -> Hearing:
+    used = {
+        side: [[fact.used for fact in scored.facts[take]] for take in takes]
+        for side, takes in scored.protocol.takes.items()
+    }
+    return Hearing(
+        trained=scored.trained,
+        amounts={side: np.median(used[side], axis=0).round(2).tolist() for side in SIDES},
+        all_pieces=True,
+        validation=validation_arrays(scored),
+        fit={side: fit_arrays(scored, side, run) for side in SIDES},
+        sharing=scored.arrangements.model if scored.arrangements else {},
     )
 
 
-def _system_result(scored: Scored, number: int, trials: Trials, run: Run) -> SystemResult:
-    system, model = scored.trained[number].system, scored.trained[number].model
-    if len(scored.trained) > 1:
-        trials = calibrated_trials(
-            scored.protocol, scored.scores[:, [number]], system.calibration, run
-        )
+def _pair_misfits(hearing: Hearing, examined: Sequence[Examined]) -> tuple[str, ...]:
+    sides = ([e for e in examined if e.fit.side == side and not e.fit.refusal] for side in SIDES)
+    return tuple(filter(None, (pair_misfit(hearing, *pair) for pair in product(*sides))))
+
+
+def _sharing(hearing: Hearing, examined: Sequence[Examined], stated: Sharing) -> Sharing | None:
+    """What holds for every pair of the exhibits, or else that it is unknown."""
+    if not hearing.sharing:
+        return None
+    questioned, known = (
+        [each.pieces.profiles for each in examined if each.pieces and each.fit.side == side]
+        for side in SIDES
+    )
+    found = {finding(degree(hearing.sharing, q, k, stated)) for q in questioned for k in known}
+    return found.pop() if len(found) == 1 else "unknown"
+
+
+def _system_result(hearing: Hearing, number: int, trials: Trials) -> SystemResult:
+    system, model = hearing.trained[number].system, hearing.trained[number].model
     return SystemResult(
         name=system.name,
         description=system.description,
@@ -101,20 +144,19 @@ def _system_result(scored: Scored, number: int, trials: Trials, run: Run) -> Sys
         choices=system.choices(model),
         unit=system.unit,
         cllr=cllr(trials),
-        amounts={
-            side: round(median(scored.facts[take][number].used for take in takes), 2)
-            for side, takes in scored.protocol.takes.items()
-        },
+        amounts={side: hearing.amounts[side][number] for side in SIDES},
     )
 
 
-def _side_result(design: Design, protocol: Protocol, side: Side) -> SideResult:
-    recordings = [take.recording for take in protocol.takes[side]]
+def _side_result(design: Design, scored: Scored, side: Side) -> SideResult:
+    recordings = [take.recording for take in scored.protocol.takes[side]]
+    inferred = scored.inferred.get(side)
     return SideResult(
         condition=design.conditions.get(side),
         combined=design.combined.get(side, 1),
         styles=values_of(recordings, "style"),
         languages=values_of(recordings, "language"),
+        inferred=inferred.summary if inferred else None,
     )
 
 
@@ -126,7 +168,7 @@ def _warnings(design: Design, scored: Scored, results: tuple[SystemResult, ...])
             if amount < 0.95 * asked:
                 warnings.append(
                     f"The {side} test recordings supply {in_units(amount, system)}, of the "
-                    f"{asked:g} asked for. Exhibits are cut to the same amount."
+                    f"{asked:g} asked for. Exhibits are scored in pieces of that amount."
                 )
             used = np.array([scored.facts[take][number].used for take in takes])
             if (short := int((used < MIN_SHARE_OF_AMOUNT * amount).sum())) > len(takes) // 4:
@@ -145,21 +187,3 @@ def _inputs(design: Design) -> tuple[Input, ...]:
     }
     names = ("role", "speaker", "session", "name", "sha256")
     return tuple(Input.model_validate(dict(zip(names, row, strict=True))) for row in sorted(rows))
-
-
-def _validation_arrays(scored: Scored) -> Arrays:
-    pairs, takes = scored.protocol.pairs, scored.protocol.takes
-    tested = [take.recording for side in SIDES for take in takes[side]]
-    return {
-        "train_sha256": np.array([take.recording.sha256 for take in scored.train], "S64"),
-        "test_sha256": np.array([recording.sha256 for recording in tested], "S64"),
-        "test_speaker": np.searchsorted(pairs.speakers, [each.speaker for each in tested]),
-        "trial_speakers": np.array(pairs.speaker_numbers, np.int32),
-        "trial_scores": scored.scores,
-        **{
-            f"{side}_profiles": np.array(
-                [[fact.profile for fact in scored.facts[take]] for take in takes[side]]
-            )
-            for side in SIDES
-        },
-    }

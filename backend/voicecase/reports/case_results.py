@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
 from voicecase.pipeline.recording import SIDES
-from voicecase.pipeline.results import Comparison
+from voicecase.pipeline.results import SUPERSEDED, Comparison
 from voicecase.reports.case_facts import Basis, CaseFacts, Outcome
 from voicecase.reports.document import (
     Block,
@@ -21,9 +21,25 @@ from voicecase.reports.document import (
     warning,
 )
 from voicecase.reports.evaluation import tippett
+from voicecase.reports.fit import fit_blocks
 from voicecase.reports.metrics import bounds_in_words, cllr_with_interval, reported_cllr_fact
-from voicecase.reports.validation import BOUNDS, limitations, system_names, trials_in_words
-from voicecase.reports.wording import amount, isolated, listed, number, percent, versions_in_words
+from voicecase.reports.pieces import pieces_figure, remarks_on
+from voicecase.reports.validation import (
+    BOUNDS,
+    condition_in_words,
+    limitations,
+    system_names,
+    trials_in_words,
+)
+from voicecase.reports.wording import (
+    amount,
+    isolated,
+    listed,
+    number,
+    percent,
+    shortened,
+    versions_in_words,
+)
 
 MEANING = (
     "A likelihood ratio compares the probability of the evidence under one proposition with its "
@@ -69,6 +85,8 @@ def reservations(case: CaseFacts) -> Iterator[str]:
     """What a reader who stops after the conclusion must still be told."""
     if len(case.bases) > 1:
         yield "The results of different analyses are not independent, and must not be multiplied."
+    if any(basis.validation.superseded for basis in case.bases):
+        yield SUPERSEDED
     for basis in case.bases:
         if basis.validation.verdict == "needs_reason":
             yield (
@@ -81,6 +99,8 @@ def reservations(case: CaseFacts) -> Iterator[str]:
 def sections(case: CaseFacts) -> Iterator[Section]:
     several = len(case.bases) > 1
     yield section("Method", METHOD, *(b for basis in case.bases for b in _method(basis, several)))
+    if fitted := [basis for basis in case.bases if basis.validation.fits]:
+        yield section("Fit to the validation", *(b for each in fitted for b in _fit(each, several)))
     yield section(
         "Results",
         *(block for basis in case.bases for block in _results(basis, several)),
@@ -115,7 +135,7 @@ def _method(basis: Basis, several: bool) -> Iterator[Block | None]:
         *(
             (
                 f"{side.capitalize()} condition",
-                f"Simulated: {isolated(c.name)}" if c else "As recorded: nothing was simulated",
+                condition_in_words(c),
             )
             for side, c in conditions.items()
         ),
@@ -132,21 +152,24 @@ def _method(basis: Basis, several: bool) -> Iterator[Block | None]:
     yield from map(warning, result.warnings)
 
 
+def _fit(basis: Basis, several: bool) -> Iterator[Block | str | None]:
+    yield subheading(f"Analysis {basis.number}") if several else None
+    yield from fit_blocks(basis.validation, f"fit-{basis.number}")
+
+
 def _results(basis: Basis, several: bool) -> Iterator[Block | None]:
     marks = []
-    for outcome in basis.outcomes:
+    for place, outcome in enumerate(basis.outcomes):
         if comparison := outcome.comparison:
             prefix = f"Analysis {basis.number}: " if several else ""
             yield subheading(prefix + exhibits_compared(outcome))
             yield from _comparison(comparison, len(basis.validation.systems) > 1)
-            name = _shortened(", ".join(outcome.questioned)) if basis.outcomes[1:] else "This case"
+            if pieces := pieces_figure(comparison, f"pieces-{basis.number}-{place}"):
+                yield plots(pieces)
+            name = shortened(", ".join(outcome.questioned)) if basis.outcomes[1:] else "This case"
             marks.append((f"{name}: {format_lr(comparison.log10_lr)}", comparison.log10_lr))
     figure = tippett(basis.validation.evaluation, marks)
     yield plots(figure.model_copy(update={"name": f"tippett-{basis.number}"}))
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= 30 else f"{name[:14]}…{name[-14:]}"
 
 
 def _comparison(comparison: Comparison, fused: bool) -> Iterator[Block | None]:
@@ -167,7 +190,7 @@ def _comparison(comparison: Comparison, fused: bool) -> Iterator[Block | None]:
         Fact(label="Trained system's SHA-256", value=comparison.system_sha256, code=True),
         ("Software", versions_in_words(comparison.versions)),
     )
-    yield bullets(comparison.notes)
+    yield bullets(remarks_on(comparison))
 
 
 def _differences(basis: Basis) -> Iterator[Block | str | None]:

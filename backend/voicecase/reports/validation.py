@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from voicecase.engine.calibration.model import Calibration
+from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.conditions.wording import describe
 from voicecase.engine.settings import Frozen
 from voicecase.pipeline.recording import SIDES, Side
-from voicecase.pipeline.results import ValidationResult, Verdict
+from voicecase.pipeline.results import SUPERSEDED, ValidationResult, Verdict
 from voicecase.reports.counts import count_facts, pairs_in_words
 from voicecase.reports.document import (
     Block,
@@ -29,6 +31,7 @@ from voicecase.reports.document import (
     warning,
 )
 from voicecase.reports.evaluation import evaluation_figures
+from voicecase.reports.fit import fit_blocks
 from voicecase.reports.metrics import (
     bounds_in_words,
     cllr_with_interval,
@@ -94,6 +97,10 @@ LIMITATIONS = (
     "were not tested, unless the population's recordings held them. Nor were close relatives, "
     "whose voices can be more alike than those of others.",
 )
+MARGIN = (
+    "A ratio above 1 is then moved {:g} towards it in log₁₀, in trials and in cases, since a range "
+    "of channels is more varied than an exhibit's own."
+)
 SIMULATED = (
     "A simulated condition approximates the real one. It does not reproduce the way in which "
     "people change their speech on the telephone or in noise, so the system may do less well on "
@@ -134,6 +141,7 @@ def validation_document(
         _summary(result, context),
         _population(result, context),
         section("Recording conditions", *(b for side in SIDES for b in _side(result, side))),
+        *([section("Fit of the exhibits", *fit_blocks(result))] if result.fits else []),
         _results(result),
         _speakers(result),
         _exclusions(result),
@@ -158,6 +166,14 @@ def validation_document(
 def limitations(result: ValidationResult) -> tuple[str, ...]:
     simulated = any(side.condition for side in result.sides.values())
     return (*LIMITATIONS, SIMULATED) if simulated else LIMITATIONS
+
+
+def condition_in_words(condition: Condition | None) -> str:
+    if condition is None:
+        return "As recorded: nothing was simulated"
+    if condition == INFERRED:
+        return "Simulated, as inferred from the exhibits"
+    return f"Simulated: {isolated(condition.name)}"
 
 
 def system_names(result: ValidationResult) -> str:
@@ -186,6 +202,8 @@ def _summary(result: ValidationResult, context: ValidationContext) -> Section:
             value=f"Cllr {cllr_with_interval(metrics)}",
             text=f"{verdict_in_words(result)} The test held {trials_in_words(result)}.",
         ),
+        warning(SUPERSEDED) if result.superseded else None,
+        *map(warning, result.misfits),
         *map(warning, result.warnings),
         facts(reported_cllr_fact(metrics), ("Reason for accepting it", context.acceptance_reason)),
         PURPOSE,
@@ -223,10 +241,9 @@ def _population(result: ValidationResult, context: ValidationContext) -> Section
 
 def _side(result: ValidationResult, side: Side) -> tuple[Block, Facts | None]:
     data = result.sides[side]
-    condition = "As recorded"
-    if data.condition:
-        steps = (f"{n}. {step}" for n, step in enumerate(describe(data.condition), 1))
-        condition = "\n".join((f"Simulated: {isolated(data.condition.name)}", *steps))
+    steps = describe(data.condition) if data.condition else []
+    numbered = (f"{n}. {step}" for n, step in enumerate(steps, 1)) if steps[1:] else steps
+    condition = "\n".join((condition_in_words(data.condition), *numbered))
     amounts = (
         amount(system.amounts[side], system.unit)
         + (f" for {system.name}" if len(result.systems) > 1 else "")
@@ -234,6 +251,7 @@ def _side(result: ValidationResult, side: Side) -> tuple[Block, Facts | None]:
     )
     return subheading(f"{side.capitalize()} side"), facts(
         ("Condition", condition),
+        *(data.inferred.in_words() if data.inferred else ()),
         ("Speech (median)", listed(amounts)),
         ("Recordings combined", f"{data.combined} in each trial" if data.combined > 1 else ""),
         ("Speaking style", listed(map(isolated, data.styles)) or "Not recorded"),
@@ -297,17 +315,37 @@ def _systems(result: ValidationResult) -> Iterator[Block | str | None]:
         yield note("For an expert who repeats the work, its settings as a settings file has them:")
         yield from map(note, settings_in_words(system.settings))
     yield subheading("Calibration and software")
+    shared = result.shared_calibration
     yield facts(
-        ("Calibration", _calibration(result.calibration)),
+        (
+            "Calibration",
+            _calibration(result.calibration, "" if not shared else " through separate channels"),
+        ),
+        (
+            "For a shared channel",
+            _shared_calibration(shared, len(result.systems)) if shared else "",
+        ),
+        ("Margin", MARGIN.format(result.margin) if result.margin else ""),
         ("Random seed", str(result.seed)),
         ("Software", versions_in_words(result.versions)),
     )
 
 
-def _calibration(fitted: Calibration) -> str:
+def _shared_calibration(fitted: Calibration, systems: int) -> str:
+    words = _calibration(fitted, " that share a channel")
+    if extra := len(fitted.weights) - systems:
+        words += (
+            f" The last {extra} weights are for how far the system finds the two recordings from "
+            "its training data."
+        )
+    return words
+
+
+def _calibration(fitted: Calibration, which: str) -> str:
     words = (
         f"Logistic regression, regularised with κ = {fitted.kappa:g}"
-        f"{', classes balanced' if fitted.balanced else ''}. Fitted on all trials, the natural "
+        f"{', classes balanced' if fitted.balanced else ''}. Fitted on all trials{which}, "
+        "the natural "
         f"logarithm of the ratio has {'weights' if len(fitted.weights) > 1 else 'slope'} "
         f"{listed(f'{weight:.4g}' for weight in fitted.weights)} and offset "
         f"{fitted.offset:.4g}."

@@ -91,3 +91,8 @@ def settings_in_words(settings: Mapping[str, Any]) -> list[str]:
         elif value is not None:
             plain.append(f"{name}\u00a0=\u00a0{json.dumps(value, ensure_ascii=False)}")
     return list(filter(None, (", ".join(plain), *groups)))
+
+
+def shortened(name: str) -> str:
+    """For a legend."""
+    return name if len(name) <= 30 else f"{name[:14]}…{name[-14:]}"

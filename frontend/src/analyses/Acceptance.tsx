@@ -30,14 +30,17 @@ export function Acceptance({ analysis, verdict }: Props) {
       </Section>
     );
   }
-  if (verdict === "unusable" || analysis.outdated.length > 0 || analysis.withdrawn_speakers > 0) {
+  const changed = analysis.outdated.length > 0 || analysis.withdrawn_speakers > 0;
+  if (verdict === "unusable" || changed || analysis.superseded) {
     return (
       <Section title="This validation cannot be accepted">
         <Stack align="start">
           <Text>
             {verdict === "unusable"
               ? "More training speakers, more marked speech or another system may do better. If nothing does, report that no evaluation was possible."
-              : "Its inputs have changed since it started. A new analysis reuses whatever work it can."}
+              : changed
+                ? "Its inputs have changed since it started. A new analysis reuses whatever work it can."
+                : "An earlier voicecase made it, without testing whether the exhibits fit it."}
           </Text>
           <Button component={Link} to={`/cases/${current.id}/analyses/new?from=${analysis.id}`}>
             Start a new analysis

@@ -16,8 +16,13 @@ export function AnalysisList({ analyses }: { analyses: Schemas["AnalysisSummary"
               Analysis {each.number}
             </Anchor>
           </Table.Td>
-          <Table.Td miw={130} fw={each.status === "compared" ? 600 : undefined}>
+          <Table.Td miw={130} fw={each.status === "compared" && !each.superseded ? 600 : undefined}>
             {each.outcome}
+            {each.superseded && (
+              <Text size="xs" fw={600}>
+                From voicecase 0.1.0: compute it again
+              </Text>
+            )}
           </Table.Td>
           <Table.Td>{each.cllr?.toFixed(3) ?? "–"}</Table.Td>
           <Table.Td miw={260}>{each.method}</Table.Td>

@@ -10,6 +10,7 @@ import { Section } from "../components/Section";
 import { Acceptance } from "./Acceptance";
 import { AnalysisList, Elsewhere } from "./AnalysisList";
 import { Cautions } from "./Cautions";
+import { Fit, InferredConditions } from "./Fit";
 import { Lookalikes } from "./Lookalikes";
 import { Result } from "./Result";
 import { type Analysis, isWorking, useAnalysis } from "./useAnalysis";
@@ -47,6 +48,9 @@ function Page({ analysis }: { analysis: Analysis }) {
         )}
       </Group>
       <Cautions title="This analysis no longer fits the case" items={analysis.outdated} />
+      {analysis.recompute && (
+        <Cautions title="Compute this result again" items={[analysis.recompute]} />
+      )}
       {analysis.withdrawn_speakers > 0 && (
         <Cautions
           items={[
@@ -63,6 +67,8 @@ function Page({ analysis }: { analysis: Analysis }) {
           withPlot={!compared || !hasRatio(analysis)}
         />
       )}
+      {validation?.fit && <Fit fit={validation.fit} />}
+      {validation?.fit && <InferredConditions analysis={analysis} fit={validation.fit} />}
       {validation && <Lookalikes analysis={analysis} />}
       {validation && !analysis.acceptance && (
         <Acceptance analysis={analysis} verdict={validation.verdict} />

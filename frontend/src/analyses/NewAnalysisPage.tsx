@@ -1,4 +1,4 @@
-import { Button, Grid, SimpleGrid, Stack, Title } from "@mantine/core";
+import { Button, Grid, Stack, Title } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
@@ -9,10 +9,10 @@ import { EmptyState } from "../components/EmptyState";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Loading } from "../components/Loading";
 import { Section } from "../components/Section";
-import { ConditionPicker } from "../conditions/ConditionPicker";
 import { SystemPicker } from "../models/SystemPicker";
+import { ConditionsStep } from "./ConditionsStep";
 import { ExhibitStep } from "./ExhibitStep";
-import { type Exhibit, firstPlan, missing, type Plan, SIDES } from "./plan";
+import { type Exhibit, firstPlan, missing, type Plan } from "./plan";
 import { PlanSummary } from "./PlanSummary";
 import { PopulationStep } from "./PopulationStep";
 
@@ -118,24 +118,7 @@ function Planner({ initial, exhibits, populations }: Props) {
               populations={populations}
               preview={preview.data}
             />
-            <Section
-              title="3. Conditions"
-              description="The population must sound as the exhibits do. If it was recorded cleanly, simulate each exhibit's channel and noise on it. The exhibits themselves are never altered."
-            >
-              <SimpleGrid cols={{ base: 1, sm: 2 }}>
-                {SIDES.map(({ side, label }) => (
-                  <ConditionPicker
-                    key={side}
-                    label={`${label} condition`}
-                    value={plan[`${side}_condition_id`]}
-                    onChange={(id) => change({ [`${side}_condition_id`]: id })}
-                    caseId={caseId}
-                    exhibitId={plan[side][0]}
-                    populationId={plan.population_id || undefined}
-                  />
-                ))}
-              </SimpleGrid>
-            </Section>
+            <ConditionsStep plan={plan} change={change} caseId={caseId} />
             <Section
               title="4. System"
               description="The default suits most cases. If you choose several, their scores are fused into one ratio."

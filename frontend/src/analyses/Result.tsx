@@ -1,5 +1,6 @@
-import { Alert, Grid, Group, List, Stack, Text } from "@mantine/core";
+import { Alert, Button, Grid, Group, List, Stack, Text } from "@mantine/core";
 import { IconBan } from "@tabler/icons-react";
+import { useState } from "react";
 import type { Schemas } from "../api/client";
 import { Section } from "../components/Section";
 import { FigureView } from "../figures/FigureView";
@@ -34,6 +35,8 @@ export function Result({ analysis }: { analysis: Analysis }) {
 }
 
 function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
+  const { figureUrl } = useAnalysisAddress();
+  const [piecesShown, showPieces] = useState(false);
   const { ratio } = comparison;
   const recordings = (
     <Text size="sm" fw={600} style={{ overflowWrap: "anywhere" }}>
@@ -80,6 +83,20 @@ function Outcome({ comparison }: { comparison: Schemas["ComparisonView"] }) {
           <List.Item key={note}>{note}</List.Item>
         ))}
       </List>
+      {ratio.pieces && (
+        <Button
+          variant="default"
+          size="xs"
+          w="fit-content"
+          aria-expanded={piecesShown}
+          onClick={() => showPieces(!piecesShown)}
+        >
+          {piecesShown ? "Hide" : "Show"} the ratio of each piece
+        </Button>
+      )}
+      {ratio.pieces && piecesShown && (
+        <FigureView figure={ratio.pieces} downloadUrl={figureUrl} height={280} />
+      )}
       {ratio.differences.length > 0 && (
         <Text size="sm">
           <strong>Differences from the validation data.</strong> {ratio.differences.join(" ")}

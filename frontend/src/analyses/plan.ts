@@ -30,7 +30,8 @@ export function firstPlan(exhibits: Exhibit[], populationIds: string[]): Plan {
     training_filter: EVERYONE,
     questioned_condition_id: null,
     known_condition_id: null,
-    systems: ["ivector"],
+    sharing: "unknown",
+    systems: null,
     token_labels: {},
   };
 }
@@ -59,6 +60,6 @@ export function missing(plan: Plan): string | null {
     return "Pick the test speakers with a filter.";
   }
   if (plan.training_population_id === "") return "Choose the population to train on.";
-  if (plan.systems.length === 0) return "Choose a system.";
+  if (plan.systems?.length === 0) return "Choose a system.";
   return null;
 }

@@ -472,6 +472,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cases/{case_id}/analyses/{analysis_id}/samples/{side}/{number}/audio": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Play Validation Sample
+         * @description A test recording as the validation heard it. Each number gives another of its channels.
+         */
+        get: operations["play_validation_sample"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cases/{case_id}/bundle": {
         parameters: {
             query?: never;
@@ -2071,16 +2091,17 @@ export interface components {
             /** Match */
             match?: string[] | null;
             /** Questioned Condition Id */
-            questioned_condition_id?: string | null;
+            questioned_condition_id?: string | "as-recorded" | null;
             /** Known Condition Id */
-            known_condition_id?: string | null;
+            known_condition_id?: string | "as-recorded" | null;
             /**
-             * Systems
-             * @default [
-             *       "ivector"
-             *     ]
+             * Sharing
+             * @default unknown
+             * @enum {string}
              */
-            systems?: string[];
+            sharing?: "unknown" | "shared" | "separate";
+            /** Systems */
+            systems?: string[] | null;
             /**
              * Token Labels
              * @default {}
@@ -2130,6 +2151,8 @@ export interface components {
             cllr: number | null;
             /** Outcome */
             outcome: string;
+            /** Superseded */
+            superseded: boolean;
         };
         /** AnalysisView */
         AnalysisView: {
@@ -2158,6 +2181,8 @@ export interface components {
             cllr: number | null;
             /** Outcome */
             outcome: string;
+            /** Superseded */
+            superseded: boolean;
             /** Job Id */
             job_id: string | null;
             /** Failure */
@@ -2180,6 +2205,8 @@ export interface components {
             cautions: string[];
             /** Outdated */
             outdated: string[];
+            /** Recompute */
+            recompute: string | null;
             /** Withdrawn Speakers */
             withdrawn_speakers: number;
             validation: components["schemas"]["ValidationView"] | null;
@@ -2515,7 +2542,7 @@ export interface components {
             /** Name */
             name: string;
             /** Steps */
-            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"])[];
+            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"] | components["schemas"]["InferredStep"])[];
             /** Revision */
             revision: number;
         };
@@ -2524,7 +2551,7 @@ export interface components {
             /** Name */
             name: string;
             /** Steps */
-            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"])[];
+            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"] | components["schemas"]["InferredStep"])[];
         };
         /** ConditionOut */
         ConditionOut: {
@@ -2541,7 +2568,7 @@ export interface components {
              */
             scope: "preset" | "laboratory" | "case";
             /** Steps */
-            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"])[];
+            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"] | components["schemas"]["InferredStep"])[];
             /** Sentences */
             sentences: string[];
             /** Reasons */
@@ -2933,6 +2960,20 @@ export interface components {
             /** Roles */
             roles?: ("practitioner" | "admin" | "reviewer")[];
         };
+        /** FitView */
+        FitView: {
+            /** Fitting */
+            fitting: string[];
+            /** Misfits */
+            misfits: string[];
+            figure: components["schemas"]["Figure"] | null;
+            /** Sharing */
+            sharing: string;
+            /** Inferred */
+            inferred: {
+                [key: string]: components["schemas"]["Fact"][];
+            };
+        };
         /** FolderListing */
         FolderListing: {
             /** Files */
@@ -3097,6 +3138,57 @@ export interface components {
              * @default false
              */
             synthetic: boolean;
+        };
+        /**
+         * InferredStep
+         * @description Whatever else the exhibits went through, as a range that is inferred from them.
+         *
+         *     Its fields are what the practitioner knows, which narrows that range.
+         */
+        InferredStep: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "inferred";
+            /**
+             * Room
+             * @default unknown
+             * @enum {string}
+             */
+            room?: "unknown" | "present" | "absent";
+            /**
+             * Shortest Reverberation S
+             * @default 0.15
+             */
+            shortest_reverberation_s?: number;
+            /**
+             * Longest Reverberation S
+             * @default 1.3
+             */
+            longest_reverberation_s?: number;
+            /**
+             * Gain Control
+             * @default unknown
+             * @enum {string}
+             */
+            gain_control?: "unknown" | "present" | "absent";
+            /**
+             * Noise Suppression
+             * @default unknown
+             * @enum {string}
+             */
+            noise_suppression?: "unknown" | "present" | "absent";
+            /**
+             * Earlier Codec
+             * @default unknown
+             */
+            earlier_codec?: ("alaw" | "mulaw" | "g723.1" | "gsm" | "amr-nb" | "g722" | "g726" | "mp2" | "mp3" | "aac" | "opus") | ("unknown" | "absent");
+            /**
+             * Files
+             * @default []
+             */
+            files?: components["schemas"]["Sound"][];
         };
         /** InstalledModel */
         InstalledModel: {
@@ -3747,6 +3839,7 @@ export interface components {
             notes: string[];
             /** Differences */
             differences: string[];
+            pieces: components["schemas"]["Figure"] | null;
         };
         /** Readiness */
         Readiness: {
@@ -4060,11 +4153,13 @@ export interface components {
             spectra: components["schemas"]["Figure"];
             /** Differences */
             differences: string[];
+            /** Inferred */
+            inferred: components["schemas"]["Fact"][];
         };
         /** SampleRequest */
         SampleRequest: {
             /** Steps */
-            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"])[];
+            steps: (components["schemas"]["ResampleStep"] | components["schemas"]["BandpassStep"] | components["schemas"]["CodecStep"] | components["schemas"]["RoomStep"] | components["schemas"]["ResponseStep"] | components["schemas"]["LevelStep"] | components["schemas"]["NoiseStep"] | components["schemas"]["DurationStep"] | components["schemas"]["InferredStep"])[];
             /**
              * Population Id
              * Format: uuid
@@ -4687,6 +4782,7 @@ export interface components {
             /** Exclusions */
             exclusions: number;
             tippett: components["schemas"]["Figure"] | null;
+            fit: components["schemas"]["FitView"] | null;
         };
         /** VerbalScale */
         VerbalScale: {
@@ -5632,6 +5728,38 @@ export interface operations {
                 place: number;
                 analysis_id: string;
                 case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    play_validation_sample: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                side: "questioned" | "known";
+                number: number;
+                case_id: string;
+                analysis_id: string;
             };
             cookie?: never;
         };

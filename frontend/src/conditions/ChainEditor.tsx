@@ -18,9 +18,13 @@ interface Props {
 }
 
 export function ChainEditor({ links, change, caseId }: Props) {
+  const inferred = links.some(({ step }) => step.kind === "inferred"); // which stays last
+  const offered = Object.values(KINDS).filter(
+    ({ fresh }) => fresh.kind !== "inferred" || (caseId && !inferred),
+  );
   const add = (step: Step) => {
     const first = step.kind === "room" || step.kind === "response";
-    change.insert(first ? 0 : links.length, { key: randomId(), step });
+    change.insert(first ? 0 : links.length - Number(inferred), { key: randomId(), step });
   };
   return (
     <Stack gap="xs">
@@ -38,7 +42,7 @@ export function ChainEditor({ links, change, caseId }: Props) {
             </Button>
           </Menu.Target>
           <Menu.Dropdown>
-            {Object.values(KINDS).map(({ title, fresh }) => (
+            {offered.map(({ title, fresh }) => (
               <Menu.Item key={title} onClick={() => add(fresh)}>
                 {title}
               </Menu.Item>

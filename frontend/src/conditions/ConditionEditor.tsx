@@ -70,7 +70,7 @@ export default function ConditionEditor({ condition, place, onSaved, onClose }: 
               onChange={(event) => setName(event.target.value)}
             />
             {!!condition?.reasons.length && (
-              <Alert color="gray" title="Why these steps were proposed">
+              <Alert color="gray" title="What the exhibit shows">
                 <List size="sm" spacing={4}>
                   {condition.reasons.map((reason) => (
                     <List.Item key={reason}>{reason}</List.Item>

@@ -6,9 +6,11 @@ import { Sentences } from "./Sentences";
 import { inCase, SCOPES } from "./steps";
 import { useEditor } from "./useEditor";
 
+const AS_RECORDED = "as-recorded";
+
 interface Props {
   label: string;
-  /** Null uses the population as recorded. */
+  /** Null is the default: inferred in a case, and otherwise as recorded. */
   value: string | null;
   onChange: (value: string | null) => void;
   caseId?: string;
@@ -29,31 +31,42 @@ export function ConditionPicker({ label, value, onChange, caseId, ...rest }: Pro
       .filter((condition) => condition.scope === scope)
       .map(({ id, name }) => ({ value: id, label: name })),
   }));
+  const asRecorded = caseId ? AS_RECORDED : "";
+  const plain = [
+    ...(caseId ? [{ value: "", label: "Inferred from the exhibits" }] : []),
+    { value: asRecorded, label: "As recorded" },
+  ];
   return (
     <Stack gap="xs">
       <NativeSelect
         label={label}
-        data={[{ value: "", label: "As recorded" }, ...groups.filter(({ items }) => items.length)]}
+        data={[...plain, ...groups.filter(({ items }) => items.length)]}
         value={value ?? ""}
         onChange={(event) => onChange(event.target.value || null)}
       />
       <ErrorAlert error={error} />
       {chosen && <Sentences condition={chosen} />}
-      {!value && (
+      {caseId && !value && (
+        <Text size="sm" c="dimmed">
+          Room, microphone, noise, gain control, noise suppression and earlier codecs are estimated,
+          each as a range.
+        </Text>
+      )}
+      {(value ?? "") === asRecorded && (
         <Text size="sm" c="dimmed">
           Nothing is simulated. That is right only if the population was recorded in the same
           conditions as the {caseId ? "exhibit" : "cases that you have in mind"}.
         </Text>
       )}
       <Group gap="xs">
-        {caseId && exhibitId && (
+        {caseId && exhibitId && !chosen && (
           <Button
             variant="light"
             size="xs"
             loading={!!proposingFrom}
             onClick={() => propose(caseId, exhibitId)}
           >
-            Propose from the exhibit
+            Listen and narrow
           </Button>
         )}
         <Button variant="default" size="xs" onClick={() => open(chosen ?? null)}>

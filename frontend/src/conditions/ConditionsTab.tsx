@@ -25,7 +25,7 @@ export default function ConditionsTab() {
     <Stack>
       <Section
         title="Conditions of this case"
-        description="If the population was recorded more cleanly than the exhibits, an analysis can first make it sound like them. Propose a chain of steps from each exhibit, listen, and adjust it."
+        description="An analysis infers each exhibit's conditions by itself, so nothing is needed here. To hear them, or to narrow them with what you know, propose a condition from an exhibit."
         actions={
           canEdit && (
             <Button variant="default" onClick={() => open(null)}>
@@ -49,7 +49,9 @@ export default function ConditionsTab() {
                 </Button>
               ))}
               {exhibits?.length === 0 && (
-                <Text size="sm">Upload and mark an exhibit, and a chain can be proposed here.</Text>
+                <Text size="sm">
+                  Upload and mark an exhibit, and a condition can be proposed here.
+                </Text>
               )}
             </Group>
           )}

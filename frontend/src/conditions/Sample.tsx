@@ -82,6 +82,8 @@ export function Sample({ steps, place }: { steps: Step[]; place: Place }) {
       {sample.isIdle && (
         <Text size="sm" c="dimmed">
           The first 30 seconds of one recording go through the steps. Nothing is saved.
+          {steps.some((step) => step.kind === "inferred") &&
+            " Inferring takes some seconds the first time."}
         </Text>
       )}
       {sample.data && stale && (

@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 
 import type { Schemas } from "../api/client";
 import { DataTable } from "../components/DataTable";
+import { Facts } from "../components/Facts";
 import { FigureView } from "../figures/FigureView";
 import { Player } from "../recordings/Player";
 
@@ -32,6 +33,12 @@ export function SampleView({ sample }: { sample: Schemas["SampleOut"] }) {
           <WavPlayer wav={wav} label={`${ROLES[role]}: ${name}`} />
         </div>
       ))}
+      {sample.inferred.length > 0 && (
+        <>
+          <Text size="sm">The sample went through one channel of this inferred range.</Text>
+          <Facts items={sample.inferred.map((row) => [row.label, row.value])} />
+        </>
+      )}
       <DataTable
         label="Measurements"
         minWidth={360}

@@ -10,12 +10,13 @@ import { useSoundUpload } from "./useSoundUpload";
 interface Props {
   kind: SoundKind;
   caseId?: string;
+  hint?: string;
   files: Schemas["Sound"][];
   onChange: (files: Schemas["Sound"][]) => void;
 }
 
 /** The files that a step uses, from those kept or newly uploaded. */
-export function SoundChoice({ kind, caseId, files, onChange }: Props) {
+export function SoundChoice({ kind, caseId, hint, files, onChange }: Props) {
   const sounds = api.useQuery("get", "/api/sounds", { params: inCase(caseId) }).data ?? [];
   const { upload, send } = useSoundUpload(kind, caseId);
   const offered = sounds.filter((sound) => sound.kind === kind);
@@ -26,7 +27,7 @@ export function SoundChoice({ kind, caseId, files, onChange }: Props) {
   return (
     <Stack gap="xs">
       <Text size="xs" c="dimmed">
-        Choose one file or several. Of several, each recording gets one.
+        {hint ?? "Choose one file or several. Of several, each recording gets one."}
       </Text>
       {offered.map((sound) => {
         const used = files.some((file) => file.sha256 === sound.sha256);

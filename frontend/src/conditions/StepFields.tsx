@@ -2,6 +2,7 @@ import { NativeSelect, SimpleGrid, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import { api, type Schemas } from "../api/client";
+import { InferredFields } from "./InferredFields";
 import { NumberField } from "./NumberField";
 import { RoomFields } from "./RoomFields";
 import { SoundChoice } from "./SoundChoice";
@@ -86,6 +87,8 @@ export function StepFields({ step, caseId, onChange }: Props) {
       );
     case "noise":
       return <NoiseFields step={step} set={set} caseId={caseId} />;
+    case "inferred":
+      return <InferredFields step={step} set={set} caseId={caseId} />;
     case "duration":
       return (
         <Row>

@@ -46,6 +46,18 @@ export const KINDS: { [Kind in Step["kind"]]: { title: string; fresh: Step & { k
     fresh: { kind: "noise", source: "pink", snr_db: 15, spread_db: 0, basis: "measured" },
   },
   duration: { title: "Duration", fresh: { kind: "duration", duration_s: 60, of: "speech" } },
+  inferred: {
+    title: "Inferred from the exhibits",
+    fresh: {
+      kind: "inferred",
+      room: "unknown",
+      shortest_reverberation_s: 0.15,
+      longest_reverberation_s: 1.3,
+      gain_control: "unknown",
+      noise_suppression: "unknown",
+      earlier_codec: "unknown",
+    },
+  },
 };
 
 export interface FieldsProps<Kind extends Step["kind"]> {

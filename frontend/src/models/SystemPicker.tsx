@@ -5,23 +5,26 @@ import { Loaded } from "../components/Loaded";
 type Labels = Record<string, string[]>;
 
 interface Props {
-  value: string[];
+  /** Null is the default. */
+  value: string[] | null;
   onChange: (names: string[]) => void;
   /** Each phonetic system's token labels, where they are not its defaults. */
   labels?: Labels;
   onLabelsChange?: (labels: Labels) => void;
 }
 
-export function SystemPicker({ value, onChange, labels = {}, onLabelsChange }: Props) {
+export function SystemPicker({ value: given, onChange, labels = {}, onLabelsChange }: Props) {
   const relabel = (name: string, tags: string[]) => {
-    const given = Object.entries({ ...labels, [name]: tags }).filter(([, own]) => own.length > 0);
-    onLabelsChange?.(Object.fromEntries(given));
+    const kept = Object.entries({ ...labels, [name]: tags }).filter(([, own]) => own.length > 0);
+    onLabelsChange?.(Object.fromEntries(kept));
   };
   return (
     <Loaded query={api.useQuery("get", "/api/systems")}>
       {(systems) => (
         <Stack gap="sm" role="group" aria-label="Systems">
           {systems.map(({ name, description, is_default, unavailable, labels: defaults }) => {
+            const value =
+              given ?? systems.filter((each) => each.is_default).map((each) => each.name);
             const chosen = value.includes(name);
             return (
               <div key={name}>

@@ -68,6 +68,7 @@ TABLE = (
         CASE_WORKERS,
         """change_case upload_exhibit edit_exhibit remove_exhibit confirm_exhibit save_marking
         read_marking_file propose_condition preview_analysis start_analysis accept_validation
+        play_validation_sample
         start_report edit_report discard_report send_report withdraw_report retry_job""",
     ),
     ({"colleague"}, "check_marking"),  # the owner made the marking

@@ -1,4 +1,7 @@
-"""Catches an exhibit that is in the population as another file: trimmed, spliced or re-encoded."""
+"""Catches an exhibit that is in the population as another file: trimmed, spliced or re-encoded.
+
+The validation would too, but the stored fingerprints show it before any work is done.
+"""
 
 from collections.abc import Sequence
 
@@ -9,9 +12,8 @@ from voicecase.app.analyses.inputs import selected_recording_ids
 from voicecase.app.analyses.tables import Analysis
 from voicecase.app.populations.imports.measuring import unpack
 from voicecase.app.populations.tables import PopulationRecording, RecordingFingerprint
-from voicecase.engine.audio.fingerprint import VERSION, find_copies
-from voicecase.engine.errors import Refusal
-from voicecase.pipeline.exhibits import whole_fingerprint
+from voicecase.engine.audio.fingerprint import VERSION
+from voicecase.pipeline.exhibits import copy_refusal, population_copies, whole_fingerprint
 from voicecase.pipeline.recording import Recording
 
 BATCH = 200
@@ -28,11 +30,5 @@ def require_no_copy(db: Session, analysis: Analysis, exhibits: Sequence[Recordin
     )
     with db.execute(stored.execution_options(yield_per=BATCH)) as rows:
         for batch in rows.partitions():
-            for one, other in find_copies([*own, *(unpack(row.peaks) for row in batch)]):
-                if one < len(own) <= other:
-                    copy = batch[other - len(own)]
-                    raise Refusal(
-                        f"{exhibits[one].name} holds the same audio as the population's "
-                        f"{copy.name}. The speakers of a case must be outside the population: "
-                        f"start a new analysis, with a filter that leaves out {copy.speaker}."
-                    )
+            for exhibit, place in population_copies(own, [unpack(r.peaks) for r in batch]).items():
+                raise copy_refusal(exhibits[exhibit], batch[place].name, batch[place].speaker)

@@ -10,6 +10,8 @@ from voicecase.pipeline.results import ValidationResult
 from voicecase.reports.document import Document
 from voicecase.reports.evaluation import evaluation_figures
 from voicecase.reports.figures import Figure
+from voicecase.reports.fit import fit_figure
+from voicecase.reports.pieces import pieces_figure
 from voicecase.reports.validation import ValidationContext, validation_document
 from voicecase.reports.wording import Step, isolated
 
@@ -55,7 +57,16 @@ def figures_of(record: AnalysisRecord) -> dict[str, Figure]:
     if ratios:
         marked = evaluation_figures(evaluation, ratios)[0]
         figures[CASE_TIPPETT] = marked.model_copy(update={"name": CASE_TIPPETT})
-    return figures
+    pieces = (
+        each.result and pieces_figure(each.result, pieces_name(place))
+        for place, each in enumerate(record.comparisons)
+    )
+    more = [fit_figure(_validation(record).fits or ()), *pieces]
+    return figures | {figure.name: figure for figure in more if figure}
+
+
+def pieces_name(place: int) -> str:
+    return f"pieces-{place + 1}"
 
 
 def _validation(record: AnalysisRecord) -> ValidationResult:

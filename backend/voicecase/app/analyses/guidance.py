@@ -66,12 +66,16 @@ def _analysis_step(db: Session, user: User, case: Case) -> Step | None:
     latest = analyses[-1]
     if latest.status in ("failed", "unusable", "compared") and any(
         any(each.log10_lr is not None for each in analysis.comparisons)
+        and not analysis.superseded
         and not changes_since(db, case, inputs_of(analysis))
         for analysis in reversed(analyses)
     ):
         return None
     if changes := changes_since(db, case, inputs_of(latest)):
         return Step(title="Start a new analysis", text=" ".join(changes), path="analyses/new")
+    if latest.superseded:
+        text = f"Analysis {latest.number} was made by an earlier voicecase, which could overstate."
+        return Step(title="Compute the result again", text=text, path=f"analyses/{latest.id}")
     title, text, waiting = STEPS[latest.status]
     path = f"analyses/{latest.id}"
     return Step(title=title.format(latest.number), text=text, path=path, waiting=waiting)

@@ -88,9 +88,9 @@ def _uneven(side: Side, heard: Heard) -> Iterator[str]:
     shortest, least = min(heard, key=lambda pair: pair[1].net_speech_s)
     if least.net_speech_s < MUCH_LESS * max(quality.net_speech_s for _, quality in heard):
         yield (
-            f"Every {side} recording will be cut to the {least.net_speech_s:.0f} s of speech in "
-            f"{isolated(shortest.name)}, so that one validation fits them all. To use more of the "
-            "longer ones, analyse them apart."
+            f"Every {side} recording will be scored in pieces of the {least.net_speech_s:.0f} s of "
+            f"speech in {isolated(shortest.name)}, so that one validation fits them all. The "
+            "longer ones would give stronger evidence if analysed apart."
         )
 
 

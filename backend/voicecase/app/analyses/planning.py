@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs, FrozenSystem
 from voicecase.app.analyses.mismatches import mismatches, unsimulated
 from voicecase.app.analyses.schemas import AnalysisPlan, AnalysisPreview
-from voicecase.app.analyses.selection import Selection, default_match, select
+from voicecase.app.analyses.selection import Selection, select
 from voicecase.app.cases.service import propositions
 from voicecase.app.cases.tables import Case
 from voicecase.app.conditions.service import chosen_condition
@@ -22,10 +22,11 @@ from voicecase.app.populations.tables import Population
 from voicecase.app.site import Site, site_of
 from voicecase.engine.errors import Refusal
 from voicecase.formats.tables import column_name
-from voicecase.pipeline.design import Design
+from voicecase.pipeline.casework import case_conditions
+from voicecase.pipeline.design import Design, default_match
 from voicecase.pipeline.exhibits import require_combinable, require_outside_population
 from voicecase.pipeline.preview import preview
-from voicecase.pipeline.recording import Side
+from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import Preview
 
 
@@ -48,16 +49,18 @@ def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
     if plan.pooled and len(plan.questioned) > 1 and not plan.pooling_grounds:
         raise Refusal("State your grounds for taking the questioned recordings as one speaker's.")
     systems, models = systems_for(db, plan.systems, plan.token_labels)
-    condition_ids: dict[Side, UUID | None] = {
-        "questioned": plan.questioned_condition_id,
-        "known": plan.known_condition_id,
-    }
-    conditions = {
-        side: chosen_condition(db, id_, case.id) for side, id_ in condition_ids.items() if id_
-    }
+    choices = zip(SIDES, (plan.questioned_condition_id, plan.known_condition_id), strict=True)
+    conditions = case_conditions(
+        {
+            side: chosen_condition(db, choice, case.id) if isinstance(choice, UUID) else None
+            for side, choice in choices
+            if choice
+        }
+    )
     population = find(db, Population, plan.population_id)
     selection = select(db, site, plan, chosen)
-    match = default_match(selection.test, chosen) if plan.match is None else plan.match
+    recordings = [each.recording(site.files.location(each.sha256)) for each in chosen]
+    match = default_match(selection.test, recordings) if plan.match is None else plan.match
     inputs = FrozenInputs(
         plan=plan,
         propositions=propositions(case),
@@ -73,10 +76,7 @@ def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
     inputs = inputs.model_copy(update={"unlike": tuple(unsimulated(db, inputs, selection.test))})
     for group in (inputs.on("known"), *inputs.questioned_groups):
         require_combinable([each.recording(site.files.location(each.sha256)) for each in group])
-    require_outside_population(
-        [each.recording(site.files.location(each.sha256)) for each in chosen],
-        [each.sha256 for each in (*selection.train, *selection.test)],
-    )
+    require_outside_population(recordings, {r.sha256 for r in (*selection.train, *selection.test)})
     design = Design(
         selection.train, selection.test, systems, inputs.match, conditions, combined=inputs.combined
     )

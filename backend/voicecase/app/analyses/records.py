@@ -72,7 +72,7 @@ def record_of(db: Session, analysis: Analysis) -> AnalysisRecord:
     inputs = inputs_of(analysis)
     groups, known = inputs.questioned_groups, inputs.on("known")
     return AnalysisRecord(
-        **summarise(analysis).model_dump(exclude={"cllr"}),
+        **summarise(analysis).model_dump(exclude={"cllr", "superseded"}),
         failure=analysis.failure,
         started_by_id=analysis.started_by_id,
         propositions=inputs.propositions,
@@ -130,6 +130,7 @@ def summarise(analysis: Analysis) -> AnalysisSummary:
         method=analysis.method,
         cllr=analysis.cllr,
         outcome="; ".join(ratios) or OUTCOMES[analysis.status],
+        superseded=analysis.superseded,
     )
 
 

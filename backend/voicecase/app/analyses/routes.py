@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.access import Practitioner
 from voicecase.app.accounts.tables import User
-from voicecase.app.analyses import documents, guidance, planning, service, views
+from voicecase.app.analyses import documents, guidance, planning, samples, service, views
 from voicecase.app.analyses.lookalikes import lookalikes_of
 from voicecase.app.analyses.records import record_of, related
 from voicecase.app.analyses.schemas import (
@@ -27,6 +27,7 @@ from voicecase.app.errors import Conflict, NotFound
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.laboratory.service import logo
 from voicecase.app.recordings.service import playback
+from voicecase.pipeline.recording import Side
 from voicecase.reports.document import Document
 from voicecase.reports.drawing import MEDIA_TYPES, draw
 from voicecase.reports.pdf import document_pdf
@@ -141,6 +142,22 @@ def play_lookalike(
     if request.headers.get("range", "bytes=0-").startswith("bytes=0-"):
         audit.record(db, user, "lookalike.played", recording.id, analysis.case_id)
     return response
+
+
+@router.get("/{analysis_id}/samples/{side}/{number}/audio", response_class=Response)
+def play_validation_sample(
+    db: Db,
+    site: CurrentSite,
+    user: Practitioner,
+    case: EditableCase,
+    analysis: ReadableAnalysis,
+    side: Side,
+    number: Annotated[int, Path(ge=0, le=10**6)],
+) -> Response:
+    """A test recording as the validation heard it. Each number gives another of its channels."""
+    wav = samples.validation_sample(db, site, analysis, side, number)
+    audit.record(db, user, "sample.heard", analysis.id, case.id, side=side)
+    return Response(wav, media_type="audio/wav")
 
 
 def _audit_download(db: Session, user: User, analysis: Analysis, what: str, **details: str) -> None:

@@ -1,6 +1,7 @@
 """Analyses as the API takes and gives them."""
 
 from datetime import datetime
+from typing import Literal, TypeAlias
 from uuid import UUID
 
 from pydantic import Field
@@ -9,12 +10,17 @@ from voicecase.app.analyses.tables import Status
 from voicecase.app.cases.schemas import Propositions
 from voicecase.app.populations.filters import Filter
 from voicecase.app.schemas import Input, Name, Note, Output
+from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.systems.phonetic import Labels
 from voicecase.pipeline.recording import Side
 from voicecase.pipeline.results import Counts, Verdict
+from voicecase.reports.document import Fact
 from voicecase.reports.figures import Figure
 
 MOST_EXHIBITS_A_SIDE = 20
+
+ConditionChoice: TypeAlias = UUID | Literal["as-recorded"] | None
+"""None infers the condition from the exhibits."""
 
 
 class AnalysisPlan(Input):
@@ -38,10 +44,12 @@ class AnalysisPlan(Input):
     match: list[Name] | None = Field(None, max_length=10)
     """Attributes in which a trial's recordings must agree. By default sex and language."""
 
-    questioned_condition_id: UUID | None = None
-    known_condition_id: UUID | None = None
-    systems: list[Name] = Field(["ivector"], min_length=1, max_length=10)
-    """Several are fused."""
+    questioned_condition_id: ConditionChoice = None
+    known_condition_id: ConditionChoice = None
+    sharing: Sharing = "unknown"
+    """Whether the two sides' exhibits are known to share a line, device or room."""
+    systems: list[Name] | None = Field(None, min_length=1, max_length=10)
+    """Several are fused. By default neural where a model is installed, and otherwise ivector."""
     token_labels: dict[Name, Labels] = Field({}, max_length=10)
     """For a phonetic system, by name, the labels of its tokens where they are not the defaults."""
 
@@ -77,6 +85,8 @@ class AnalysisSummary(Output):
     cllr: float | None
     outcome: str
     """Where it stands, or its LRs, in a few words."""
+    superseded: bool
+    """Version 0.1.0 validated it, so its result should be computed again."""
 
 
 class Related(Output):
@@ -100,6 +110,15 @@ class Measure(Output):
     meaning: str
 
 
+class FitView(Output):
+    fitting: list[str]
+    misfits: list[str]
+    figure: Figure | None
+    sharing: str
+    inferred: dict[Side, list[Fact]]
+    """For the sides whose condition was inferred, the range that it came to."""
+
+
 class ValidationView(Output):
     verdict: Verdict
     cllr: str
@@ -110,6 +129,7 @@ class ValidationView(Output):
     warnings: list[str]
     exclusions: int
     tippett: Figure | None
+    fit: FitView | None
 
 
 class RatioView(Output):
@@ -122,6 +142,7 @@ class RatioView(Output):
     equivalent: str
     notes: list[str]
     differences: list[str]
+    pieces: Figure | None
 
 
 class ComparisonView(Output):
@@ -149,6 +170,8 @@ class AnalysisView(AnalysisSummary):
     systems: list[str]
     cautions: list[str]
     outdated: list[str]
+    recompute: str | None
+    """Why its result should be computed again, if it should."""
     withdrawn_speakers: int
     validation: ValidationView | None
     obstacles: list[str]

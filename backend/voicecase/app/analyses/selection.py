@@ -69,24 +69,6 @@ def select(
     return Selection(train, test, plan.population_id, styles, sentences)
 
 
-def default_match(test: Sequence[Recording], exhibits: Sequence[FrozenExhibit]) -> list[str]:
-    """Trials across sexes or languages are easy, and would flatter the system.
-
-    Languages are left unmatched where the exhibits, or the population's two sides, differ in them.
-    """
-    names = ["sex", "gender"]
-    questioned, known = (
-        _values([each for each in test if each.side in (None, side)], "language") for side in SIDES
-    )
-    if questioned & known and len(_values(exhibits, "language")) < 2:
-        names.append("language")
-    return [name for name in names if len(_values(test, name)) > 1]
-
-
-def _values(recordings: Sequence[Recording | FrozenExhibit], attribute: str) -> set[str]:
-    return {label_key(each.attributes.get(attribute, "")) for each in recordings} - {""}
-
-
 def _own_style(
     exhibits: Sequence[FrozenExhibit], side: Side, recordings: Sequence[Recording]
 ) -> str:

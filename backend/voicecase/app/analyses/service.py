@@ -20,8 +20,10 @@ from voicecase.app.jobs import service as jobs
 from voicecase.app.populations.selections import freeze, withdrawn_count
 from voicecase.app.site import site_of
 from voicecase.app.tables import now
+from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.acceptance import require_acceptable
+from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import ValidationResult
 from voicecase.reports.wording import isolated, listed
 
@@ -132,6 +134,8 @@ def _method(inputs: FrozenInputs) -> str:
     if inputs.conditions:
         names = inputs.condition_name("questioned"), inputs.condition_name("known")
         conditions = " against ".join(map(isolated, names))
+    if all(inputs.conditions.get(side) == INFERRED for side in SIDES):
+        conditions = "inferred from the exhibits"
     return (
         f"{questioned}{', pooled,' if inputs.pooled else ''} against {known}. "
         f"Population: {isolated(inputs.population)}. Conditions: {conditions}. "

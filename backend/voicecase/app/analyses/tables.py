@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Any, Literal, TypeAlias
 from uuid import UUID
 
-from sqlalchemy import ForeignKey, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.tables import FileHash, Record
@@ -32,8 +32,11 @@ class Analysis(Record):
     amounts: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
     """The exhibits' amounts of speech, by side and system."""
 
-    validation: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+    validation: Mapped[dict[str, Any] | None] = mapped_column(
+        JSON(none_as_null=True), deferred=True
+    )
     verdict: Mapped[str | None]
+    untested_for_fit: Mapped[bool] = column_property(validation["fits"].as_string().is_(None))
     cllr: Mapped[float | None]
     system_sha256: Mapped[str | None] = mapped_column(FileHash, index=True)
     trials_sha256: Mapped[str | None] = mapped_column(FileHash, index=True)
@@ -52,6 +55,11 @@ class Analysis(Record):
     comparisons: Mapped[list["StoredComparison"]] = relationship(
         cascade="all, delete-orphan", order_by="StoredComparison.place"
     )
+
+    @property
+    def superseded(self) -> bool:
+        """As `ValidationResult.superseded`, without loading the result."""
+        return self.verdict is not None and bool(self.untested_for_fit)
 
     @property
     def status(self) -> Status:

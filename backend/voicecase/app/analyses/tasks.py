@@ -17,9 +17,10 @@ from voicecase.app.jobs.registry import handler
 from voicecase.app.jobs.tables import Job
 from voicecase.engine.errors import Refusal
 from voicecase.formats.trial_table import write_trials
-from voicecase.pipeline.archive import ValidatedSystem, load_system
-from voicecase.pipeline.compare import compare, validated_part
-from voicecase.pipeline.exhibits import Exhibit, amounts_of, read_exhibits
+from voicecase.pipeline.archive import load_system
+from voicecase.pipeline.compare import compare_all
+from voicecase.pipeline.exhibits import amounts_of
+from voicecase.pipeline.inferring import infer_conditions
 from voicecase.pipeline.lookalikes import lookalikes
 from voicecase.pipeline.recording import Recording
 from voicecase.pipeline.scoring import prepare
@@ -45,7 +46,7 @@ def _retried(db: Session, job: Job) -> None:
 
 @handler("analyses.validate", on_failure=_failed, on_retry=_retried)
 def measure_exhibits(job: Attempt) -> None:
-    """Find how much speech to validate for, and share out the population's recordings."""
+    """Find the amounts and conditions to validate for, and share out the population."""
     with job.transaction() as db:
         analysis = _analysis(db, job)
         inputs, design = inputs_of(analysis), design_of(db, analysis, verify=False)
@@ -54,6 +55,7 @@ def measure_exhibits(job: Attempt) -> None:
     with job.transaction() as db:
         require_no_copy(db, _analysis(db, job), [*questioned, *known])
         _analysis(db, job).amounts = {side: dict(each) for side, each in amounts.items()}
+    infer_conditions(design, job.workspace())  # once, for the parts to find in the cache
     parts = min(MOST_PARTS, math.ceil((len(design.train) + len(design.test)) / RECORDINGS_A_PART))
     verb = "Simulating and measuring" if design.conditions else "Measuring"
     job.fan_out(
@@ -76,15 +78,12 @@ def finish_validation(job: Attempt) -> None:
     """Train and test. The questioned and known recordings are not scored against each other."""
     with job.transaction() as db:
         analysis = _analysis(db, job)
-        inputs, design = inputs_of(analysis), design_of(db, analysis, verify=True)
-    questioned, known = _heard(job, inputs.on("questioned")), _heard(job, inputs.on("known"))
+        design = design_of(db, analysis, verify=True)
     workspace = job.workspace()
     validated = validate(design, workspace)
     result, system = validated.result, validated.system
     job.progress("Looking for the suspect in the population", 0, 0)
-    found = lookalikes(system, design, known, workspace)
-    exhibits = read_exhibits(questioned, known, workspace)
-    obstacles = [reason for each in exhibits if (reason := _obstacle(system, each))]
+    found = lookalikes(system, design, design.like["known"], workspace)
     with job.finishing() as db:
         archive = job.site.files.put(db, system.archive)
         trials = job.site.files.put(db, write_trials(validated.trials))
@@ -93,7 +92,7 @@ def finish_validation(job: Attempt) -> None:
         analysis.verdict, analysis.cllr = result.verdict, result.evaluation.metrics.cllr
         analysis.system_sha256, analysis.trials_sha256 = archive.sha256, trials.sha256
         analysis.lookalikes = [each.model_dump(mode="json") for each in found]
-        analysis.obstacles = obstacles
+        analysis.obstacles = result.misfits
         _audit(db, "validation.finished", analysis, system=archive.sha256, trials=trials.sha256)
 
 
@@ -105,16 +104,16 @@ def compare_exhibits(job: Attempt) -> None:
     if not (analysis.accepted_at and analysis.system_sha256):
         raise Refusal("The recordings are compared only after the validation has been accepted.")
     system = load_system(job.site.files.checked_path(analysis.system_sha256))
-    known, groups, comparisons = _heard(job, inputs.on("known")), inputs.questioned_groups, []
-    for place, group in enumerate(groups):
-        job.progress("Comparing the recordings", place, len(groups))
-        questioned, stored = _heard(job, group), StoredComparison(place=place)
-        try:
-            result = compare(system, questioned, known, job.workspace())
-            stored.result, stored.log10_lr = result.model_dump(mode="json"), result.log10_lr
-        except Refusal as refusal:
-            stored.refusal = str(refusal)
-        comparisons.append(stored)
+    groups = [_heard(job, group) for group in inputs.questioned_groups]
+    results = compare_all(system, groups, [_heard(job, inputs.on("known"))], job.workspace())
+    comparisons = [
+        StoredComparison(place=place, refusal=str(result))
+        if isinstance(result, Refusal)
+        else StoredComparison(
+            place=place, result=result.model_dump(mode="json"), log10_lr=result.log10_lr
+        )
+        for place, [result] in enumerate(results)
+    ]
     with job.finishing() as db:
         analysis = _analysis(db, job)
         analysis.comparisons = comparisons
@@ -125,16 +124,6 @@ def _heard(job: Attempt, exhibits: Sequence[FrozenExhibit]) -> list[Recording]:
     """A damaged file fails the job, which can be tried again once the file is restored."""
     files = job.site.files
     return [each.recording(files.checked_path(each.sha256)) for each in exhibits]
-
-
-def _obstacle(system: ValidatedSystem, exhibit: Exhibit) -> str | None:
-    """Why a comparison would refuse this exhibit, which is known without any score."""
-    try:
-        for number in range(len(system.trained)):
-            validated_part(system, number, exhibit)
-    except Refusal as refusal:
-        return str(refusal)
-    return None
 
 
 def _audit(db: Session, action: str, analysis: Analysis, **hashes: str) -> None:

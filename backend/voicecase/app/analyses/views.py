@@ -2,7 +2,7 @@
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.documents import CASE_TIPPETT, figures_of
+from voicecase.app.analyses.documents import CASE_TIPPETT, figures_of, pieces_name
 from voicecase.app.analyses.inputs import OWNER_KIND, inputs_of
 from voicecase.app.analyses.lookalikes import lookalikes_of
 from voicecase.app.analyses.records import AnalysisRecord, record_of, related, summarise
@@ -10,6 +10,7 @@ from voicecase.app.analyses.schemas import (
     AnalysedExhibit,
     AnalysisView,
     ComparisonView,
+    FitView,
     LookalikeView,
     Measure,
     RatioView,
@@ -22,8 +23,11 @@ from voicecase.app.populations.selections import withdrawn_count
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
 from voicecase.engine.validation.results import Interval
 from voicecase.pipeline.acceptance import standing_verdict
-from voicecase.pipeline.results import Comparison, ValidationResult
+from voicecase.pipeline.results import SUPERSEDED, Comparison, ValidationResult
+from voicecase.reports.document import fact_rows
+from voicecase.reports.fit import fit_figure, fit_in_words, sharing_in_words
 from voicecase.reports.metrics import cllr_with_interval, recorded
+from voicecase.reports.pieces import pieces_figure, remarks_on
 from voicecase.reports.validation import trials_in_words, verdict_in_words
 from voicecase.reports.wording import number
 
@@ -45,6 +49,7 @@ def describe(db: Session, case: Case, analysis: Analysis) -> AnalysisView:
         systems=list(record.systems),
         cautions=list(record.cautions),
         outdated=list(record.outdated),
+        recompute=SUPERSEDED if analysis.superseded else None,
         withdrawn_speakers=withdrawn_count(db, OWNER_KIND, analysis.id),
         validation=_validation(record, record.validation) if record.validation else None,
         obstacles=analysis.obstacles,
@@ -57,10 +62,10 @@ def describe(db: Session, case: Case, analysis: Analysis) -> AnalysisView:
             ComparisonView(
                 questioned=list(each.questioned),
                 known=list(each.known),
-                ratio=_ratio(each.result, scale) if each.result else None,
+                ratio=_ratio(each.result, scale, place) if each.result else None,
                 refusal=each.refusal,
             )
-            for each in record.comparisons
+            for place, each in enumerate(record.comparisons)
         ],
         related=related(db, case, (each.sha256 for each in record.exhibits)),
     )
@@ -97,10 +102,26 @@ def _validation(record: AnalysisRecord, result: ValidationResult) -> ValidationV
         warnings=[*result.warnings, *(() if record.comparisons else record.cautions)],
         exclusions=len(result.exclusions),
         tippett=figures.get(CASE_TIPPETT) or figures.get("tippett"),
+        fit=_fit(result) if result.fits else None,
     )
 
 
-def _ratio(result: Comparison, scale: VerbalScale) -> RatioView:
+def _fit(result: ValidationResult) -> FitView:
+    fits = result.fits or ()
+    return FitView(
+        fitting=[fit_in_words(each) for each in fits if not each.refusal],
+        misfits=result.misfits,
+        figure=fit_figure(fits),
+        sharing=sharing_in_words(result),
+        inferred={
+            side: list(fact_rows(*own.inferred.in_words()))
+            for side, own in result.sides.items()
+            if own.inferred
+        },
+    )
+
+
+def _ratio(result: Comparison, scale: VerbalScale, place: int) -> RatioView:
     return RatioView(
         log10_lr=result.log10_lr,
         log10_lr_unbounded=result.log10_lr_unbounded,
@@ -109,7 +130,8 @@ def _ratio(result: Comparison, scale: VerbalScale) -> RatioView:
         bounds=_ratio_range(result.bounds),
         statement=statement(result.log10_lr),
         equivalent=scale.equivalent(result.log10_lr),
-        notes=list(result.notes),
+        notes=list(remarks_on(result)),
+        pieces=pieces_figure(result, pieces_name(place)),
         differences=list(result.differences),
     )
 

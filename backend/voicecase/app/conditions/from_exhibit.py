@@ -1,4 +1,4 @@
-"""What conditions take from an exhibit: its speech, its noise, and a proposed chain."""
+"""What conditions take from an exhibit: its speech, its marked noise, and a proposal."""
 
 import io
 from collections.abc import Iterable
@@ -20,13 +20,16 @@ from voicecase.engine.audio.quality import Quality
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions import noise
-from voicecase.engine.conditions.chain import Condition, Sound
-from voicecase.engine.conditions.proposal import Clues, propose
+from voicecase.engine.conditions.chain import Condition, InferredStep, Sound
 from voicecase.engine.errors import Refusal
 from voicecase.formats.audio import write_wav
 
 _MOST_S = 120
 _LEAST_NOISE_S = 1.0
+_INFERRED = (
+    "A file shows only its last codec. Its room, microphone, earlier codec, gain control and noise "
+    "suppression are inferred from its speech when an analysis starts. State only what you know."
+)
 
 
 def marked_speech(db: Session, site: Site, exhibit: Exhibit) -> tuple[Waveform, Quality]:
@@ -37,20 +40,23 @@ def marked_speech(db: Session, site: Site, exhibit: Exhibit) -> tuple[Waveform, 
 
 
 def propose_condition(db: Session, site: Site, user: User, exhibit: Exhibit) -> SavedCondition:
-    """Save a chain like the exhibit's in its case, with noise cut from the exhibit itself."""
-    speech, quality = marked_speech(db, site, exhibit)
-    survey = markings.survey_of(exhibit)
-    clues = Clues(
-        speech=speech,
-        quality=quality,
-        sample_rate_hz=survey.sample_rate_hz,
-        codec=survey.codec,
-        kbps=exhibit.size_bytes * 8 / 1000 / survey.duration_s / survey.channels,
-        noise=_cut_noise(db, site, user, exhibit),
+    """Save an inferred condition in the exhibit's case, to narrow, with any noise marked in it."""
+    quality = Quality.model_validate(_marked(db, site, exhibit)[0].quality)
+    sound = _cut_noise(db, site, user, exhibit)
+    measured = (
+        f"The file is {markings.survey_of(exhibit).codec}. Its speech reaches "
+        f"{quality.bandwidth_hz / 1000:.1f} kHz"
+        + ("." if quality.snr_db is None else f", and is {quality.snr_db:.0f} dB above the noise.")
     )
-    proposal = propose(clues)
-    condition = Condition(name=f"Like {exhibit.name}"[:200], steps=proposal.steps)
-    return save_condition(db, user, condition, exhibit.case_id, proposal.reasons)
+    source = (
+        "The noise is what you marked as noise only: listen to it, to be sure that it holds no "
+        "speech."
+        if sound
+        else "The noise will come from its quietest moments. Mark noise-only regions to choose it."
+    )
+    step = InferredStep(files=(sound,) if sound else ())
+    condition = Condition(name=f"Like {exhibit.name}"[:200], steps=(step,))
+    return save_condition(db, user, condition, exhibit.case_id, (measured, _INFERRED, source))
 
 
 def _marked(db: Session, site: Site, exhibit: Exhibit) -> tuple[Marking, ChannelCopy]:
@@ -61,21 +67,15 @@ def _marked(db: Session, site: Site, exhibit: Exhibit) -> tuple[Marking, Channel
 
 
 def _cut_noise(db: Session, site: Site, user: User, exhibit: Exhibit) -> Sound | None:
-    """The regions marked as noise only or, failing those, the pauses around the marked speech."""
     marking, copy = _marked(db, site, exhibit)
-    first_s, last_s = marking.speech[0][0], marking.speech[-1][1]
-    pauses = [p for p in noise.pauses(copy.speech()) if first_s < p.end_s and p.start_s < last_s]
-    for what, stretches in (("Noise", markings.as_segments(marking.noise)), ("Pauses", pauses)):
-        cut = noise.joined(_pieces(copy, stretches), copy.sample_rate_hz)
-        if cut.duration_s >= _LEAST_NOISE_S:
-            file = io.BytesIO()
-            write_wav(file, cut)
-            name = f"{what} of {exhibit.name}, marking {marking.version}"
-            kept = add_sound(
-                db, site, user, file.getvalue(), name, "noise", exhibit.case_id, exhibit.id
-            )
-            return Sound(sha256=kept.sha256, name=kept.name)
-    return None
+    cut = noise.joined(_pieces(copy, markings.as_segments(marking.noise)), copy.sample_rate_hz)
+    if cut.duration_s < _LEAST_NOISE_S:
+        return None
+    file = io.BytesIO()
+    write_wav(file, cut)
+    name = f"Noise of {exhibit.name}, marking {marking.version}"
+    kept = add_sound(db, site, user, file.getvalue(), name, "noise", exhibit.case_id, exhibit.id)
+    return Sound(sha256=kept.sha256, name=kept.name)
 
 
 def _pieces(copy: ChannelCopy, stretches: Iterable[Segment]) -> list[np.ndarray]:

@@ -13,7 +13,7 @@ from voicecase.app.conditions.schemas import Excerpt, SampleOut, SampleRequest
 from voicecase.app.conditions.scope import Scope
 from voicecase.app.conditions.service import assets_of
 from voicecase.app.conditions.sounds import with_kept_sounds
-from voicecase.app.exhibits.service import get_exhibit
+from voicecase.app.exhibits.service import get_exhibit, recording_of
 from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.selections import select_recordings
 from voicecase.app.site import Site
@@ -24,11 +24,12 @@ from voicecase.engine.conditions import resemblance
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
 from voicecase.formats.audio import read_audio, write_wav
+from voicecase.pipeline.listening import SAMPLE_S, sample_of
 from voicecase.pipeline.recording import Recording
-from voicecase.pipeline.simulate import simulate
+from voicecase.pipeline.workspace import Workspace
+from voicecase.reports.document import fact_rows
 from voicecase.reports.figures import Axis, Figure, Series, Style, Tick, style
 
-_SAMPLE_S = 30
 _HIGHEST_RATE_HZ = 24_000
 _TICKS_HZ = (50, 100, 200, 500, 1000, 2000, 4000, 8000)
 _SHOWN_DB = 75
@@ -42,18 +43,28 @@ def simulated_sample(db: Session, site: Site, scope: Scope, request: SampleReque
         raise Refusal("An exhibit can be heard only within its case.")
     exhibit = scope.case and request.exhibit_id and get_exhibit(db, scope.case, request.exhibit_id)
 
-    recording = _recording(db, site, request)
+    population = _population(db, site, request)
+    recording = population[request.number % len(population)]
     clean = read_audio(
         recording.path,
         channel=recording.channel,
         regions=recording.regions,
         name=recording.name,
-        max_duration_s=_SAMPLE_S,
+        max_duration_s=SAMPLE_S,
     )
-    result = simulate(clean, condition, assets_of(site.files, condition), request.number)
+    marked = marked_speech(db, site, exhibit) if exhibit else None
+    result, inferred = sample_of(
+        clean,
+        condition,
+        [recording_of(db, site, exhibit)] if exhibit and condition.inferred else [],
+        population,
+        assets_of(site.files, condition),
+        Workspace(site.cache_folder),
+        request.number,
+    )
     quality = measure_quality(result)
-    if exhibit:
-        speech, wanted = marked_speech(db, site, exhibit)
+    if exhibit and marked:
+        speech, wanted = marked
         excerpts.append(_excerpt("exhibit", exhibit.name, speech, wanted))
         series += _spectra("Exhibit", speech, style(0))
         differences = resemblance.differences(quality, wanted)
@@ -68,22 +79,23 @@ def simulated_sample(db: Session, site: Site, scope: Scope, request: SampleReque
         excerpts=excerpts,
         spectra=_figure(series),
         differences=differences + resemblance.shortfalls(condition, quality),
+        inferred=list(fact_rows(*inferred.in_words())) if inferred else [],
     )
 
 
-def _recording(db: Session, site: Site, request: SampleRequest) -> Recording:
+def _population(db: Session, site: Site, request: SampleRequest) -> list[Recording]:
     """In the order of their hashes, so that the next is seldom by the same speaker."""
     recordings = select_recordings(db, site, request.population_id, Filter())
     if not recordings:
         raise Refusal("That population has no recordings to use. Choose another.")
-    return sorted(recordings, key=lambda each: each.sha256)[request.number % len(recordings)]
+    return sorted(recordings, key=lambda each: each.sha256)
 
 
 def _excerpt(
     role: Literal["exhibit", "simulated", "clean"], name: str, audio: Waveform, quality: Quality
 ) -> Excerpt:
     file = io.BytesIO()
-    write_wav(file, _audible(audio.between(0, _SAMPLE_S)))
+    write_wav(file, _audible(audio.between(0, SAMPLE_S)))
     wav = base64.b64encode(file.getvalue()).decode()
     return Excerpt(role=role, name=name, quality=quality, wav=wav)
 

@@ -5,22 +5,31 @@ from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapV
 
 from voicecase.app.schemas import Input, Name, Output
 from voicecase.engine.audio.quality import Quality
-from voicecase.engine.conditions.chain import MAX_STEPS, Condition, SoundKind, Step
+from voicecase.engine.conditions.chain import (
+    MAX_STEPS,
+    Condition,
+    SoundKind,
+    Step,
+    require_inferred_last,
+)
 from voicecase.engine.conditions.codec_table import CodecName
 from voicecase.engine.conditions.materials import Material
+from voicecase.reports.document import Fact
 from voicecase.reports.figures import Figure
 
 
 def _numbered(steps: object, validate: ValidatorFunctionWrapHandler) -> object:
     """Name a faulty step as the editor numbers it."""
     try:
-        return validate(steps)
+        checked = validate(steps)
     except ValidationError as error:
         first = error.errors()[0]
         where = [f"step {p + 1}" if isinstance(p, int) else p for p in first["loc"][:1]]
         where += [str(part).replace("_", " ")[:40] for part in first["loc"][1:3]]
         cause = first["msg"].removeprefix("Value error, ")
         raise ValueError(f"{', '.join(where)}: {cause}".removeprefix(": ")) from None
+    require_inferred_last(checked)
+    return checked
 
 
 Steps = Annotated[list[Step], Field(min_length=1, max_length=MAX_STEPS), WrapValidator(_numbered)]
@@ -93,3 +102,5 @@ class SampleOut(Output):
     excerpts: list[Excerpt]
     spectra: Figure
     differences: list[str]
+    inferred: list[Fact]
+    """The range that an inferred step came to. The sample is one channel of it."""

@@ -19,7 +19,7 @@ from voicecase.app.database import lock
 from voicecase.app.errors import Conflict
 from voicecase.app.file_store import FileStore
 from voicecase.engine.conditions.chain import Condition
-from voicecase.engine.conditions.presets import PRESETS
+from voicecase.engine.conditions.presets import INFERRED, PRESETS
 from voicecase.engine.conditions.wording import describe as sentences_of
 from voicecase.engine.errors import Refusal
 
@@ -149,7 +149,7 @@ def _chain(row: SavedCondition) -> Condition:
 
 def _free_name(name: str, others: Iterable[SavedCondition]) -> str:
     """Reports name a condition, so no other chain may pass for a preset or a neighbour."""
-    taken = {*PRESETS, *(row.name.casefold() for row in others)}
+    taken = {*PRESETS, INFERRED.name, "as recorded", *(row.name.casefold() for row in others)}
     free, number = name, 1
     while free.casefold() in taken:
         number += 1

@@ -23,7 +23,15 @@ from voicecase.app.exhibits.service import plain_name
 from voicecase.app.exhibits.tables import Exhibit
 from voicecase.app.recordings import service as recordings
 from voicecase.app.site import Site, site_of
-from voicecase.engine.conditions.chain import Condition, NoiseStep, ResponseStep, Sound, SoundKind
+from voicecase.engine.conditions.chain import (
+    Condition,
+    InferredStep,
+    NoiseStep,
+    ResponseStep,
+    Sound,
+    SoundKind,
+    kind_of,
+)
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.simulate import check_sound
 
@@ -91,8 +99,8 @@ def with_kept_sounds(db: Session, condition: Condition, case_id: UUID | None) ->
         return Sound(sha256=sound.sha256, name=kept[sound.sha256, kind])
 
     steps = tuple(
-        step.model_copy(update={"files": tuple(named(each, step.kind) for each in step.files)})
-        if isinstance(step, NoiseStep | ResponseStep)
+        step.model_copy(update={"files": tuple(named(each, kind_of(step)) for each in step.files)})
+        if isinstance(step, NoiseStep | ResponseStep | InferredStep)
         else step
         for step in condition.steps
     )

@@ -18,7 +18,7 @@ from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import System
 from voicecase.engine.systems.neural import check_network
-from voicecase.engine.systems.registry import DEFAULT, make_system, system_types
+from voicecase.engine.systems.registry import default_systems, make_system, system_types
 
 NEURAL = "neural"
 DOWNLOAD = "models.download"
@@ -33,12 +33,17 @@ def current_model(db: Session) -> NeuralModel | None:
     return db.scalar(select(NeuralModel).order_by(NeuralModel.created_at.desc()).limit(1))
 
 
+def default_names(db: Session) -> list[str]:
+    return default_systems(with_model=current_model(db) is not None)
+
+
 def system_choices(db: Session) -> list[SystemChoice]:
+    defaults = default_names(db)
     return [
         SystemChoice(
             name=name,
             description=kind.description,
-            is_default=name == DEFAULT,
+            is_default=name in defaults,
             labels=kind().model_dump().get("labels"),
             unavailable=NO_MODEL if name == NEURAL and not current_model(db) else None,
         )
@@ -47,13 +52,15 @@ def system_choices(db: Session) -> list[SystemChoice]:
 
 
 def systems_for(
-    db: Session, names: Sequence[str], token_labels: Mapping[str, Sequence[str]] | None = None
+    db: Session,
+    names: Sequence[str] | None,
+    token_labels: Mapping[str, Sequence[str]] | None = None,
 ) -> tuple[list[System], list[str]]:
     """The systems, in an order that does not depend on the one given, and their files' hashes."""
     settings = {name: {"labels": labels} for name, labels in (token_labels or {}).items()}
     systems = [
         _neural(db) if name == NEURAL else make_system(name, settings.get(name))
-        for name in sorted(set(names))
+        for name in sorted(set(names or default_names(db)))
     ]
     return systems, [sha256 for system in systems for sha256 in system.assets()]
 

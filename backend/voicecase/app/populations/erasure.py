@@ -19,12 +19,8 @@ def erase(db: Session, hashes: Iterable[str | None], *, all_measurements: bool =
     site, candidates = site_of(db), {sha256 for sha256 in hashes if sha256}
 
     def forget() -> None:
-        from voicecase.pipeline.cache import Cache
-
-        cache = Cache(site.cache_folder)
         for sha256 in candidates:
             if all_measurements or not site.files.location(sha256).exists():
-                cache.forget(sha256)
                 recordings.forget(site, sha256)
 
     site.files.discard(db, candidates)

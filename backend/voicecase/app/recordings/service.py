@@ -97,7 +97,10 @@ def marked_quality(copy: ChannelCopy, regions: Sequence[Segment]) -> Quality:
 
 
 def forget(site: Site, sha256: str) -> None:
-    """Erase what the cache holds of a recording."""
+    """Erase what the cache holds of a recording, and all that was simulated with its noise."""
+    from voicecase.pipeline.cache import Cache
+
+    Cache(site.cache_folder).forget(sha256)
     for folder in _folder(site, sha256).parent.glob(f"{sha256}-*"):
         shutil.rmtree(folder, ignore_errors=True)
 

@@ -20,6 +20,7 @@ from voicecase.app.reviews.exhibits import exhibit_account
 from voicecase.app.reviews.schemas import AnalysisChoice
 from voicecase.app.reviews.tables import Report
 from voicecase.app.site import site_of
+from voicecase.pipeline.results import SUPERSEDED
 from voicecase.reports.case import case_document
 from voicecase.reports.case_facts import Amendment, Basis, CaseFacts, OtherAnalysis, Outcome
 from voicecase.reports.document import Document, Imprint
@@ -90,6 +91,11 @@ class Contents:
             f"Analysis {each.number} cannot support the conclusion. {reason}"
             for each in self._chosen(report)
             if (reason := _unusable(each))
+        ]
+        found += [
+            f"Analysis {each.number}: {SUPERSEDED}"
+            for each in self._bases(report)
+            if each.validation and each.validation.superseded
         ]
         if report.editable:
             found += self._unfinished(report)

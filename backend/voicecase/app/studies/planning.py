@@ -1,11 +1,9 @@
 """From a filled-in plan to the pipeline's study."""
 
-from dataclasses import replace
 from typing import Any
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.selection import default_match
 from voicecase.app.conditions.service import chosen_condition
 from voicecase.app.models.service import systems_for
 from voicecase.app.populations.selections import select_recordings
@@ -32,11 +30,7 @@ def study_of(db: Session, site: Site, plan: StudyPlan) -> Study:
         raise Refusal("No recording passes the filter. Loosen it.")
     settings = _settings(db, plan)
     study = Study(settings, *split_population(recordings, settings))
-    usual = default_match(study.test, exhibits=())
-    if settings.attribute == "language":  # its sides are chosen by language, and may differ in it
-        usual = [name for name in usual if name != "language"]
-    match = usual if plan.match is None else plan.match
-    return replace(study, settings=settings.model_copy(update={"match": tuple(match)}))
+    return study.paired(plan.match)
 
 
 def outlook(db: Session, site: Site, plan: StudyPlan) -> StudyOutlook:

@@ -1,40 +1,37 @@
 """`voicecase compare`"""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicecase.cli.output import JsonOption, print_facts, warn
+from voicecase.cli.exhibit_options import Channel, ExhibitOptions, Formants, Label, Marking, Phones
+from voicecase.cli.output import JsonOption, print_facts, progress_bars, warn
+from voicecase.engine.errors import Refusal
 
 if TYPE_CHECKING:
+    from voicecase.pipeline.archive import ValidatedSystem
     from voicecase.pipeline.recording import Recording
 
-Channel = Annotated[int | None, typer.Option(min=1, metavar="N", help="Counted from 1.")]
-Marking = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="The speech to use: TextGrid, Audacity labels or RTTM."),
-]
-Label = Annotated[
-    str | None, typer.Option(metavar="TEXT", help="The speaker's label or tier in the marking.")
-]
-Phones = Annotated[
-    Path | None, typer.Option(metavar="TEXTGRID", help="Labelled phones, for the phonetic systems.")
-]
-Formants = Annotated[
-    Path | None,
-    typer.Option(metavar="TABLE", help="Your own formant measurements, if validated so."),
-]
-
 UNREVIEWED = "This result is unreviewed: nobody has accepted its validation or checked the case."
+COLUMNS = ("questioned", "known", "log10_lr", "log10_lr_unbounded", "refusal")
+MOST_PAIRS = 250_000
 
 
 def command(
     system: Annotated[Path, typer.Argument(help="The system.zip that `validate` wrote.")],
-    questioned: Path,
-    known: Path,
+    questioned: Annotated[Path | None, typer.Argument()] = None,
+    known: Annotated[Path | None, typer.Argument()] = None,
+    exhibits: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="MANIFEST", help="Or many exhibits, each `file` with its `condition`."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="TABLE.csv", help="For --exhibits: a row for each pair.")
+    ] = None,
     questioned_channel: Channel = None,
     questioned_marking: Marking = None,
     questioned_label: Label = None,
@@ -47,28 +44,50 @@ def command(
     known_formants: Formants = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Give the likelihood ratio of a questioned and a known recording."""
-    from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
-    from voicecase.pipeline.archive import load_system
-    from voicecase.pipeline.compare import compare
-    from voicecase.pipeline.workspace import Workspace
-
-    validated = load_system(system)
-    first = _exhibit(
-        questioned,
+    """Give the likelihood ratio of a questioned and a known recording, or of every such pair."""
+    first = ExhibitOptions(
         questioned_channel,
         questioned_marking,
         questioned_label,
         questioned_phones,
         questioned_formants,
     )
-    second = _exhibit(
-        known, known_channel, known_marking, known_label, known_phones, known_formants
-    )
-    result = compare(validated, [first], [second], Workspace())
-    warn(validated.validity.warnings)
-    if validated.validity.verdict == "needs_reason":
+    second = ExhibitOptions(known_channel, known_marking, known_label, known_phones, known_formants)
+    if questioned and known and not (exhibits or out):
+        _one_pair(_load(system), first.exhibit(questioned), second.exhibit(known), as_json)
+    elif not (exhibits and out) or questioned:
+        raise Refusal("Give either a questioned and a known file, or --exhibits and --out.")
+    elif any(first) or any(second):
+        raise Refusal("With --exhibits, channels and markings go in the manifest's columns.")
+    elif not out.parent.is_dir() or out.is_dir():
+        raise Refusal(f"{out} cannot be written. Name a file in a folder that exists.")
+    elif out.exists() and any(map(out.samefile, (exhibits, system))):
+        raise Refusal(f"{out.name} is one of the inputs. Give the table another name.")
+    else:
+        _every_pair(_load(system), exhibits, out, as_json)
+
+
+def _load(path: Path) -> "ValidatedSystem":
+    from voicecase.pipeline.archive import load_system
+    from voicecase.pipeline.results import SUPERSEDED
+
+    system = load_system(path)
+    warn([SUPERSEDED] * system.validity.superseded)
+    warn(system.validity.warnings)
+    if system.validity.verdict == "needs_reason":
         warn(["The upper limit of the validation's Cllr reaches 1: it may give no information."])
+    return system
+
+
+def _one_pair(
+    system: "ValidatedSystem", questioned: "Recording", known: "Recording", as_json: bool
+) -> None:
+    from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
+    from voicecase.pipeline.compare import compare
+    from voicecase.pipeline.workspace import Workspace
+    from voicecase.reports.pieces import remarks_on
+
+    result = compare(system, [questioned], [known], Workspace())
     sentence = f"{statement(result.log10_lr)} {VerbalScale().equivalent(result.log10_lr)}"
     if as_json:
         extras = {"statement": sentence, "status": UNREVIEWED}
@@ -79,34 +98,37 @@ def command(
             ("LR", f"{format_lr(result.log10_lr)} (log10 {result.log10_lr:.2f})"),
             ("Uncapped LR", format_lr(result.log10_lr_unbounded)),
             ("Caps", " to ".join(map(format_lr, result.bounds))),
-            ("Validation's Cllr", f"{validated.validity.cllr:.3f}"),
+            ("Validation's Cllr", f"{system.validity.cllr:.3f}"),
         ]
     )
-    typer.echo("\n".join(["", sentence, *result.notes, UNREVIEWED]))
+    typer.echo("\n".join(["", sentence, *remarks_on(result), UNREVIEWED]))
 
 
-def _exhibit(
-    path: Path,
-    channel: int | None,
-    marking: Path | None,
-    label: str | None,
-    phones: Path | None,
-    formants: Path | None,
-) -> "Recording":
-    from voicecase.engine.errors import Refusal
-    from voicecase.formats.annotations import read_regions
-    from voicecase.formats.audio import probe
-    from voicecase.formats.formant_table import read_formant_table
-    from voicecase.formats.manifest_marks import read_marks
-    from voicecase.pipeline.inputs import file_recording
+def _every_pair(system: "ValidatedSystem", manifest: Path, out: Path, as_json: bool) -> None:
+    from voicecase.formats.files import replacing
+    from voicecase.formats.tables import write_csv
+    from voicecase.pipeline.compare import compare_all
+    from voicecase.pipeline.inputs import manifest_exhibits
+    from voicecase.pipeline.workspace import Workspace
 
-    warn(f"{path.name}: {warning}" for warning in probe(path).warnings)
-    if label and not marking:
-        raise Refusal(f"A label is given for {path.name}, but no marking file to find it in.")
-    return replace(
-        file_recording(path),
-        channel=channel,
-        regions=read_regions(marking, label=label) if marking else None,
-        tokens=read_marks(phones).tokens if phones else (),
-        formants=read_formant_table(formants) if formants else None,
-    )
+    questioned, known = manifest_exhibits(manifest)
+    if (pairs := len(questioned) * len(known)) > MOST_PAIRS:
+        raise Refusal(f"{manifest.name} makes {pairs:,} pairs, and the limit is {MOST_PAIRS:,}.")
+    with progress_bars() as progress:
+        groups = ([[each] for each in side] for side in (questioned, known))
+        results = compare_all(system, next(groups), next(groups), Workspace(progress=progress))
+    rows = [
+        (one.name, other.name, None, None, str(result))
+        if isinstance(result, Refusal)
+        else (one.name, other.name, result.log10_lr, result.log10_lr_unbounded, None)
+        for one, own in zip(questioned, results, strict=True)
+        for other, result in zip(known, own, strict=True)
+    ]
+    with replacing(out) as file:
+        file.write(write_csv(COLUMNS, rows))
+    refused = sum(row[-1] is not None for row in rows)
+    if as_json:
+        typer.echo(json.dumps({"pairs": pairs, "refused": refused, "status": UNREVIEWED}, indent=2))
+    else:
+        print_facts([("Pairs", f"{pairs:,}"), ("Refused", f"{refused:,}"), ("Written", str(out))])
+        typer.echo(f"\n{UNREVIEWED}")

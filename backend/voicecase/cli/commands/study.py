@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from voicecase.cli import study_options as shared
-from voicecase.cli.options import CacheOption, ConditionOption, SystemsOption
+from voicecase.cli.options import CacheOption, ConditionOption, MatchOption, SystemsOption
 from voicecase.cli.output import JsonOption
 
 command = typer.Typer(
@@ -21,7 +21,7 @@ OtherCondition = Annotated[
     str | None,
     typer.Option(
         metavar="NAME_OR_TOML",
-        help=f"Its condition, if that differs. '{shared.AS_RECORDED}' is as recorded.",
+        help="Its condition, if that differs, or as-recorded.",
     ),
 ]
 SpeakerPoints = Annotated[
@@ -52,7 +52,7 @@ def mismatch(
         ),
     ] = None,
     seeds: shared.Seeds = 1,
-    match: shared.Match = None,
+    match: MatchOption = None,
     model: shared.Model = None,
     questioned_s: shared.Seconds = None,
     known_s: shared.Seconds = None,
@@ -90,7 +90,7 @@ def sessions(
     questioned_condition: ConditionOption = None,
     known_condition: ConditionOption = None,
     system: SystemsOption = None,
-    match: shared.Match = None,
+    match: MatchOption = None,
     model: shared.Model = None,
     half_s: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Cut the speech of each half.")
@@ -125,7 +125,7 @@ def enough_data(
     ] = None,
     draws: Annotated[int, typer.Option(metavar="N", help="Draws of speakers at each point.")] = 3,
     seeds: shared.Seeds = 2,
-    match: shared.Match = None,
+    match: MatchOption = None,
     model: shared.Model = None,
     questioned_s: shared.Seconds = None,
     known_s: shared.Seconds = None,

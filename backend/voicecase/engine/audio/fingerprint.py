@@ -54,6 +54,10 @@ def fingerprint(waveform: Waveform) -> NDArray[np.int32]:
     return np.sort(np.concatenate(peaks)).astype(np.int32)
 
 
+def start_of(peaks: Ints, duration_s: float) -> Ints:
+    return peaks[: np.searchsorted(peaks, round(duration_s * SAMPLE_RATE_HZ / _HOP) << 8)]
+
+
 class Fingerprinter:
     """The fingerprint of audio that arrives in blocks, in memory that does not grow with it."""
 

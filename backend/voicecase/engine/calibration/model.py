@@ -19,7 +19,10 @@ class Calibration(Frozen):
     kappa: float
     balanced: bool
     spreads: tuple[float, ...] | None = Field(None, exclude_if=absent)
-    """The standard deviation of each system's scores. Version 0.1.0 did not store them."""
+    """The standard deviation of each system's scores. Version 0.1.0 did not store them.
+
+    Any further weights are for measures of the recordings, which are not scores.
+    """
     bi_gaussianized: BiGaussianized | None = Field(None, exclude_if=absent)
 
     @property
@@ -36,7 +39,7 @@ class Calibration(Frozen):
         """
         if self.spreads is None:
             return max(self.weights) > 0
-        return float(np.dot(self.weights, self.spreads)) > 0
+        return float(np.dot(self.weights[: len(self.spreads)], self.spreads)) > 0
 
     def with_spreads_of(self, scores: Floats) -> "Calibration":
         return self.model_copy(update={"spreads": tuple(scores.std(axis=0).tolist())})

@@ -12,10 +12,12 @@ from voicecase.engine.audio.speech import FRAME_S, detect_speech
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions import noise
 from voicecase.engine.conditions.chain import (
+    NEEDS_EXHIBITS,
     BandpassStep,
     CodecStep,
     Condition,
     DurationStep,
+    InferredStep,
     LevelStep,
     NoiseStep,
     ResampleStep,
@@ -27,6 +29,7 @@ from voicecase.engine.conditions.chain import (
 from voicecase.engine.conditions.codecs import transcode
 from voicecase.engine.conditions.filters import band_limited, reverberated
 from voicecase.engine.conditions.levels import at_level, mixed, mixed_to_measure
+from voicecase.engine.errors import Refusal
 
 SoundReader: TypeAlias = Callable[[Sound, int], Waveform]
 """Gives a file's audio at a sampling rate."""
@@ -118,6 +121,8 @@ def _apply(
             return mix(waveform, band_limited(background, step), step.snr_db)
         case DurationStep():
             return _cut(waveform, step)
+        case InferredStep():
+            raise Refusal(NEEDS_EXHIBITS)
 
 
 def _cut(waveform: Waveform, step: DurationStep) -> Waveform:

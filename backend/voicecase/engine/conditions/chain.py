@@ -4,6 +4,7 @@ These are descriptions only. `apply.py` carries them out. A `spread` makes a val
 recording to recording, evenly within that distance on either side.
 """
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
@@ -16,6 +17,10 @@ MAX_STEPS = 24
 MAX_SOUNDS = 16
 CLEARANCE_M = 0.05
 """The least distance between the speaker, the microphone and each surface."""
+NEEDS_EXHIBITS = (
+    "An inferred condition is inferred from exhibits, and there are none here. Give the exhibits, "
+    "or choose a condition whose steps are all stated."
+)
 
 Metres: TypeAlias = Annotated[float, Field(ge=0, le=100)]
 Point: TypeAlias = Annotated[tuple[Metres, ...], Field(min_length=3, max_length=3)]
@@ -152,6 +157,34 @@ class DurationStep(Frozen):
     """Whether the seconds are those of detected speech, or include the pauses."""
 
 
+Presence: TypeAlias = Literal["unknown", "present", "absent"]
+Seconds: TypeAlias = Annotated[float, Field(ge=0.1, le=3)]
+
+
+class InferredStep(Frozen):
+    """Whatever else the exhibits went through, as a range that is inferred from them.
+
+    Its fields are what the practitioner knows, which narrows that range.
+    """
+
+    kind: Literal["inferred"] = "inferred"
+    room: Presence = "unknown"
+    shortest_reverberation_s: Seconds = 0.15
+    longest_reverberation_s: Seconds = 1.3
+    gain_control: Presence = "unknown"
+    noise_suppression: Presence = "unknown"
+    earlier_codec: CodecName | Literal["unknown", "absent"] = "unknown"
+    """One that came before the file's own."""
+    files: tuple[Sound, ...] = Field(default=(), max_length=1)
+    """The background noise, to use in place of the exhibits' quietest moments."""
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.shortest_reverberation_s > self.longest_reverberation_s:
+            raise ValueError("the shortest reverberation time cannot be above the longest")
+        return self
+
+
 Step: TypeAlias = Annotated[
     ResampleStep
     | BandpassStep
@@ -160,14 +193,41 @@ Step: TypeAlias = Annotated[
     | ResponseStep
     | LevelStep
     | NoiseStep
-    | DurationStep,
+    | DurationStep
+    | InferredStep,
     Field(discriminator="kind"),
 ]
+
+
+def kind_of(step: ResponseStep | NoiseStep | InferredStep) -> SoundKind:
+    """What a step's files are."""
+    return "response" if step.kind == "response" else "noise"
+
+
+def require_inferred_last(steps: Sequence[Step]) -> None:
+    if any(step.kind == "inferred" for step in steps[:-1]):
+        raise ValueError("the inferred step stands for all the rest, so it must come last")
 
 
 class Condition(Frozen):
     name: str = Field(min_length=1, max_length=200)
     steps: tuple[Step, ...] = Field(min_length=1, max_length=MAX_STEPS)
+
+    @model_validator(mode="after")
+    def _inferred_last(self) -> Self:
+        require_inferred_last(self.steps)
+        return self
+
+    @property
+    def inferred(self) -> InferredStep | None:
+        last = self.steps[-1]
+        return last if isinstance(last, InferredStep) else None
+
+    @property
+    def stated(self) -> "Condition | None":
+        """The steps that are not inferred."""
+        steps = self.steps[:-1] if self.inferred else self.steps
+        return Condition(name=self.name, steps=steps) if steps else None
 
     @property
     def sounds(self) -> tuple[Sound, ...]:
@@ -176,5 +236,9 @@ class Condition(Frozen):
 
     @property
     def sound_uses(self) -> list[tuple[Sound, SoundKind]]:
-        with_files = (step for step in self.steps if isinstance(step, ResponseStep | NoiseStep))
-        return [(sound, step.kind) for step in with_files for sound in step.files]
+        return [
+            (sound, kind_of(step))
+            for step in self.steps
+            if isinstance(step, ResponseStep | NoiseStep | InferredStep)
+            for sound in step.files
+        ]

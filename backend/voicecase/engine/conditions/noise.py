@@ -3,17 +3,16 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
-from voicecase.engine.arrays import Floats, Mask
-from voicecase.engine.audio.segments import Segment
-from voicecase.engine.audio.speech import speech_segments
+from voicecase.engine.arrays import Floats
+from voicecase.engine.audio.speech import FRAME_S, detect_speech, speech_segments
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions.chain import NoiseSource
 
 _FADE_S = 0.01
-_GUARD_BEFORE_S, _GUARD_AFTER_S = 0.05, 0.1
-"""Kept clear of speech, whose quiet edges and echo would carry the voice into the noise."""
-_SHORTEST_PAUSE_S = 0.08
+_QUIET_FRAMES = 15
+_QUIET_SHARE = 0.07
 _PERIOD_S = 32
 _MUTED = 2**-15
 
@@ -42,13 +41,19 @@ def looped(noise: Waveform, like: Waveform, rng: np.random.Generator) -> Wavefor
     return Waveform(np.resize(loop, len(like.samples)), like.sample_rate_hz)
 
 
-def pauses(active: Mask) -> tuple[Segment, ...]:
-    """The stretches without speech, less a margin at each end."""
-    inner = (
-        Segment(pause.start_s + _GUARD_AFTER_S, pause.end_s - _GUARD_BEFORE_S)
-        for pause in speech_segments(~active)
+def quietest(waveform: Waveform) -> Waveform:
+    """The quietest moments that hold no speech, joined. Breaths and echoes are louder."""
+    step = round(FRAME_S * waveform.sample_rate_hz)
+    frames = waveform.samples[: len(waveform.samples) // step * step].reshape(-1, step)
+    power = np.einsum("ft,ft->f", frames, frames, dtype=float)
+    audible = minimum_filter1d(power, _QUIET_FRAMES) > step * _MUTED**2 / 100
+    power = uniform_filter1d(power, _QUIET_FRAMES)
+    quiet = audible & (
+        power <= np.quantile(power[audible], _QUIET_SHARE) if audible.any() else False
     )
-    return tuple(pause for pause in inner if pause.duration_s >= _SHORTEST_PAUSE_S)
+    pauses = maximum_filter1d(quiet, _QUIET_FRAMES - 4) & ~detect_speech(waveform)[: len(quiet)]
+    pieces = [waveform.between(start, end).samples for start, end, _ in speech_segments(pauses)]
+    return joined(pieces, waveform.sample_rate_hz).between(0, _PERIOD_S)
 
 
 def joined(pieces: Sequence[Floats], sample_rate_hz: int) -> Waveform:

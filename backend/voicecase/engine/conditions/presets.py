@@ -9,6 +9,7 @@ from voicecase.engine.conditions.chain import (
     BandpassStep,
     CodecStep,
     Condition,
+    InferredStep,
     LevelStep,
     NoiseStep,
     ResampleStep,
@@ -50,5 +51,8 @@ _INTERVIEW = Condition(
         NoiseStep(source="ventilation", snr_db=15),
     ),
 )
+
+INFERRED = Condition(name="inferred", steps=(InferredStep(),))
+"""The default wherever there are exhibits."""
 
 PRESETS = {preset.name: preset for preset in (_LANDLINE, _MOBILE, _INTERVIEW)}

@@ -1,6 +1,7 @@
 """A condition in plain words, for reports and pages."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from voicecase.engine.conditions.chain import (
     Band,
@@ -8,6 +9,7 @@ from voicecase.engine.conditions.chain import (
     CodecStep,
     Condition,
     DurationStep,
+    InferredStep,
     LevelStep,
     NoiseStep,
     ResampleStep,
@@ -16,7 +18,7 @@ from voicecase.engine.conditions.chain import (
     Sound,
     Step,
 )
-from voicecase.engine.conditions.codec_table import CODECS
+from voicecase.engine.conditions.codec_table import CODECS, CodecName
 
 _VARIES = "varying from recording to recording"
 _MADE_UP = {"white": "white noise", "pink": "pink noise", "ventilation": "ventilation-like noise"}
@@ -51,6 +53,33 @@ def _sentence(step: Step) -> str:
         case DurationStep():
             of = " of speech" if step.of == "speech" else ", pauses included"
             return f"Cut to the first {step.duration_s:g} s{of}."
+        case InferredStep():
+            return _inferred(step)
+
+
+def _inferred(step: InferredStep) -> str:
+    parts = {
+        "room echo": step.room,
+        "gain control": step.gain_control,
+        "noise suppression": step.noise_suppression,
+        "earlier codec": step.earlier_codec,
+    }
+    known = [
+        {"present": name, "absent": f"no {name}"}.get(state) or CODECS[cast(CodecName, state)].title
+        for name, state in parts.items()
+        if state != "unknown"
+    ]
+    times_s = step.shortest_reverberation_s, step.longest_reverberation_s
+    usual = InferredStep()
+    if times_s != (usual.shortest_reverberation_s, usual.longest_reverberation_s):
+        known.append("a reverberation time of {:g} to {:g} s".format(*times_s))
+    if step.files:
+        known.append(f"the noise in {_files(step.files)}")
+    return (
+        "Sent through a range of rooms, microphones, noises, gain controls, noise suppressors and "
+        "codecs that is inferred from the exhibits."
+        + (f" Taken as known: {', '.join(known)}." if known else "")
+    )
 
 
 def _room(step: RoomStep) -> str:

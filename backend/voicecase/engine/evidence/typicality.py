@@ -1,7 +1,7 @@
-"""Whether an exhibit is the kind of recording that a validation tested.
+"""Whether an exhibit is the kind of recording that a validation tested, by a few plain measures.
 
-A profile is a few plain measures that need no trained model. An exhibit is unlike the validation
-if one of them lies beyond the whole range of the validation's recordings by more than a margin.
+An exhibit is unlike the validation if one of them lies beyond the whole range of the validation's
+recordings by more than a margin. This catches music, tones and another band. `fit.py` goes further.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,8 @@ from voicecase.engine.audio.quality import measure_quality
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.features.cepstra import Cepstra, cepstra, cosines
 
-VERSION = 1
+WITHOUT_SNR = slice(-1)
+"""The measures that a validation keeps. Those of version 0.1.0 kept the SNR too, and apply it."""
 _FRAMES = 1500  # of speech, in stretches spread over the recording
 _STRETCH = 100
 _WIDEBAND_HZ = 6500  # wider recordings are all alike to the systems
@@ -40,7 +41,7 @@ _MEASURES = (
 )
 
 
-def profile(waveform: Waveform, active: Mask) -> Floats:
+def plain_measures(waveform: Waveform, active: Mask) -> Floats:
     quality = measure_quality(waveform, active)
     stretch = (active.cumsum() - 1) // _STRETCH
     chosen = active & (stretch % max(1, int(active.sum()) // _FRAMES) == 0)
@@ -60,8 +61,8 @@ def profile(waveform: Waveform, active: Mask) -> Floats:
 
 
 def unlikeness(exhibit: Floats, validation: Floats) -> str | None:
-    """Why a profile is unlike all of the validation's (recordings, measures), if it is."""
-    for measure, value, seen in zip(_MEASURES, exhibit, validation.T, strict=True):
+    """Why some measures are unlike all of the validation's (recordings, measures), if it is."""
+    for measure, value, seen in zip(_MEASURES, exhibit, validation.T, strict=False):
         if not seen.min() - measure.below <= value <= seen.max() + measure.above:
             shown, low, high = (f"{x:.{0 if abs(x) > 99 else 1}f}" for x in (value, *_range(seen)))
             more = " or more" if value == _WIDEBAND_HZ else ""

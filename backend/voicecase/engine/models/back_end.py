@@ -82,6 +82,10 @@ class BackEnd(Frozen):
         columns = self._standardised(scores.T, plda.scores(second, model["questioned cohort"]))
         return (rows + columns.T) / 2
 
+    def strangeness(self, model: Arrays, vectors: Floats, side: int) -> Floats:
+        centred = length_normalised(vectors.astype(float)) - model["centres"][side]
+        return Plda.of(model).strangeness(centred)
+
     def _standardised(self, scores: Floats, cohort: Floats) -> Floats:
         """Each row's scores against the highest of its cohort scores."""
         count = max(_LEAST_COHORT, round(self.cohort_share * cohort.shape[1]))

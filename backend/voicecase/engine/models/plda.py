@@ -6,8 +6,9 @@ Both covariances are diagonalised together, so all pairs score in one matrix pro
 Vectors are rows: (recordings, dimensions).
 """
 
+import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.linalg import eigh
@@ -17,6 +18,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.models.projection import speaker_means
 
 MIN_REPEATED_SPEAKERS = 5
+_LEADING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,7 @@ class Plda:
     @cached_property
     def _diagonal(self) -> tuple[Floats, Floats]:
         """The basis in which `within` is the identity, and the diagonal of `between` in it."""
-        ratios, basis = eigh(self.between, self.within)
-        return np.maximum(ratios, 0), basis
+        return _diagonalised(np.array([self.between, self.within], float).tobytes())
 
     def scores(self, questioned: Floats, known: Floats) -> Floats:
         """ln p(pair | one speaker) − ln p(pair | two speakers): (questioned, known)."""
@@ -46,6 +47,13 @@ class Plda:
         own = -0.5 * cross * ratios / (ratios + 1)
         constant = np.sum(np.log1p(ratios) - 0.5 * np.log1p(2 * ratios))
         return (first * cross) @ second.T + (first**2 @ own)[:, None] + second**2 @ own + constant
+
+    def strangeness(self, vectors: Floats) -> Floats:
+        """Root mean square standard scores, over all directions and the leading: (vectors, 2)."""
+        ratios, basis = self._diagonal
+        squares = ((vectors - self.mean) @ basis) ** 2 / (1 + ratios)
+        leading = squares[:, -math.ceil(_LEADING_SHARE * len(ratios)) :]
+        return np.sqrt([squares.mean(axis=1), leading.mean(axis=1)]).T
 
     def em_step(self, vectors: Floats, speakers: Texts) -> "Plda":
         means, counts, residuals = speaker_means(vectors, speakers)
@@ -79,6 +87,14 @@ def require_repeated_speakers(speakers: Texts, sessions: Texts) -> None:
             f"{MIN_REPEATED_SPEAKERS} must, so that the system can learn how a voice varies. "
             "Add second sessions to the training set."
         )
+
+
+@lru_cache(maxsize=12)
+def _diagonalised(both: bytes) -> tuple[Floats, Floats]:
+    """Kept, since a model is unpacked again for every exhibit."""
+    size = math.isqrt(len(both) // 16)
+    ratios, basis = eigh(*np.frombuffer(both).reshape(2, size, size))
+    return np.maximum(ratios, 0), basis
 
 
 def _definite(covariance: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The interface of a system: measure one recording, train on many, represent one, score pairs."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from voicecase.engine.run import Run
 from voicecase.engine.settings import Frozen
 
 Unit: TypeAlias = Literal["seconds", "tokens"]
+
+_SLIVER = 0.001  # of a piece, which rounding may leave over
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,11 @@ class System(Frozen, ABC):
     description: ClassVar[str]
     """A sentence or two for reports and for the choice of system."""
     version: ClassVar[int] = 1
-    """Raised whenever results change, which retires cached work."""
+    """Raised whenever measuring or training changes, which retires cached work. What a model
+    scores with given settings never changes: a new way of scoring is a new setting."""
     unit: ClassVar[Unit] = "seconds"
+    enough_training_s: ClassVar[float | None] = None
+    """Of one recording, where simulating more of it would add nothing."""
 
     calibration: CalibrationSettings = CalibrationSettings()
 
@@ -74,6 +80,10 @@ class System(Frozen, ABC):
 
     def with_assets(self, contents: Mapping[str, bytes]) -> Self:
         """The system, ready to measure with the contents of those files."""
+        return self
+
+    def for_bandwidth(self, bandwidth_hz: float) -> Self:
+        """The system for exhibits that all reach this high, which is 8 kHz at most."""
         return self
 
     def minimum_amount(self) -> float:
@@ -94,6 +104,24 @@ class System(Frozen, ABC):
         if len(frames) <= wanted:
             return speech
         return speech.between(0, float(frames[wanted]) * FRAME_S)
+
+    def onsets_s(self, speech: Speech, amount: float) -> Floats:
+        """Each time from which the speech still holds that amount, or else just its start."""
+        frames = np.flatnonzero(speech.active)
+        return frames[: max(1, len(frames) - round(amount / FRAME_S) + 1)] * FRAME_S
+
+    def piece_count(self, speech: Speech, amount: float) -> int:
+        """How many pieces of that amount cover the speech."""
+        whole = amount if self.unit == "seconds" else int(amount)
+        return math.ceil(self.amount(speech) / whole - _SLIVER)
+
+    def pieces(self, speech: Speech, amount: float, count: int) -> list[tuple[float, Speech]]:
+        """Pieces of that amount, evenly spread from the start to the end, and when each starts."""
+        onsets_s = self.onsets_s(speech, amount)
+        starts_s = onsets_s[np.linspace(0, len(onsets_s) - 1, count).round().astype(int)].tolist()
+        end_s = speech.waveform.duration_s
+        later = [(s, self.cut(speech.between(s, end_s), amount)) for s in starts_s[1:]]
+        return [(0.0, self.cut(speech, amount)), *later]
 
     def measuring_settings(self) -> object:
         """The settings that `measure` depends on. Systems that agree in them share its cache."""
@@ -119,6 +147,14 @@ class System(Frozen, ABC):
         self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
     ) -> Floats:
         """Score all pairs: (questioned, known). Higher speaks for one speaker."""
+
+    def strangeness(self, model: Arrays, recordings: Sequence[Arrays], side: int) -> Floats | None:
+        """How far each representation lies from the training data's, if the system can tell.
+
+        A row for each recording: overall, then in the directions that best tell voices apart, then
+        any other positive measures that a channel moves. `side` is 0 for questioned, 1 for known.
+        """
+        return None
 
     def choices(self, model: Arrays) -> dict[str, str]:
         """What training chose from the data, in words for the report."""

@@ -7,7 +7,7 @@ frequency axis and another microphone, as further speakers.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -23,6 +23,7 @@ from voicecase.engine.progress import silent
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import Speech, System, Training
 
+_WIDE_FROM_HZ = 5500
 _UBM_FRAMES = 80_000
 _UBM_RECORDINGS = 400
 _MOST_PIECES = 9_000
@@ -43,6 +44,17 @@ _MEMBERS = (
         bands=_HARMONICS, cepstra=25, delta_frames=(1,), deltas=7, double_deltas=0, softness=1.3
     ),
 )
+
+
+def _wide_members(high_hz: float) -> tuple[Member, ...]:
+    bands = Filterbank(sample_rate_hz=16000, frame_ms=12, filters=30, low_hz=100, high_hz=high_hz)
+    return (
+        _MEMBERS[1],
+        _MEMBERS[4],
+        Member(bands=bands, cepstra=20),
+        _MEMBERS[1].model_copy(update={"bands": bands, "cepstra": 20, "deltas": 20}),
+        Member(bands=bands, skipped_bands=15, cepstra=12, softness=2),
+    )
 
 
 class _Sizes(NamedTuple):
@@ -66,6 +78,11 @@ class Ivector(System):
     most_rank: int = Field(300, ge=2, le=600)
     rank_iterations: int = Field(0, ge=0, le=20)
     back_end: BackEnd = BackEnd()
+
+    def for_bandwidth(self, bandwidth_hz: float) -> Self:
+        if bandwidth_hz < _WIDE_FROM_HZ or self.members != _MEMBERS:
+            return self
+        return self.model_copy(update={"members": _wide_members(bandwidth_hz // 500 * 500 - 400)})
 
     def measuring_settings(self) -> object:
         return self._filterbanks(), self.copies
@@ -93,7 +110,7 @@ class Ivector(System):
 
     def extractor(self, model: Arrays) -> Arrays:
         parts = {name: array for name, array in model.items() if not name.startswith("plda")}
-        return {**parts, "members": np.array(repr(self.members))}
+        return {**parts, "members": np.array([m.model_dump_json() for m in self.members])}
 
     def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
         """An i-vector for each member and for each side that the recording may be on."""
@@ -125,10 +142,22 @@ class Ivector(System):
 
         return np.mean(list(run.map(of_member, range(len(self.members)))), axis=0)
 
+    def strangeness(self, model: Arrays, recordings: Sequence[Arrays], side: int) -> Floats:
+        def of_member(number: int) -> Floats:
+            vectors = np.array([each[str(number)][side] for each in recordings])
+            own = self.back_end.strangeness(_part(model, f"plda {number}/"), vectors, side)
+            # A channel lengthens an i-vector in T's leading directions, and chance does in all.
+            parts = vectors, vectors[:, vectors.shape[1] // 2 :]
+            whole, trailing = (np.sqrt(np.mean(part**2, axis=1)) for part in parts)
+            return np.column_stack([own[:, 0] * whole, own[:, 1], whole, trailing])
+
+        return np.mean([of_member(number) for number in range(len(self.members))], axis=0)
+
     def choices(self, model: Arrays) -> dict[str, str]:
         sizes = _Sizes(*model["sizes"])
         return {
             "Systems averaged": str(len(self.members)),
+            "Highest frequency": f"{max(m.bands.high_hz for m in self.members):,.0f} Hz",
             "Gaussians in each": str(sizes.gaussians),
             "I-vector dimensions": str(model["0/matrix"].shape[2]),
             "Pieces that trained T": f"{sizes.piece_s} s of speech",

@@ -33,6 +33,8 @@ class Neural(System):
         "population under the case's conditions."
     )
 
+    enough_training_s = 15
+
     model_sha256: str = ""
     front_end: Literal["auto", "wespeaker", "kaldi"] = Field(
         "auto",
@@ -91,6 +93,9 @@ class Neural(System):
             np.array([each["vector"] for each in side]) for side in (questioned, known)
         )
         return self.back_end.scores(model, first, second)
+
+    def strangeness(self, model: Arrays, recordings: Sequence[Arrays], side: int) -> Floats:
+        return self.back_end.strangeness(model, np.array([r["vector"] for r in recordings]), side)
 
     def choices(self, model: Arrays) -> dict[str, str]:
         return {"Network (SHA-256)": self.model_sha256, **self.back_end.choices(model)}

@@ -83,6 +83,10 @@ class PhoneticSystem(System):
         kept = tokens[: int(amount)]
         return replace(speech.between(0, kept[-1].end_s + FRAME_S), tokens=tuple(kept))
 
+    def onsets_s(self, speech: Speech, amount: float) -> Floats:
+        starts_s = np.array([token.start_s for token in self.tokens(speech)]) // FRAME_S * FRAME_S
+        return np.maximum(starts_s[: max(1, len(starts_s) - int(amount) + 1)] - _ROUNDING_S, 0)
+
     def measuring_settings(self) -> object:
         return self.model_dump(exclude={"calibration", "score_knee"})
 

@@ -16,6 +16,11 @@ from voicecase.engine.systems.base import System
 DEFAULT = "ivector"
 
 
+def default_systems(*, with_model: bool) -> list[str]:
+    """The strongest that can be had."""
+    return ["neural"] if with_model else [DEFAULT]
+
+
 @cache
 def system_types() -> dict[str, type[System]]:
     """Every system, the default first."""

@@ -103,6 +103,10 @@ class Thesis(System):
         sides = (np.array([each["vector"] for each in side]) for side in (questioned, known))
         return Plda.of(model).scores(*(self._projected(model, side) for side in sides))
 
+    def strangeness(self, model: Arrays, recordings: Sequence[Arrays], side: int) -> Floats:
+        vectors = np.array([each["vector"] for each in recordings])
+        return Plda.of(model).strangeness(self._projected(model, vectors))
+
     def _fit_matrix(
         self, ubm: Gmm, statistics: Statistics, iterations: int, key: object, run: Run
     ) -> TotalVariability:

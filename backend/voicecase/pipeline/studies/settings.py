@@ -1,17 +1,18 @@
 """What a study is asked to do."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
-from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.conditions.chain import NEEDS_EXHIBITS, Condition
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.engine.systems.base import System
 from voicecase.engine.systems.registry import make_system
+from voicecase.pipeline.design import default_match
 from voicecase.pipeline.recording import SIDES, Recording, Side
 
 MAX_GRID_ROWS = 100
@@ -49,6 +50,12 @@ class Source(Frozen):
     value: str = ""
     """Of the study's attribute. Empty takes any."""
     condition: Condition | None = None
+
+    @model_validator(mode="after")
+    def _stated(self) -> Self:
+        if self.condition and self.condition.inferred:
+            raise Refusal(NEEDS_EXHIBITS)
+        return self
 
 
 class Sources(Frozen):
@@ -123,3 +130,10 @@ class Study:
     development: Sequence[Recording] = ()
     """Where a study needs these and has none, they are taken from the training speakers."""
     assets: Mapping[str, Path] = field(default_factory=dict)
+
+    def paired(self, match: Sequence[str] | None) -> Self:
+        """With trials matched on these attributes, or by default on sex and language."""
+        if match is None:
+            # Sides that are chosen by an attribute may differ in it.
+            match = [n for n in default_match(self.test, ()) if n != self.settings.attribute]
+        return replace(self, settings=self.settings.model_copy(update={"match": tuple(match)}))

@@ -1,0 +1,114 @@
+"""Mock cases by the defaults: is the LR right for exhibits whose channel we are not told?
+
+Usage: python benchmarks/mock_cases.py SCENES [NAME ...] [--neural] [--pair N] [--men]
+
+SCENES is what the test data's bench/make_scenes.py, or other_scenes.py, wrote. The training
+speakers, clean, are the population. One pair of a scene's exhibits is given as `--like`, and then
+every pair gets an LR. `--men` keeps only the men of the population, to see what women then get.
+"""
+
+import argparse
+import csv
+import json
+import random
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import soundfile
+from commands import VOICECASE, timed
+from data import SHARED, SPEECH
+
+Row = dict[str, str]
+
+
+def table(path: Path) -> list[Row]:
+    with path.open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def population(folder: Path, *, men: bool) -> Path:
+    """As WAV files, which is how laboratories keep them."""
+    folder.mkdir(exist_ok=True)
+    lines = ["file,speaker,session,sex"]
+    for row in table(SPEECH / "recordings.csv"):
+        if row["subset"] == "train" and (row["sex"] == "M" or not men):
+            path = folder / Path(row["file"]).with_suffix(".wav").name
+            if not path.exists():
+                soundfile.write(path, *soundfile.read(SPEECH / row["file"]))
+            lines.append(f"{path.name},{row['speaker']},{row['session']},{row['sex']}")
+    manifest = folder / ("men.csv" if men else "everyone.csv")
+    manifest.write_text("\n".join(lines))
+    return manifest
+
+
+def like(exhibits: Sequence[Row], seed: str, *, men: bool) -> tuple[str, str]:
+    """Two speakers of one sex."""
+    chance = random.Random(seed)
+    sex = "M" if men else chance.choice("FM")
+    sides = [
+        [row for row in exhibits if (row["condition"], row["sex"]) == (side, sex)]
+        for side in ("questioned", "known")
+    ]
+    one = chance.choice(sides[0])
+    other = chance.choice([row for row in sides[1] if row["speaker"] != one["speaker"]])
+    return one["file"], other["file"]
+
+
+def by_sex(exhibits: Sequence[Row], comparisons: Path) -> str:
+    rows = {row["file"]: row for row in exhibits}
+    women, men = [], []
+    for pair in table(comparisons):
+        one, other = rows[pair["questioned"]], rows[pair["known"]]
+        if one["sex"] == other["sex"] == "F" and one["speaker"] != other["speaker"]:
+            women.append(float(pair["log10_lr"] or 0) >= 1)
+        elif one["sex"] == other["sex"] == "M" and one["session"] != other["session"]:
+            men.append(not pair["log10_lr"])
+    return f"{sum(women) / len(women):.1%} | {sum(men) / len(men):.1%}"
+
+
+def run(scene: Path, *, neural: bool, pair: int, men: bool) -> str:
+    manifest, exhibits = scene / "exhibits.csv", table(scene / "exhibits.csv")
+    out = scene / f"{'neural' if neural else 'ivector'}-{pair}{'-men' * men}"
+    files = [scene / name for name in like(exhibits, f"{scene.name} {pair}", men=men)]
+    cost = timed(
+        *(*VOICECASE, "validate", "--population", population(scene.parent / "population", men=men)),
+        *("--like", *files, "--questioned-s", 18, "--known-s", 35, "--out", out),
+        *(("--model", SHARED / "models/campplus.onnx") if neural else ()),
+    )
+    comparisons = out / "comparisons.csv"
+    timed(*VOICECASE, "compare", out / "system.zip", "--exhibits", manifest, "--out", comparisons)
+    if men:
+        return f"| {scene.name} | {by_sex(exhibits, comparisons)} |"
+    scorer = [sys.executable, SHARED / "bench/score_cases.py", manifest, comparisons]
+    real = json.loads(subprocess.check_output(list(map(str, scorer))))
+    claimed = json.loads((out / "metrics.json").read_text())
+    cllrs = (claimed["cllr"], claimed["cllr_reported"], real["cllr"])
+    cells = [f"{each:.2f}" for each in cllrs]
+    cells += [f"{real[name]:.1%}" for name in ("accused", "cleared", "refused")]
+    return f"| {scene.name} | {' | '.join(cells)} | {cost.seconds:.0f} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("scenes", type=Path)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--neural", action="store_true")
+    parser.add_argument("--pair", type=int, default=0)
+    parser.add_argument("--men", action="store_true")
+    asked = parser.parse_args()
+    names = asked.names or sorted(each.parent.name for each in asked.scenes.glob("*/exhibits.csv"))
+    if asked.men:
+        print("| Scene | Different women at LR 10 or more | Pairs of men refused |")
+    else:
+        print(
+            "| Scene | Claimed | Claimed, capped | Real | Accused | Cleared | Refused | Seconds |"
+        )
+    for name in names:
+        row = run(asked.scenes / name, neural=asked.neural, pair=asked.pair, men=asked.men)
+        print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()
