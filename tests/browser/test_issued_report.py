@@ -13,7 +13,6 @@ from tests.reports.samples import ARABIC, CHINESE, MARKUP, POLISH, pages
 from tests.support.analyses import (
     accept_in_browser,
     case_recordings,
-    choose_as_recorded,
     start_analysis_in_browser,
 )
 from tests.support.browser import assert_accessible
@@ -114,7 +113,6 @@ def test_an_issued_report_is_reproduced_from_its_bundle(
     page.goto(f"{case_url}/analyses/new")
     page.get_by_label("Questioned condition").select_option(label="landline")
     page.get_by_label("Known condition").select_option(label="interview")
-    choose_as_recorded(page)
     start_analysis_in_browser(page)
     accept_in_browser(page)
     ratio = ok(live.client("practitioner").get("/api/cases" + page.url.split("/cases")[1]))

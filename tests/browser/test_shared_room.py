@@ -24,9 +24,8 @@ def test_eight_innocent_men_get_no_ratio_of_ten(live, open_page, shared, tmp_pat
     expect(page.get_by_label("I do not know")).to_be_checked()
     start_analysis_in_browser(page)
 
-    fit = page.get_by_role("region", name="Fit of the exhibits")
-    expect(fit).to_contain_text("The exhibits came through one line, device or room")
-    expect(fit.get_by_role("figure")).to_contain_text("Pitch")
+    expect(page.get_by_text("The exhibits came through one line, device or room")).to_be_visible()
+    expect(page.get_by_role("group", name="Test of fit")).to_contain_text("Pitch")
     condition = page.get_by_role("group", name="Known side's inferred condition")
     expect(condition).to_contain_text("Likely")
     sample = condition.get_by_label("A simulated known recording")

@@ -125,4 +125,6 @@ def test_a_fusion_measures_only_the_tokens_that_were_kept(
         "Likelihood ratio"
     )
     expect(page.get_by_text("formants + nasals, fused")).to_be_visible()
-    expect(page.get_by_text(re.compile(f"call.wav .* nasals system, of {nasals}:"))).to_be_visible()
+    expect(
+        page.get_by_text(re.compile(f"call.wav .* nasals system, .* cover all {nasals}"))
+    ).to_be_visible()

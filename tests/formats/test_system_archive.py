@@ -44,7 +44,7 @@ def test_any_changed_byte_is_refused_or_harmless():
 
 def test_a_later_version_says_to_upgrade(monkeypatch):
     with monkeypatch.context() as later:
-        later.setattr(system_archive, "VERSION", 2)
+        later.setattr(system_archive, "VERSION", 3)
         data = write_archive(ARCHIVE)
-    with pytest.raises(Refusal, match=r"version 2.*Upgrade"):
+    with pytest.raises(Refusal, match=r"version 3.*Upgrade"):
         parse_archive(data, "system.zip")

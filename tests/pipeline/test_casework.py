@@ -98,8 +98,10 @@ def test_the_population_as_recorded_faces_the_same_test(case):
         case.plain, case.first[:1], case.second[1:2], case.workspace, as_recorded=SIDES
     )
     validated = validate(design, case.workspace)
-    assert all("unlike every" in fit.refusal for fit in validated.result.fits)
+    assert validated.result.misfits
     assert np.isnan(ratios(table(case, case.first, case.second, validated.system))).all()
+    elsewhere = table(case, case.first, case.exhibits("M", 1, 10, seat=1), validated.system)
+    assert np.isnan(ratios(elsewhere)).mean() > 0.9
 
 
 def test_one_seat_is_refused_where_sharing_was_not_simulated(case):

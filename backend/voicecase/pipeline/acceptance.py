@@ -6,6 +6,11 @@ from voicecase.engine.validation.results import Metrics
 from voicecase.pipeline.results import SUPERSEDED, ValidationResult, Verdict
 
 
+def weakest(calibration: Calibration, shared: Calibration | None) -> Calibration:
+    """The one that falls as voices grow alike, if either does."""
+    return shared if shared and not shared.rises else calibration
+
+
 def verdict_of(metrics: Metrics, calibration: Calibration) -> Verdict:
     if metrics.cllr is None or metrics.cllr >= 1 or not calibration.rises:
         return "unusable"
@@ -35,7 +40,11 @@ def require_usable(verdict: Verdict, cllr: float | None, calibration: Calibratio
 def require_acceptable(result: ValidationResult, reason: str | None) -> None:
     if result.superseded:
         raise Refusal(f"{SUPERSEDED} Start a new analysis.")
-    require_usable(result.verdict, result.evaluation.metrics.cllr, result.calibration)
+    require_usable(
+        result.verdict,
+        result.evaluation.metrics.cllr,
+        weakest(result.calibration, result.shared_calibration),
+    )
     if result.verdict == "needs_reason" and not (reason or "").strip():
         raise Refusal(
             "The upper limit of this validation's Cllr reaches 1, so the system may give no useful "

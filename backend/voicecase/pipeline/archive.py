@@ -44,6 +44,8 @@ class Validity(Frozen):
     """How far a log10 LR above 0 is held back."""
     sharing: Sharing | None = None
     shared_calibration: Calibration | None = None
+    shared_bounds: Interval | None = None
+    """From the shared trials alone. They cap exhibits that share a channel, besides `bounds`."""
 
     @property
     def superseded(self) -> bool:

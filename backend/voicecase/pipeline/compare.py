@@ -15,7 +15,7 @@ from voicecase.engine.evidence.sharing import Degree
 from voicecase.engine.evidence.verbal import format_lr
 from voicecase.engine.run import Run
 from voicecase.engine.validation.trials import SpeakerPairs
-from voicecase.pipeline.acceptance import require_usable
+from voicecase.pipeline.acceptance import require_usable, weakest
 from voicecase.pipeline.archive import ValidatedSystem
 from voicecase.pipeline.circumstances import differences
 from voicecase.pipeline.examining import Examined, Pieces, examine, pair_misfit
@@ -56,7 +56,7 @@ def compare_all(
     validity = system.validity
     # An archive of version 0.1.0 holds the trials' scores, but not their spreads.
     fitted = validity.calibration.with_spreads_of(system.validation["trial_scores"])
-    require_usable(validity.verdict, validity.cllr, fitted)
+    require_usable(validity.verdict, validity.cllr, weakest(fitted, validity.shared_calibration))
     if not (questioned and known and all(questioned) and all(known)):
         raise Refusal("A comparison needs a questioned recording and a known recording.")
     with workspace.running() as run:
@@ -154,7 +154,10 @@ class _Table:
         unbounded = float(log10_lrs.mean())
         if not np.isfinite(unbounded):
             raise Refusal("These recordings give no finite score. Check that they hold speech.")
-        capped = min(max(unbounded, validity.bounds[0]), validity.bounds[1])
+        (low, high), finding = validity.bounds, found and sharing.finding(found)
+        if finding == "shared" and validity.shared_bounds:
+            low, high = max(low, validity.shared_bounds[0]), min(high, validity.shared_bounds[1])
+        capped = min(max(unbounded, low), high)
         notes += self._notes(places)
         if capped != unbounded:
             notes.append(
@@ -168,11 +171,11 @@ class _Table:
         return Comparison(
             log10_lr=capped,
             log10_lr_unbounded=unbounded,
-            bounds=validity.bounds,
+            bounds=(low, high),
             scores=dict(zip(names, scores.mean(axis=(0, 1)).tolist(), strict=True)),
             exhibits=tuple(self.pieces[n].use for n in places),
             pieces=tuple(r for n in places for r in _piece_ratios(self.pieces[n], by_turn[n])),
-            sharing=found and sharing.finding(found),
+            sharing=finding,
             notes=tuple(dict.fromkeys(notes)),
             differences=differences(recordings, validity.sides, validity.gap_days),
             system_sha256=self.system.sha256,

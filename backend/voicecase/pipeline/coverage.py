@@ -34,7 +34,7 @@ def fit_arrays(scored: Scored, side: Side, run: Run) -> Arrays:
         pitches_hz=np.array([np.median(own) for own in pitches_hz.values()]),
     )
     ripple = np.mean([facts[take][0].profile["ripple"] for take in tested], axis=(0, 1))
-    return {**fit.learn(reference), "ripple": ripple}
+    return {**fit.learn(reference), "ripple": ripple, "inferred": np.array(side in scored.inferred)}
 
 
 def _shifts(scored: Scored, side: Side, run: Run) -> Floats:

@@ -33,7 +33,7 @@ class Design:
     """How many recordings, of different sessions, each trial combines on a side. Otherwise one."""
     seed: int = 0
     like: Mapping[Side, Sequence[Recording]] = field(default_factory=dict)
-    """The exhibits that it is for. Conditions are inferred from them, and their fit is tested."""
+    """The exhibits that it is for, as `design_like` sets them. Their fit is tested."""
     sharing: Sharing = "unknown"
     """Whether the two sides' exhibits are known to share a line, device or room."""
 

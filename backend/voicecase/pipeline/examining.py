@@ -12,7 +12,7 @@ from voicecase.engine.arrays import Arrays, Floats, Ints
 from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence import fit
 from voicecase.engine.evidence.profile import profile, stacked
-from voicecase.engine.evidence.sharing import in_one_seat
+from voicecase.engine.evidence.sharing import degree, finding, in_one_seat
 from voicecase.engine.evidence.typicality import plain_measures, unlikeness
 from voicecase.engine.progress import silent
 from voicecase.engine.run import Run
@@ -68,9 +68,12 @@ def examine(hearing: Hearing, side: Side, recording: Recording, run: Run) -> Exa
     checks: list[fit.Check] = []
     if model := hearing.fit.get(side):
         checks = fit.assess(model, pieces.profiles, pieces.strangeness)
-    reason = unlikeness(
-        np.median(pieces.profiles["plain"], axis=0), hearing.validation[f"{side}_profiles"][:, 0]
+    plain, seen = (
+        np.median(pieces.profiles["plain"], axis=0),
+        hearing.validation[f"{side}_profiles"],
     )
+    reasons = (unlikeness(own, seen[:, n]) for n, own in enumerate(np.atleast_2d(plain)))
+    reason = next(filter(None, reasons), None)
     result = Fit(
         name=recording.name,
         side=side,
@@ -100,8 +103,24 @@ def pair_misfit(hearing: Hearing, questioned: Examined, known: Examined) -> str 
         return (
             f"{names} have the echo of one seat in one room, which makes any two people sound "
             "alike. This validation does not allow for that. Validate again with both conditions "
-            "inferred from the exhibits."
+            "inferred from the exhibits, and state that they share a channel."
         )
+    if not all(model["inferred"] for model in models) and (labels := fit.both_shifted(sides)):
+        return (
+            f"The channels of {names} are both unlike nearly all of the validation's in the same "
+            f"way, in: {'; '.join(labels).lower()}. That makes any two people sound alike. "
+            "Validate again with both conditions inferred from the exhibits."
+        )
+    if hearing.sharing and not hearing.sharing["realised"]:
+        found = degree(
+            hearing.sharing, questioned.pieces.profiles, known.pieces.profiles, "unknown"
+        )
+        if finding(found) == "shared":
+            return (
+                f"{names} came through one channel, but the population's questioned and known "
+                "recordings were made so differently that no trial does. Validate on recordings "
+                "that can serve on both sides."
+            )
     return None
 
 
@@ -124,11 +143,11 @@ def _pieces(hearing: Hearing, side: Side, take: Take, speech: Speech, run: Run) 
         measured = run.map(lambda cut: system.measure(cut[1], for_training=False), cuts[number])
         return system.represent(model, list(measured), run)
 
-    def profile_of(cut: tuple[float, Speech]) -> Arrays:
-        piece = cut[1]
+    def profile_of(place: int) -> Arrays:
         if hearing.fit:
-            return profile(piece)
-        return {"plain": plain_measures(piece.waveform, piece.active)}
+            return profile(cuts[0][place][1])
+        own = (each[place][1] for each in cuts)  # an archive of version 1 checks every system's
+        return {"plain": np.array([plain_measures(each.waveform, each.active) for each in own])}
 
     used = (
         held
@@ -143,7 +162,7 @@ def _pieces(hearing: Hearing, side: Side, take: Take, speech: Speech, run: Run) 
         ],
         representations=representations,
         strangeness=strangeness(hearing.trained, representations, side),
-        profiles=stacked(list(run.map(profile_of, cuts[0]))),
+        profiles=stacked(list(run.map(profile_of, range(count)))),
         use=ExhibitUse(
             name=recording.name,
             side=side,

@@ -35,17 +35,19 @@ class Takes:
     twins: dict[Take, Take]
 
 
-def could_share(inferred: Mapping[Side, Inferred]) -> bool:
+def could_share(design: Design, inferred: Mapping[Side, Inferred]) -> bool:
     if len(inferred) < len(SIDES):
         return False
     ratios = np.divide.outer(*(inferred[side].bandwidths_hz for side in SIDES))
-    return bool((np.maximum(ratios, 1 / ratios) < _OTHER_BANDWIDTH).any())
+    return design.sharing == "shared" or bool(
+        (np.maximum(ratios, 1 / ratios) < _OTHER_BANDWIDTH).any()
+    )
 
 
 def design_takes(design: Design, inferred: Mapping[Side, Inferred]) -> Takes:
     train = takes_of(design.train, design.conditions, for_training=True)
     test = takes_of(design.test, design.conditions, for_training=False)
-    sharing = could_share(inferred)
+    sharing = could_share(design, inferred)
     groups = {
         side: _groups(test, design.paired_by, side, _GROUP if sharing else 1) for side in inferred
     }

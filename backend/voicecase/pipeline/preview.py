@@ -8,6 +8,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.formats.cells import label_key
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.protocol import ADVISED_TEST_SPEAKERS, Protocol, plan_trials
+from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import Counts, Preview
 from voicecase.pipeline.screening import require_enough_training, require_separate_speakers
 from voicecase.pipeline.takes import Take, takes_of
@@ -30,6 +31,12 @@ def require_sound(design: Design, train: Sequence[Take], protocol: Protocol) -> 
     names = [system.name for system in design.systems]
     if not names or len(set(names)) < len(names):
         raise Refusal("Choose one system, or several different ones to fuse.")
+    inferred = [condition for condition in design.conditions.values() if condition.inferred]
+    if design.sharing == "shared" and design.conditions and len(inferred) < len(SIDES):
+        raise Refusal(
+            "A shared channel makes any two people sound alike, and is allowed for only where "
+            "both conditions are inferred. Infer both, narrowed by what you know."
+        )
     require_separate_speakers(design.train, design.test)
     protocol.require_enough()
     require_enough_training(train)

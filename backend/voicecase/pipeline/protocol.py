@@ -144,7 +144,10 @@ def _kinds(takes: Sequence[Take], match: Sequence[str]) -> dict[Take, tuple[str,
                 f"They have: {', '.join(columns) or 'none'}."
             )
         if lacking:
-            raise Refusal(f"'{column}' is empty for {some_of(lacking)}. Fill it in to match on it.")
+            raise Refusal(
+                f"'{column}' is empty for {some_of(lacking)}. Fill it in, or choose what trials "
+                "are paired by (on the command line, --match none pairs all)."
+            )
     return {t: tuple(label_key(t.recording.attributes[column]) for column in match) for t in takes}
 
 

@@ -69,7 +69,7 @@ def score(design: Design, workspace: Workspace) -> Scored:
         facts = _measure(for_test, [*takes.test, *twins.values()], run)
         facts |= _measure(for_training, takes.train, run)
         # A take is only as usable as its twin.
-        weaker = {t: min(facts[t], facts[twins.get(t, t)], key=_available) for t in takes.test}
+        weaker = {take: _lesser(facts[take], facts[twins.get(take, take)]) for take in takes.test}
         test, test_exclusions = screen(weaker, design.systems)
         train_takes, exclusions = screen({t: facts[t] for t in takes.train}, design.systems)
         exclusions += test_exclusions
@@ -108,8 +108,8 @@ def score(design: Design, workspace: Workspace) -> Scored:
     )
 
 
-def _available(facts: Sequence[Facts]) -> list[float]:
-    return [each.available for each in facts]
+def _lesser(one: Sequence[Facts], other: Sequence[Facts]) -> list[Facts]:
+    return [min(both, key=lambda each: each.available) for both in zip(one, other, strict=True)]
 
 
 def measurers(design: Design, workspace: Workspace) -> tuple[Measurer, Measurer]:

@@ -40,7 +40,7 @@ class Arranged:
 @dataclass(frozen=True)
 class Arrangements:
     model: Arrays
-    """For `sharing.degree`."""
+    """For `sharing.degree`, and whether the shared trials seem shared by it."""
     separate: Arranged
     shared: Arranged
 
@@ -83,4 +83,7 @@ def arrange(
         [(profiles(s), channels(s), np.array([t.recording.speaker for t in s])) for s in sides]
     )
     shared = arranged(questioned, heard_as_questioned, True), arranged(heard_as_known, known, True)
-    return Arrangements(model, arranged(questioned, known, False), Arranged.joined(shared))
+    joined = Arranged.joined(shared)
+    # A population whose two sides differ keeps that difference under any simulated channel.
+    realised = np.array(joined.degree.least.mean() >= 0.5)
+    return Arrangements({**model, "realised": realised}, arranged(questioned, known, False), joined)

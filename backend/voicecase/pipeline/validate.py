@@ -6,13 +6,14 @@ from itertools import product
 
 import numpy as np
 
+from voicecase.engine.calibration.bounds import elub
 from voicecase.engine.calibration.settings import for_fusion
 from voicecase.engine.evidence.sharing import Sharing, degree, finding
 from voicecase.engine.run import Run
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.engine.validation.metrics import cllr
 from voicecase.engine.validation.trials import ScoredTrials, Trials
-from voicecase.pipeline.acceptance import verdict_of
+from voicecase.pipeline.acceptance import verdict_of, weakest
 from voicecase.pipeline.archive import Hearing, ValidatedSystem, Validity, build_system
 from voicecase.pipeline.calibrating import calibrated, margin_of
 from voicecase.pipeline.circumstances import gap_range, values_of
@@ -63,8 +64,9 @@ def validate(design: Design, workspace: Workspace) -> Validated:
             for number, each in enumerate(alone if len(numbers) > 1 else [fused])
         )
         evaluation = evaluate(fused.trials)
+        # Fewer pairs of speakers share a channel, so they support less.
+        if_shared = found and elub(calibrated(scored, numbers, settings, "shared", run).trials)
     same = zip(*(protocol.chosen[side][protocol.pairs.same] for side in SIDES), strict=True)
-    calibrations = filter(None, (fused.calibration, fused.shared_calibration))
     validity = Validity(
         systems=systems,
         calibration=fused.calibration,
@@ -73,8 +75,11 @@ def validate(design: Design, workspace: Workspace) -> Validated:
         pieces="all",
         margin=margin_of(scored),
         bounds=evaluation.metrics.bounds or (0, 0),
+        shared_bounds=if_shared,
         cllr=cllr(fused.trials),
-        verdict=verdict_of(evaluation.metrics, min(calibrations, key=lambda each: each.rises)),
+        verdict=verdict_of(
+            evaluation.metrics, weakest(fused.calibration, fused.shared_calibration)
+        ),
         sides={side: _side_result(design, scored, side) for side in SIDES},
         gap_days=gap_range(
             (one.recording, other.recording)
@@ -86,7 +91,9 @@ def validate(design: Design, workspace: Workspace) -> Validated:
         versions=software_versions(),
     )
     result = ValidationResult(
-        **validity.model_dump(exclude={"bounds", "cllr", "warnings", "pieces", "sharing"}),
+        **validity.model_dump(
+            exclude={"bounds", "shared_bounds", "cllr", "warnings", "pieces", "sharing"}
+        ),
         evaluation=evaluation,
         counts=counts_of(scored.train, protocol),
         match=design.paired_by,
@@ -117,8 +124,12 @@ def _hearing(scored: Scored, run: Run) -> Hearing:
     )
 
 
+def _fitting(examined: Sequence[Examined], side: Side) -> list[Examined]:
+    return [each for each in examined if each.fit.side == side and not each.fit.refusal]
+
+
 def _pair_misfits(hearing: Hearing, examined: Sequence[Examined]) -> tuple[str, ...]:
-    sides = ([e for e in examined if e.fit.side == side and not e.fit.refusal] for side in SIDES)
+    sides = (_fitting(examined, side) for side in SIDES)
     return tuple(filter(None, (pair_misfit(hearing, *pair) for pair in product(*sides))))
 
 
@@ -127,8 +138,7 @@ def _sharing(hearing: Hearing, examined: Sequence[Examined], stated: Sharing) ->
     if not hearing.sharing:
         return None
     questioned, known = (
-        [each.pieces.profiles for each in examined if each.pieces and each.fit.side == side]
-        for side in SIDES
+        [each.pieces.profiles for each in _fitting(examined, side) if each.pieces] for side in SIDES
     )
     found = {finding(degree(hearing.sharing, q, k, stated)) for q in questioned for k in known}
     return found.pop() if len(found) == 1 else "unknown"

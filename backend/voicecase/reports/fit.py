@@ -123,7 +123,7 @@ def fit_figure(fits: Sequence[Fit]) -> Figure | None:
     right = max(1.25, *(x + 0.06 for each in exhibits for x in each.x))
     return Figure(
         name="fit",
-        title="Do the exhibits fit the validation?",
+        title="Test of fit",
         caption=(
             "How far each exhibit lies from the validation's recordings, as a share of the limit. "
             "The grey bars hold nine in ten of those recordings themselves. An exhibit to the "

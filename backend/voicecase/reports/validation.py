@@ -9,6 +9,7 @@ from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.conditions.wording import describe
 from voicecase.engine.settings import Frozen
+from voicecase.pipeline.acceptance import weakest
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import SUPERSEDED, ValidationResult, Verdict
 from voicecase.reports.counts import count_facts, pairs_in_words
@@ -190,7 +191,8 @@ def trials_in_words(result: ValidationResult) -> str:
 
 
 def verdict_in_words(result: ValidationResult) -> str:
-    return VERDICTS[result.verdict] if result.calibration.rises else FALLING
+    rises = weakest(result.calibration, result.shared_calibration).rises
+    return VERDICTS[result.verdict] if rises else FALLING
 
 
 def _summary(result: ValidationResult, context: ValidationContext) -> Section:

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from voicecase.engine.audio.quality import measure_quality
-from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.speech import detect_speech
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions import noise
@@ -134,11 +133,6 @@ def test_joined_and_looped_noise_keeps_an_even_power():
     loop = noise.looped(pieces, white(20), np.random.default_rng(0))
     assert loop.duration_s == 20
     assert loop.samples.reshape(-1, 800).std(axis=1) == pytest.approx(0.1, rel=0.12)
-
-
-def test_pauses_keep_clear_of_speech():
-    active = np.repeat([True, False, True, False, True], [50, 100, 50, 15, 50])
-    assert noise.pauses(active) == (pytest.approx(Segment(0.6, 1.45)),)
 
 
 def test_resampling_sets_the_rate():

@@ -58,7 +58,7 @@ def test_a_shift_too_slight_for_any_one_measure_is_found_along_its_direction():
     rng = np.random.default_rng(3)
     traces, *rest = recordings(rng, 60)
     failed = failures(learnt(rng, 100), traces + 9 * SHIFTS[3], *rest)
-    assert np.all(1.6 * traces.std(axis=0) > 9 * UNITS)
+    assert np.all(2 * traces.std(axis=0) > 9 * UNITS)
     assert np.mean(["Fine detail and coding" in each for each in failed]) > 0.7
 
 

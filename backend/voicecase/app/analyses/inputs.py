@@ -15,6 +15,7 @@ from voicecase.app.populations.tables import SelectionMember
 from voicecase.app.site import site_of
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.settings import Frozen
 from voicecase.engine.systems.base import System
 from voicecase.engine.systems.registry import make_system
@@ -105,7 +106,10 @@ class FrozenInputs(Frozen):
         return [*self.unlike, *([DO_NOT_MULTIPLY] if len(self.questioned_groups) > 1 else [])]
 
     def condition_name(self, side: Side) -> str:
-        return self.conditions[side].name if side in self.conditions else "as recorded"
+        condition = self.conditions.get(side)
+        if condition == INFERRED:
+            return "inferred from the exhibits"
+        return condition.name if condition else "as recorded"
 
 
 def inputs_of(analysis: Analysis) -> FrozenInputs:

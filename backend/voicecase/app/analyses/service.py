@@ -20,7 +20,6 @@ from voicecase.app.jobs import service as jobs
 from voicecase.app.populations.selections import freeze, withdrawn_count
 from voicecase.app.site import site_of
 from voicecase.app.tables import now
-from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.acceptance import require_acceptable
 from voicecase.pipeline.recording import SIDES
@@ -130,12 +129,7 @@ def _submit(db: Session, user: User, analysis: Analysis, kind: str, title: str) 
 def _method(inputs: FrozenInputs) -> str:
     questioned = listed(isolated(each.name) for each in inputs.on("questioned"))
     known = listed(isolated(each.name) for each in inputs.on("known"))
-    conditions = "as recorded"
-    if inputs.conditions:
-        names = inputs.condition_name("questioned"), inputs.condition_name("known")
-        conditions = " against ".join(map(isolated, names))
-    if all(inputs.conditions.get(side) == INFERRED for side in SIDES):
-        conditions = "inferred from the exhibits"
+    conditions = " against ".join(dict.fromkeys(isolated(inputs.condition_name(s)) for s in SIDES))
     return (
         f"{questioned}{', pooled,' if inputs.pooled else ''} against {known}. "
         f"Population: {isolated(inputs.population)}. Conditions: {conditions}. "

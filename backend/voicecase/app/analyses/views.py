@@ -31,6 +31,8 @@ from voicecase.reports.pieces import pieces_figure, remarks_on
 from voicecase.reports.validation import trials_in_words, verdict_in_words
 from voicecase.reports.wording import number
 
+_DEFAULTS = dict.fromkeys(("questioned_condition_id", "known_condition_id", "systems"))
+"""A new analysis starts from the plan, and must not repeat what made the old one unsound."""
 HEADLINE_METRICS = ("cllr_reported", "misleading_same", "misleading_different")
 
 
@@ -40,7 +42,7 @@ def describe(db: Session, case: Case, analysis: Analysis) -> AnalysisView:
         **dict(summarise(analysis)),
         job_id=analysis.job_id,
         failure=record.failure,
-        plan=plan,
+        plan=plan.model_copy(update=_DEFAULTS) if analysis.superseded else plan,
         propositions=record.propositions,
         exhibits=[AnalysedExhibit.model_validate(each) for each in record.exhibits],
         population=record.population,

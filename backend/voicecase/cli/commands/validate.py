@@ -91,7 +91,7 @@ def command(
     from voicecase.pipeline.split import split_speakers
     from voicecase.pipeline.validate import validate
     from voicecase.reports.fit import fit_in_words, sharing_in_words
-    from voicecase.reports.validation import validation_pdf
+    from voicecase.reports.validation import validation_pdf, verdict_in_words
 
     marks = (
         ExhibitOptions(questioned_channel, questioned_marking, questioned_label, questioned_phones),
@@ -147,9 +147,7 @@ def command(
             file.write(content)
     warn(validated.result.warnings)
     if validated.result.verdict == "unusable":
-        rises = validated.result.calibration.rises
-        cause = "Cllr is 1 or more" if rises else "The calibration falls as voices grow alike"
-        warn([f"{cause}, so this system cannot be used for a comparison."])
+        warn([verdict_in_words(validated.result)])
     fits = validated.result.fits or ()
     warn(validated.result.misfits)
     print_metrics(metrics, as_json)

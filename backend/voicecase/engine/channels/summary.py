@@ -70,8 +70,8 @@ class Summary(Frozen):
         yield "Room echo", room
         yield (
             "Microphone and band",
-            f"From {_between(self.low_hz)} Hz, up to {_between(self.high_hz)} Hz, with the "
-            "colouring that the exhibits allow",
+            f"Its lower edge is at {_between(self.low_hz)} Hz and its upper at "
+            f"{_between(self.high_hz)} Hz, with any colouring that the exhibits allow",
         )
         yield (
             "Noise",

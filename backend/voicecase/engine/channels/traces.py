@@ -18,7 +18,6 @@ from voicecase.engine.audio.speech import FRAME_S
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.channels.channel import SNR_BAND_HZ, grid_hz
 
-VERSION = 1
 _RATE_HZ = 8000
 _SIZE = 256
 _EDGES = np.array([300, 700, 1300, 2200, 3300]) * _SIZE // _RATE_HZ
@@ -155,6 +154,7 @@ def _decay(levels: Floats, level: Floats, active: Mask) -> Floats:
     """How fast levels can fall and rise."""
 
     def changes(values: Floats, lag: int) -> Floats:
+        lag = min(lag, len(values) // 2)
         return (values[lag:] - values[:-lag])[active[:-lag]]
 
     brief = np.percentile(changes(levels, 3), [4, 96], axis=0)

@@ -42,6 +42,8 @@ _CHECKS = {
     "voice": _Kind("voice", "Voice, to the system", 3.3, 0.12),
 }
 _SHIFT_REACH = 3.6
+_EDGE_SHIFT = 0.5
+"""The share of a shift's limit beyond which two channels are both at one edge."""
 _PITCH_REACH, _LEAST_PITCH_SPREAD = 3.0, 0.12
 _EDGE_EACH, _EDGE_MEAN = 0.4, 0.63
 """Shares of the pitch's limit, beyond which two voices are both at one edge of the population."""
@@ -132,8 +134,7 @@ def assess(model: Arrays, profiles: Arrays, strangeness: Floats) -> list[Check]:
         kind: np.sqrt(squared_distances(rows - model[f"{kind} centre"], model[f"{kind} whitening"]))
         for kind, rows in _by_kind(profiles["traces"])
     }
-    along = np.median(profiles["traces"] @ model["shift weights"], axis=0)
-    shifted = dict(zip(KINDS, np.abs(_offsets(along, model["shift range"])), strict=True))
+    shifted = dict(zip(KINDS, np.abs(_shift_offsets(model, profiles)), strict=True))
     distances |= _by_system(strangeness)
     checks = [
         Check(
@@ -168,6 +169,13 @@ def both_at_an_edge(one: float, other: float) -> bool:
     return beyond and one * other > 0
 
 
+def both_shifted(sides: Sequence[tuple[Arrays, Arrays]]) -> list[str]:
+    """From two models and profiles, the channel checks on which both lie well to one side."""
+    one, other = (_shift_offsets(*each) for each in sides)
+    beyond = (one * other > 0) & (np.minimum(np.abs(one), np.abs(other)) > _EDGE_SHIFT)
+    return [_CHECKS[kind].label for kind, both in zip(KINDS, beyond, strict=True) if both]
+
+
 def misfits(checks: Sequence[Check], subject: Subject) -> list[Check]:
     return [each for each in checks if each.subject == subject and each.distance > 1]
 
@@ -178,6 +186,11 @@ def _by_kind(traces: Floats) -> Iterator[tuple[str, Floats]]:
 
 def _by_system(strangeness: Floats) -> dict[str, Floats]:
     return dict(zip(("overall", "voice"), np.exp(strangeness.T), strict=False))
+
+
+def _shift_offsets(model: Arrays, profiles: Arrays) -> Floats:
+    along = np.median(profiles["traces"] @ model["shift weights"], axis=0)
+    return _offsets(along, model["shift range"])
 
 
 def _pitch_offsets(pitches_hz: Floats, range_hz: Floats) -> Floats:

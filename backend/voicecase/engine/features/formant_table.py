@@ -1,6 +1,5 @@
 """Formants that somebody measured, in place of the tracker's."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,11 +19,6 @@ class FormantTable:
     """Rising."""
     formants_hz: Floats
     """F2 and F3 at each time."""
-
-    def __repr__(self) -> str:
-        """Stands for the whole content, as a cache key must."""
-        digest = hashlib.sha256(self.times_s.tobytes() + self.formants_hz.tobytes())
-        return f"FormantTable({digest.hexdigest()})"
 
     def joined(self, regions: Sequence[Segment]) -> "FormantTable":
         """The measurements in the regions, timed as in the regions joined end to end."""

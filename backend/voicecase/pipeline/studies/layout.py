@@ -9,6 +9,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import System
 from voicecase.formats.cells import label_key
+from voicecase.pipeline.cache import key_of
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.measuring import Amounts, Facts, Measurer
 from voicecase.pipeline.recording import SIDES, Recording
@@ -154,7 +155,7 @@ def _measurers(
         [system.with_assets(asset_contents(system, design)) for system in row]
         for row in planned.experiment.rows
     ]
-    distinct = {repr((s.name, s.measuring_settings())): s for row in rows for s in row}
+    distinct = {key_of(s.name, s.measuring_settings()): s for row in rows for s in row}
     systems = list(distinct.values())
     for_training = Measurer(workspace.cache, study.assets, systems, True, {})
     amounts = amounts_asked(study.settings.seconds, systems)
