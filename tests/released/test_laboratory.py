@@ -144,7 +144,8 @@ def test_the_issued_report_is_amended_with_a_new_analysis(stored, expected, tmp_
         assert "should be computed again" in " ".join(report.now["obstacles"])
 
         case = ReadyCase(lab, client, expected["case"]["id"], {})
-        case.plan = ok(client.get(address(expected, "compared")))["plan"] | INFERRED
+        case.plan = ok(client.get(address(expected, "compared")))["plan"]
+        assert case.plan | INFERRED == case.plan
         new = case.accept(case.validate())
         assert not new["superseded"] and new["recompute"] is None
         assert all(each["ratio"] for each in new["comparisons"])

@@ -211,7 +211,7 @@ class _Table:
                     yield (
                         f"{use.name} was scored in {count} pieces of "
                         f"{in_units(size, each.system)}, the amount that was validated, which "
-                        f"cover all {round(amount.available, 1):g}."
+                        f"cover all {round(amount.available, 1):g}{' s' * (amount.unit == 'seconds')}."
                     )
             if self.exhibits[place].past_limit:
                 yield f"{use.name}: {PAST_LIMIT}"

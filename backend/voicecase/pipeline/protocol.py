@@ -41,6 +41,8 @@ class Protocol:
     exclusions: tuple[Exclusion, ...]
     sessions: int = 2
     """How many a same-speaker trial takes."""
+    halved: bool = False
+    """The two sides hear different halves of a recording, so no trial is another's swap."""
 
     @cached_property
     def takes(self) -> dict[Side, list[Take]]:
@@ -66,7 +68,8 @@ class Protocol:
         return [" + ".join(take.recording.name for take in group) for group in self.groups[side]]
 
     def distinct(self) -> DistinctPairs:
-        numbers = number_names(*(np.array(self.names(side), str) for side in SIDES))
+        names = ([name + side * self.halved for name in self.names(side)] for side in SIDES)
+        numbers = number_names(*(np.array(each, str) for each in names))
         chosen = (own[self.chosen[side]] for own, side in zip(numbers, SIDES, strict=True))
         return distinct_pairs(self.pairs, number_recordings(self.pairs, *chosen))
 

@@ -164,7 +164,8 @@ def _results(basis: Basis, several: bool) -> Iterator[Block | None]:
             prefix = f"Analysis {basis.number}: " if several else ""
             yield subheading(prefix + exhibits_compared(outcome))
             yield from _comparison(comparison, len(basis.validation.systems) > 1)
-            if pieces := pieces_figure(comparison, f"pieces-{basis.number}-{place}"):
+            # The sentence on their range says all there is to say of two pieces.
+            if pieces := pieces_figure(comparison, f"pieces-{basis.number}-{place}", least=3):
                 yield plots(pieces)
             name = shortened(", ".join(outcome.questioned)) if basis.outcomes[1:] else "This case"
             marks.append((f"{name}: {format_lr(comparison.log10_lr)}", comparison.log10_lr))

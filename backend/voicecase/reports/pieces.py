@@ -1,12 +1,13 @@
 """How a comparison's ratio varies over its exhibits' pieces: in words and as a picture."""
 
+import math
 from collections.abc import Iterator
 from itertools import groupby
 
 from voicecase.engine.evidence.verbal import format_lr
 from voicecase.pipeline.results import Comparison, PieceRatio
 from voicecase.reports.evaluation import LOG_LR
-from voicecase.reports.figures import EMPHASIS, Axis, Figure, Mark, Series, style
+from voicecase.reports.figures import EMPHASIS, Axis, Figure, Mark, Series, Tick, style
 from voicecase.reports.fit import FOUND
 from voicecase.reports.wording import isolated, shortened
 
@@ -25,7 +26,8 @@ def remarks_on(comparison: Comparison) -> Iterator[str]:
         yield FOUND[comparison.sharing]
 
 
-def pieces_figure(comparison: Comparison, name: str) -> Figure | None:
+def pieces_figure(comparison: Comparison, name: str, least: int = 2) -> Figure | None:
+    """Of the exhibits that have at least so many pieces."""
     series = tuple(
         Series(
             label=shortened(pieces[0].name),
@@ -38,11 +40,13 @@ def pieces_figure(comparison: Comparison, name: str) -> Figure | None:
                 f"{p.start_s:.0f} to {p.end_s:.0f} s: LR {format_lr(p.log10_lr)}" for p in pieces
             ),
         )
-        for number, pieces in enumerate(_divided(comparison))
+        for number, pieces in enumerate(_divided(comparison, least))
     )
     if not series:
         return None
     ratios = [0, *(y for each in series for y in each.y)]
+    low, high = math.floor(min(ratios) - 0.1), math.ceil(max(ratios) + 0.1)
+    steps = range(low, high + 1, 1 + (high - low) // 10)
     return Figure(
         name=name,
         title="The ratio, piece by piece",
@@ -52,7 +56,11 @@ def pieces_figure(comparison: Comparison, name: str) -> Figure | None:
             "logarithms. The closer they lie, the less it depends on which speech was marked."
         ),
         x=Axis(label="Time in the exhibit (s)"),
-        y=Axis(label=LOG_LR, range=(min(ratios) - 0.4, max(ratios) + 0.4)),
+        y=Axis(
+            label=LOG_LR,
+            range=(low, high),
+            ticks=tuple(Tick(value=n, label=f"{n}".replace("-", "−")) for n in steps),
+        ),
         series=series,
         marks=(
             Mark(axis="y", value=0),
@@ -66,7 +74,7 @@ def pieces_figure(comparison: Comparison, name: str) -> Figure | None:
     )
 
 
-def _divided(comparison: Comparison) -> list[list[PieceRatio]]:
+def _divided(comparison: Comparison, least: int = 2) -> list[list[PieceRatio]]:
     """The pieces of each exhibit that has several."""
     exhibits = groupby(comparison.pieces or (), lambda each: (each.side, each.name))
-    return [pieces for pieces in (list(own) for _, own in exhibits) if len(pieces) > 1]
+    return [pieces for pieces in (list(own) for _, own in exhibits) if len(pieces) >= least]

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.analyses import INFERRED
 from tests.support.cases import DETAILS
 from tests.support.lab import ok
 from tests.support.populations import import_population
@@ -155,3 +156,9 @@ def test_a_preset_condition_can_be_chosen_and_an_unknown_one_cannot(case):
     assert case.preview(questioned_condition_id=str(preset_id("landline")))["refusal"] is None
     unknown = case.plan | {"known_condition_id": case.id}
     assert case.client.post(f"{case.url}/analyses", json=unknown).status_code == 404
+
+
+def test_a_shared_channel_needs_both_conditions_inferred(case):
+    assert case.preview(**INFERRED, sharing="shared")["refusal"] is None
+    refused = case.preview(known_condition_id=None, sharing="shared")
+    assert "only where both conditions are inferred" in refused["refusal"]

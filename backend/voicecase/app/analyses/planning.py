@@ -78,7 +78,13 @@ def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
         require_combinable([each.recording(site.files.location(each.sha256)) for each in group])
     require_outside_population(recordings, {r.sha256 for r in (*selection.train, *selection.test)})
     design = Design(
-        selection.train, selection.test, systems, inputs.match, conditions, combined=inputs.combined
+        selection.train,
+        selection.test,
+        systems,
+        inputs.match,
+        conditions,
+        combined=inputs.combined,
+        sharing=plan.sharing,
     )
     sounds = {sound.sha256 for condition in conditions.values() for sound in condition.sounds}
     return Draft(inputs, selection, sounds | set(models), preview(design))

@@ -70,7 +70,8 @@ class Sessions(Experiment[SessionsSettings]):
             for groups in (every.groups[side] for side in SIDES)
         )
         crossed = questioned[every.chosen["questioned"]] != known[every.chosen["known"]]
-        return Protocol(every.groups, {side: every.chosen[side][crossed] for side in SIDES}, ())
+        chosen = {side: every.chosen[side][crossed] for side in SIDES}
+        return Protocol(every.groups, chosen, (), halved=True)
 
     def _within(self) -> Protocol:
         between, known = self.protocol, self.protocol.chosen["known"].copy()
