@@ -208,10 +208,11 @@ class _Table:
                         f"{round(amount.available, 1):g}: the amount that was validated."
                     )
                 elif count > 1 and amount.available > size:
+                    unit = " s" if amount.unit == "seconds" else ""
                     yield (
                         f"{use.name} was scored in {count} pieces of "
                         f"{in_units(size, each.system)}, the amount that was validated, which "
-                        f"cover all {round(amount.available, 1):g}{' s' * (amount.unit == 'seconds')}."
+                        f"cover all {round(amount.available, 1):g}{unit}."
                     )
             if self.exhibits[place].past_limit:
                 yield f"{use.name}: {PAST_LIMIT}"
