@@ -9,6 +9,7 @@ from typing import Any
 from uuid import uuid4
 
 import httpx2
+from data import AS_RECORDED
 from feature_clock import Clock, Steps
 from feature_inputs import Inputs
 from served_laboratory import DETAILS, Laboratory, call
@@ -76,7 +77,7 @@ class Api:
 
     def ready_case(self) -> tuple[str, dict[str, Any]]:
         """A new case with both exhibits confirmed, and the plan of its analysis."""
-        case, plan = self.open_case(), dict[str, Any](population_id=self.population_id)
+        case, plan = self.open_case(), dict[str, Any](AS_RECORDED, population_id=self.population_id)
         for side, path in zip(("questioned", "known"), self.inputs.exhibits, strict=True):
             plan[side] = [self.upload(case, side, path)]
             self.post(f"{case}/exhibits/{plan[side][0]}/confirm")

@@ -164,6 +164,8 @@ class Browser:
     def analysis(self) -> str:
         visit(self.page, f"{self.api.ready_case()[0]}/analyses/new")
         self.choose_population()
+        for side in ("Questioned", "Known"):
+            self.page.get_by_label(f"{side} condition").select_option(label="As recorded")
         with self.clock("Validate"):
             self.press("Start the validation")
             self.see("Read the validation report")

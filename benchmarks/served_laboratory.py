@@ -13,7 +13,7 @@ from typing import Any
 from uuid import uuid4
 
 import httpx2
-from data import SPEECH
+from data import AS_RECORDED, SPEECH
 
 from voicecase.app.accounts.access import COOKIE
 from voicecase.app.accounts.credentials import start_login
@@ -65,6 +65,7 @@ class Laboratory:
         manifest.write_bytes(write_csv(["file", "speaker", "session"], cells))
         self.plan: dict[str, Any] = {
             "population_id": str(import_local(site, None, manifest, name="Speech")),
+            **AS_RECORDED,
             "questioned_condition_id": str(preset_id("landline")),
             "known_condition_id": str(preset_id("interview")),
         }
