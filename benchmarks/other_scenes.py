@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/other_scenes.py SCENES [SUBSET]
 
-It writes five scenes in the layout of the test data's bench/make_scenes.py. None of their parts is
-in `engine/channels`, and none was used to choose its settings.
+It writes six scenes in the layout of the test data's bench/make_scenes.py. None of their parts is
+in `engine/channels`.
 """
 
 import importlib
@@ -166,6 +166,7 @@ SCENES = {
     "other-same-phone": (STREET, STREET),
     "other-two-phones": (OFFICE, CAFE),
     "other-same-room": (BOOTH, BOOTH),
+    "other-same-corridor": (CORRIDOR, CORRIDOR),
     "other-two-rooms": (CORRIDOR, HALL),
     "other-call-and-room": (STREET, CORRIDOR),
 }

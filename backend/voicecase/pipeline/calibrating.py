@@ -9,7 +9,13 @@ from voicecase.engine.arrays import Floats, Ints
 from voicecase.engine.calibration.cross_validation import cross_validated_log10_lr
 from voicecase.engine.calibration.model import Calibration, calibrate
 from voicecase.engine.calibration.settings import CalibrationSettings
-from voicecase.engine.evidence.sharing import INFERRED_MARGIN, Sharing, cautious_log10_lr, held_back
+from voicecase.engine.evidence.sharing import (
+    INFERRED_MARGIN,
+    Sharing,
+    cautious_log10_lr,
+    held_back,
+    strangeness_margin,
+)
 from voicecase.engine.run import Run
 from voicecase.engine.validation.trials import ScoredTrials, SpeakerPairs
 from voicecase.pipeline.protocol import Protocol
@@ -63,7 +69,8 @@ def calibrated(
 
     separate, calibration = fitted(both.separate, 0)
     shared, shared_calibration = fitted(both.shared, extras)
-    log10_lr = held_back(cautious_log10_lr(separate, shared, judged.degree), margin)
+    margins = margin + strangeness_margin(both.model, judged.strangeness, judged.degree)
+    log10_lr = held_back(cautious_log10_lr(separate, shared, judged.degree), margins)
     trials = _named(protocol, judged.places, judged.scores[:, systems], log10_lr)
     return Calibrated(trials, calibration, shared_calibration)
 

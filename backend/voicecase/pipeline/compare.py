@@ -150,6 +150,9 @@ class _Table:
         if found and (shared := validity.shared_calibration):
             if_shared = shared.log10_lr(turns[..., : len(shared.weights)])
             log10_lrs = sharing.cautious_log10_lr(log10_lrs, if_shared, found)
+            strangeness = turns[..., len(validity.systems) :]
+            margins = sharing.strangeness_margin(self.system.hearing.sharing, strangeness, found)
+            log10_lrs = sharing.held_back(log10_lrs, margins)
         log10_lrs = sharing.held_back(log10_lrs, validity.margin)
         unbounded = float(log10_lrs.mean())
         if not np.isfinite(unbounded):

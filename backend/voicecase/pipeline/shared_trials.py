@@ -40,7 +40,7 @@ class Arranged:
 @dataclass(frozen=True)
 class Arrangements:
     model: Arrays
-    """For `sharing.degree`, and whether the shared trials seem shared by it."""
+    """For `sharing.degree` and its margin, and whether the shared trials seem shared by it."""
     separate: Arranged
     shared: Arranged
 
@@ -86,4 +86,9 @@ def arrange(
     joined = Arranged.joined(shared)
     # A population whose two sides differ keeps that difference under any simulated channel.
     realised = np.array(joined.degree.least.mean() >= 0.5)
-    return Arrangements({**model, "realised": realised}, arranged(questioned, known, False), joined)
+    model = {
+        **model,
+        "realised": realised,
+        "strangeness": sharing.strangeness_scale(joined.strangeness),
+    }
+    return Arrangements(model, arranged(questioned, known, False), joined)

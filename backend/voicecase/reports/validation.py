@@ -100,7 +100,8 @@ LIMITATIONS = (
 )
 MARGIN = (
     "A ratio above 1 is then moved {:g} towards it in log₁₀, in trials and in cases, since a range "
-    "of channels is more varied than an exhibit's own."
+    "of channels is more varied than an exhibit's own. It is moved further where two recordings "
+    "may share a channel and the system finds them both unusually far from its training data."
 )
 SIMULATED = (
     "A simulated condition approximates the real one. It does not reproduce the way in which "

@@ -55,3 +55,15 @@ def test_the_ratio_is_never_further_from_one_than_any_that_is_possible(a, b, one
     possible = a + (least + between * (most - least)) * (b - a)
     assert abs(reported) <= abs(possible) + 1e-9
     assert reported * possible >= -1e-9
+
+
+def test_only_a_strange_pair_that_may_share_a_channel_is_held_back_further():
+    trials = np.random.default_rng(0).normal(-0.4, 0.05, (500, 2))
+    model, pairs = {"strangeness": sharing.strangeness_scale(trials)}, [[-0.4, 0], [-0.25, 0]]
+    usual, strange = sharing.strangeness_margin(model, np.array(pairs), Degree(1, 1))
+    assert usual == 0 and strange == pytest.approx(1.25, abs=0.15)
+    assert not sharing.strangeness_margin(model, np.array(pairs), Degree(0, 0)).any()
+    assert sharing.held_back(np.array([-1, 0.5, 2]), 1).tolist() == [-1, 0, 1]
+
+    untold = {"strangeness": sharing.strangeness_scale(trials[:, :0])}
+    assert sharing.strangeness_margin(untold, np.zeros((2, 0)), Degree(1, 1)).tolist() == [0, 0]

@@ -35,6 +35,10 @@ INFERRED_MARGIN = 0.1
 trials score a little lower than the exhibits will, which would overstate a ratio above 1."""
 
 
+_USUAL_STRANGENESS, _MARGIN_PER_DEVIATION = 0.75, 0.55
+"""In standard deviations, and in log10 LR for each further one."""
+
+
 class Degree(NamedTuple):
     least: Floats
     most: Floats
@@ -89,7 +93,24 @@ def cautious_log10_lr(separate: Floats, shared: Floats, found: Degree) -> Floats
     return np.median([*ends, np.zeros_like(ends[0])], axis=0)
 
 
-def held_back(log10_lr: Floats, margin: float) -> Floats:
+def strangeness_scale(strangeness: Floats) -> Floats:
+    """The mean and spread of the shared trials' overall strangeness, if a system can tell."""
+    overall = strangeness[:, :1]
+    return np.array([overall.mean(axis=0), overall.std(axis=0) + 1e-6])
+
+
+def strangeness_margin(model: Arrays, strangeness: Floats, found: Degree) -> Floats:
+    """A further margin, for recordings that share a channel and are both strange to the system.
+
+    What a channel adds to two vectors alike lengthens them both, and raises their score. A few
+    channels add far more than most, which a calibration on all of them averages away.
+    """
+    mean, spread = model["strangeness"]
+    excess = np.maximum((strangeness[..., :1] - mean) / spread - _USUAL_STRANGENESS, 0)
+    return found.most * _MARGIN_PER_DEVIATION * excess.sum(axis=-1)
+
+
+def held_back(log10_lr: Floats, margin: Floats | float) -> Floats:
     """Ratios above 1 move that far towards it."""
     return log10_lr - np.clip(log10_lr, 0, margin)
 
