@@ -54,7 +54,10 @@ def test_the_python_example(run):
     assert cllr < 1 and log10_lr > 0
 
 
-def test_the_first_releases_python_example_still_runs(run):
+def test_the_first_releases_python_example_still_runs(run, corpus, tmp_path):
+    """It uses the population as recorded, which lacks the echo of the first outsider's room."""
+    for name, recording in zip(("questioned", "known"), corpus.outsiders[2:], strict=True):
+        shutil.copy(recording.path, tmp_path / f"{name}.wav")
     code = (ROOT / "tests/released/0.1.0/example.txt").read_text()
     cllr, log10_lr = map(float, run(sys.executable, "-c", code).split())
     assert cllr < 1 and log10_lr > 0
