@@ -156,7 +156,7 @@ def test_a_fusion_with_the_neural_system_travels_whole_in_its_archive(corpus, sh
     )
     assert fused.result.systems[1].cllr < 0.5
     assert neural.model_sha256 in fused.result.systems[1].choices.values()
-    system, (one, again, other, _) = parse_system(fused.system.archive), corpus.outsiders
+    system, (other, _, one, again) = parse_system(fused.system.archive), corpus.outsiders
     same, different = (compare(system, [one], [k], Workspace()).log10_lr for k in (again, other))
     assert same > 0 > different
 
