@@ -75,10 +75,12 @@ def test_men_in_one_room_are_not_taken_for_each_other(case):
     assert np.nanmean(log10_lr[same]) > 0
 
 
-def test_another_seat_is_another_channel(case):
-    results = table(case, case.first[:4], case.exhibits("M", 1, 4, seat=1))
-    found = [cell.sharing for row in results for cell in row if not isinstance(cell, Refusal)]
-    assert len(found) >= 9 and set(found) == {"separate"}
+def test_a_validation_for_one_seat_refuses_other_seats(case):
+    questioned, known = (case.exhibits("M", session, 4, seat=1) for session in (0, 1))
+    for own, reason in ((case.first[:4], "separate channels"), (questioned, "is for another")):
+        results = [cell for row in table(case, own, known) for cell in row]
+        assert all(isinstance(cell, Refusal) for cell in results)
+        assert sum(reason in str(cell) for cell in results) >= 9
 
 
 def test_women_are_not_judged_against_men(case):

@@ -32,9 +32,10 @@ def fit_arrays(scored: Scored, side: Side, run: Run) -> Arrays:
         shifts=_shifts(scored, side, run),
         strangeness=strangeness(scored.trained, represented, side),
         pitches_hz=np.array([np.median(own) for own in pitches_hz.values()]),
+        inferred=side in scored.inferred,
     )
-    ripple = np.mean([facts[take][0].profile["ripple"] for take in tested], axis=(0, 1))
-    return {**fit.learn(reference), "ripple": ripple, "inferred": np.array(side in scored.inferred)}
+    seats = np.array([facts[take][0].profile["ripple"].mean(axis=0) for take in tested], np.float32)
+    return {**fit.learn(reference), "seats": seats, "ripple": seats.mean(axis=0)}
 
 
 def _shifts(scored: Scored, side: Side, run: Run) -> Floats:

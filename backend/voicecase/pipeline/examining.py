@@ -12,7 +12,7 @@ from voicecase.engine.arrays import Arrays, Floats, Ints
 from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence import fit
 from voicecase.engine.evidence.profile import profile, stacked
-from voicecase.engine.evidence.sharing import degree, finding, in_one_seat
+from voicecase.engine.evidence.sharing import degree, finding, in_one_seat, is_among
 from voicecase.engine.evidence.typicality import plain_measures, unlikeness
 from voicecase.engine.progress import silent
 from voicecase.engine.run import Run
@@ -97,14 +97,8 @@ def pair_misfit(hearing: Hearing, questioned: Examined, known: Examined) -> str 
             "all of the population's. The validation has too few such speakers to tell how alike "
             f"they usually are. {_WAYS_OUT['voice']}"
         )
-    # A seat that the validation's recordings all have too is allowed for.
-    ripples = (own["ripple"].mean(axis=(0, 1)) - model["ripple"] for model, own in sides)
-    if not hearing.sharing and in_one_seat(*ripples):
-        return (
-            f"{names} have the echo of one seat in one room, which makes any two people sound "
-            "alike. This validation does not allow for that. Validate again with both conditions "
-            "inferred from the exhibits, and state that they share a channel."
-        )
+    if reason := _seat_misfit(hearing, questioned.pieces.profiles, known.pieces.profiles):
+        return f"{names} {reason}"
     if not all(model["inferred"] for model in models) and (labels := fit.both_shifted(sides)):
         return (
             f"The channels of {names} are both unlike nearly all of the validation's in the same "
@@ -121,6 +115,32 @@ def pair_misfit(hearing: Hearing, questioned: Examined, known: Examined) -> str 
                 "recordings were made so differently that no trial does. Validate on recordings "
                 "that can serve on both sides."
             )
+    return None
+
+
+def _seat_misfit(hearing: Hearing, questioned: Arrays, known: Arrays) -> str | None:
+    models = [hearing.fit[side] for side in SIDES]
+    ripples = [own["ripple"].mean(axis=(0, 1)) for own in (questioned, known)]
+    sides = list(zip(ripples, models, strict=True))
+    one_seat = "have the echo of one seat in one room, which makes any two people sound alike."
+    if not hearing.sharing:
+        # A seat that the validation's recordings all have too is allowed for.
+        if in_one_seat(*(own - model["ripple"] for own, model in sides)):
+            return (
+                f"{one_seat} This validation does not allow for that. Validate again with both "
+                "conditions inferred from the exhibits, and state that they share a channel."
+            )
+    elif in_one_seat(*ripples):
+        if not any(is_among(own, model["seats"]) for own, model in sides):
+            return f"{one_seat} This validation is for another. Validate again for these exhibits."
+    elif (
+        in_one_seat(*(model["ripple"] for model in models))
+        and finding(degree(hearing.sharing, questioned, known, "unknown")) == "separate"
+    ):
+        return (
+            "came through separate channels, and this validation is for one seat in one room, "
+            "where voices sound more alike. Validate again for these exhibits."
+        )
     return None
 
 

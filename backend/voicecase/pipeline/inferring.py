@@ -13,6 +13,7 @@ from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.channels import inference
 from voicecase.engine.channels.evidence import Evidence
 from voicecase.engine.channels.inference import CLIP_S, CLIPS, LEAST_SPEECH_FRAMES, Range
+from voicecase.engine.channels.seat import FineSpectrum, Seat
 from voicecase.engine.channels.summary import Summary
 from voicecase.engine.conditions.chain import NEEDS_EXHIBITS, CodecStep, Condition
 from voicecase.engine.conditions.codec_table import CODECS
@@ -36,7 +37,8 @@ _BY_TITLE = {codec.title: name for name, codec in CODECS.items()}
 class Inferred:
     range: Range
     noises: Sequence[Waveform | None]
-    """By `Drawn.exhibit`."""
+    seats: Sequence[Seat]
+    """Both by `Drawn.exhibit`."""
     key: str
     """Stands for everything that it was inferred from."""
     sha256s: tuple[str, ...]
@@ -107,7 +109,11 @@ def infer_condition(
             )
         found = inference.infer(evidence, known, spoken, run, stage)
         noises = {f"noise {n}": each.noise.samples for n, each in enumerate(evidence) if each.noise}
+        voices_db = np.array(list(run.map(_voice_db, spoken)))
+        seats = [Seat.of(each.fine_spectrum, voices_db) for each in evidence]
         return noises | {
+            "seat spectra": np.array([each.spectrum_db for each in seats]),
+            "seat doubts": np.array([each.doubt for each in seats]),
             "range": np.frombuffer(found.model_dump_json().encode(), np.uint8),
             "bandwidths_hz": np.array([each.bandwidth_hz for each in evidence]),
         }
@@ -118,7 +124,8 @@ def infer_condition(
     rate_hz = found.likely[0].channel.sample_rate_hz
     names = (f"noise {number}" for number in range(len(heard)))
     noises = [Waveform(stored[name], rate_hz) if name in stored else None for name in names]
-    return Inferred(found, noises, key, tuple(sorted(own)), stored["bandwidths_hz"])
+    seats = list(map(Seat, stored["seat spectra"], stored["seat doubts"]))
+    return Inferred(found, noises, seats, key, tuple(sorted(own)), stored["bandwidths_hz"])
 
 
 def _by_source(recordings: Sequence[Recording]) -> list[Take]:
@@ -143,6 +150,10 @@ def _clip(
         clip = simulate.simulate(clip, stated, assets, int(take.source, 16) % 2**63)
     clip = clip.resampled(rate_hz)
     return clip if speech.detect_speech(clip).sum() >= LEAST_SPEECH_FRAMES else None
+
+
+def _voice_db(clip: Waveform) -> Floats:
+    return FineSpectrum.of(clip, speech.detect_speech(clip)).speech_db
 
 
 def _evidence(take: Take) -> Evidence:

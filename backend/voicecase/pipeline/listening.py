@@ -34,8 +34,8 @@ def sample_of(
     with workspace.running() as run:
         found = infer_condition(condition, exhibits, population, assets, workspace.cache, run)
     drawn = found.range.likely[number % len(found.range.likely)]
-    heard = rendered(clean, drawn.channel, number, number, found.noises[drawn.exhibit])
-    return heard, found.summary
+    own = found.noises[drawn.exhibit], found.seats[drawn.exhibit]
+    return rendered(clean, drawn.channel, number, number, *own), found.summary
 
 
 def tested_sample(design: Design, side: Side, number: int, workspace: Workspace) -> Waveform:

@@ -1,7 +1,7 @@
 """Which channel of an inferred range each take goes through.
 
-- Each training take has a channel of its own, some from well around the range. A long recording
-  gives each side one half.
+- Each training take has a channel of its own, some from well around the range and in any seat.
+  A long recording gives each side one half.
 - On each side the test speakers are dealt into small groups, and a group has one channel. The two
   sides' channels are separate.
 - If the exhibits could share a channel, every test take is also heard through its speaker's
@@ -59,6 +59,7 @@ def design_takes(design: Design, inferred: Mapping[Side, Inferred]) -> Takes:
         wide = luck % 100 < _WIDE_TRAINING_PERCENT
         draws = found.range.possible if wide else found.range.likely
         passage = passage_of(found, draws[luck // 100 % len(draws)], luck % 2**32)
+        passage = replace(passage, seat=None) if wide else passage
         halved = take.recording.side is None and len(inferred) == len(SIDES)
         half = (int(take.source, 16) + SIDES.index(take.side)) % 2 if halved else None
         enough_s = [system.enough_training_s for system in design.systems]
@@ -82,7 +83,8 @@ def design_takes(design: Design, inferred: Mapping[Side, Inferred]) -> Takes:
 
 
 def passage_of(found: Inferred, drawn: Drawn, equipment: int) -> Passage:
-    return Passage(drawn.channel, equipment, found.noises[drawn.exhibit], found.key, found.sha256s)
+    noise, seat = found.noises[drawn.exhibit], found.seats[drawn.exhibit]
+    return Passage(drawn.channel, equipment, noise, seat, found.key, found.sha256s)
 
 
 def _groups(takes: Sequence[Take], match: Sequence[str], side: Side, size: int) -> dict[str, int]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from voicecase.pipeline import simulate
 from voicecase.pipeline.cache import Shelf, key_of
 from voicecase.pipeline.recording import SIDES, Recording, Side
 
+if TYPE_CHECKING:  # slow to import
+    from voicecase.engine.channels.seat import Seat
+
 MAX_MARKED_S = 3600
 PAST_LIMIT = "Only its first hour of marked audio was used. Mark less, to choose another part."
 _MAX_RATE_HZ = 16000  # no system listens higher
@@ -32,10 +36,11 @@ class Passage:
 
     channel: Channel
     equipment: int
-    """Takes with the same number share the very room, seat and devices."""
+    """Takes with the same number share the very room and devices."""
     noise: Waveform | None
+    seat: "Seat | None"
     origin: str
-    """Stands for what the channel and the noise were inferred from."""
+    """Stands for what the channel, the noise and the seat were inferred from."""
     sha256s: tuple[str, ...]
     """The case's files among that."""
     half: int | None = None
@@ -62,7 +67,8 @@ class Take:
         """Stands for everything that its speech depends on."""
         way: object = self.side
         if passage := self.passage:
-            way = passage.channel, passage.equipment, passage.origin, passage.half, passage.enough_s
+            heard = passage.half, passage.enough_s, bool(passage.seat)
+            way = passage.channel, passage.equipment, passage.origin, heard
         simulation = self.condition and (self.condition.steps, way, simulate.VERSION)
         return key_of(self.source, simulation, speech.VERSION)
 
@@ -136,7 +142,9 @@ class Take:
         while True:
             part = waveform.between(start_s, min(start_s + length_s, end_s))
             part = simulate.simulate(part, stated, assets, seed) if stated else part
-            part = rendered(part, passage.channel, passage.equipment, seed, passage.noise)
+            part = rendered(
+                part, passage.channel, passage.equipment, seed, passage.noise, passage.seat
+            )
             if start_s + length_s >= end_s:
                 return start_s, part
             held_s = self._speech_in(part, start_s).active.sum() * speech.FRAME_S

@@ -14,6 +14,7 @@ from voicecase.engine.channels.channel import Channel, grid_hz
 from voicecase.engine.channels.evidence import Evidence
 from voicecase.engine.channels.inference import infer
 from voicecase.engine.channels.rendering import rendered
+from voicecase.engine.channels.seat import FineSpectrum, Seat
 from voicecase.engine.channels.summary import Summary
 from voicecase.engine.conditions.chain import InferredStep
 from voicecase.engine.conditions.codec_table import CODECS
@@ -133,3 +134,19 @@ def test_gain_control_is_recovered_and_what_is_known_narrows_the_range(clips):
 def test_every_codec_can_be_stated_as_the_earlier_one(name):
     drawn = family.draw(50, 8000, 20, InferredStep(earlier_codec=name), np.random.default_rng(0))
     assert {family.EARLIER_CODECS[number].codec for number in drawn["earlier_codec"]} == {name}
+
+
+def test_a_simulated_room_takes_on_the_exhibits_seat(clips):
+    def fine(waveform):
+        return FineSpectrum.of(waveform, detect_speech(waveform))
+
+    def ripple(waveform):
+        return traces.ripple(waveform, detect_speech(waveform)).mean(axis=0)
+
+    exhibit = room(1, seat=3)
+    seat = Seat.of(fine(exhibit), np.array([fine(clip).speech_db for clip in clips]))
+    plain = {"compression": 0, "suppression_db": 0, "earlier_codec": None, "snr_db": 25}
+    echoing = channel(2, 16000, direct_db=-2, reverberation_s=0.5, **plain)
+    anywhere, seated = (rendered(voice(2, 20), echoing, 5, 5, seat=each) for each in (None, seat))
+    assert abs(np.corrcoef(ripple(exhibit), ripple(anywhere))[0, 1]) < 0.3
+    assert np.corrcoef(ripple(exhibit), ripple(seated))[0, 1] > 0.6

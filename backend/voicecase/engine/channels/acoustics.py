@@ -10,7 +10,8 @@ import numpy as np
 from scipy import fft
 
 from voicecase.engine.arrays import Floats
-from voicecase.engine.channels.channel import NO_ROOM_DB, Channel, amplitudes
+from voicecase.engine.channels.channel import NO_ROOM_DB, Channel, amplitudes, grid_hz
+from voicecase.engine.channels.seat import Seat
 
 _FILTER_S = 0.064
 _DAMPED_FROM_HZ = 1500
@@ -18,7 +19,9 @@ _PERIOD_S = 32
 _VOICES = 3
 
 
-def impulse_response(channel: Channel, rng: np.random.Generator) -> tuple[Floats, int]:
+def impulse_response(
+    channel: Channel, seat: Seat | None, rng: np.random.Generator
+) -> tuple[Floats, int]:
     """Of the room and the microphone together, and the place of its direct sound."""
     rate_hz = channel.sample_rate_hz
     length = round(_FILTER_S * rate_hz)
@@ -26,6 +29,9 @@ def impulse_response(channel: Channel, rng: np.random.Generator) -> tuple[Floats
     taps = np.roll(fft.irfft(gains), length // 2) * np.hanning(length + 1)[:-1]
     if channel.direct_db < NO_ROOM_DB:
         room = _room(channel, rng)
+        if seat:
+            hz = np.linspace(0, rate_hz / 2, len(seat.spectrum_db))
+            room = seat.reshaped(room, np.interp(hz, grid_hz(rate_hz), channel.response_db))
         size = fft.next_fast_len(len(room) + length, True)
         taps = fft.irfft(fft.rfft(taps, size) * fft.rfft(room, size), size)
     return taps.astype(np.float32), length // 2

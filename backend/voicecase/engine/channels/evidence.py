@@ -10,6 +10,7 @@ from voicecase.engine.audio.quality import measure_quality
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.channels import traces
 from voicecase.engine.channels.channel import Rate
+from voicecase.engine.channels.seat import FineSpectrum
 from voicecase.engine.conditions.chain import CodecStep
 from voicecase.engine.conditions.noise import quietest
 
@@ -29,6 +30,7 @@ class Evidence:
     sample_rate_hz: Rate
     """The lower of the two rates that holds the speech."""
     spectra: traces.Spectra
+    fine_spectrum: FineSpectrum
     observations: Floats
     noise: Waveform | None
     """Its quietest moments, if it has enough."""
@@ -45,6 +47,7 @@ class Evidence:
             bandwidth_hz,
             rate_hz,
             traces.spectra(waveform, active),
+            FineSpectrum.of(waveform, active),
             observations(waveform, active),
             noise if noise.duration_s >= _LEAST_NOISE_S else None,
             last_codec,

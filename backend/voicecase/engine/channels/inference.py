@@ -30,7 +30,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.engine.settings import Frozen
 
-VERSION = 2
+VERSION = 3
 CLIPS, CLIP_S = 128, 12
 LEAST_SPEECH_FRAMES = 150
 

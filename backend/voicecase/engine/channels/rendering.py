@@ -10,6 +10,7 @@ from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.channels import processing
 from voicecase.engine.channels.acoustics import background, impulse_response
 from voicecase.engine.channels.channel import NO_OVERLOAD_DB, SNR_BAND_HZ, Channel
+from voicecase.engine.channels.seat import Seat
 from voicecase.engine.conditions.chain import CodecStep
 from voicecase.engine.conditions.codecs import transcode
 from voicecase.engine.conditions.noise import looped
@@ -23,11 +24,12 @@ def rendered(
     equipment_seed: int,
     noise_seed: int,
     noise: Waveform | None = None,
+    seat: Seat | None = None,
 ) -> Waveform:
     """The recording on the same timeline, at the channel's rate.
 
-    Recordings with one `equipment_seed` share the very room, seat and devices. `noise` is the
-    exhibit's own.
+    Recordings with one `equipment_seed` share the very room and devices. `noise` and `seat` are
+    the exhibit's own.
     """
     rate_hz = channel.sample_rate_hz
     waveform = waveform.resampled(rate_hz)
@@ -35,7 +37,7 @@ def rendered(
     if not waveform.samples.any():
         return waveform
     equipment, rng = np.random.default_rng(equipment_seed), np.random.default_rng(noise_seed)
-    taps, direct = impulse_response(channel, equipment)
+    taps, direct = impulse_response(channel, seat, equipment)
     samples = _at(signal.oaconvolve(waveform.samples, taps)[direct : direct + count], 0)
     own = noise if channel.own_noise else None
     added = looped(own, waveform, rng).samples if own else background(channel, count, rng)

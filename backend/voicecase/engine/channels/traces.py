@@ -9,22 +9,19 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from voicecase.engine.arrays import Floats, Mask
-from voicecase.engine.audio.speech import FRAME_S
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.channels.channel import SNR_BAND_HZ, grid_hz
+from voicecase.engine.channels.frames import db, frames_of, power_spectra, quiet_frames
 
 _RATE_HZ = 8000
 _SIZE = 256
 _EDGES = np.array([300, 700, 1300, 2200, 3300]) * _SIZE // _RATE_HZ
-_QUIET_SHARE = 0.06
 _SPECTRUM_S = 0.064
 _MOST_WINDOWS = 800
-_SILENCE = 1e-11
 _RIPPLE_SIZE = 2048
 _RIPPLE_BINS = slice(180, 820)  # 700 to 3,200 Hz
 _RIPPLE_DELAYS = slice(18, 330)  # 3.6 to 66 ms
@@ -45,18 +42,18 @@ def spectra(waveform: Waveform, active: Mask) -> Spectra:
     """Of the speech less the noise, and of the quietest moments."""
     rate_hz = waveform.sample_rate_hz
     size = round(_SPECTRUM_S * rate_hz)
-    frames = _frames(waveform, size)[: len(active)]
-    quiet = _quiet(np.einsum("ft,ft->f", frames, frames), active[: len(frames)])
+    frames = frames_of(waveform, size)[: len(active)]
+    quiet = quiet_frames(np.einsum("ft,ft->f", frames, frames), active[: len(frames)])
     weights = _onto_grid(size, rate_hz)
 
     def density(chosen: Mask) -> Floats:
         places = np.flatnonzero(chosen)
         places = places[:: -(-len(places) // _MOST_WINDOWS)]
-        return weights @ _power(frames[places] * np.hanning(size).astype("f4")).mean(axis=0)
+        return weights @ power_spectra(frames[places]).mean(axis=0)
 
     speech, noise = density(active[: len(frames)]), density(quiet)
     floor = 1e-9 * speech.max()
-    return Spectra(_db(np.maximum(speech - noise, 0.1 * speech) + floor), _db(noise + floor))
+    return Spectra(db(np.maximum(speech - noise, 0.1 * speech) + floor), db(noise + floor))
 
 
 def ripple(waveform: Waveform, active: Mask) -> Floats:
@@ -65,14 +62,14 @@ def ripple(waveform: Waveform, active: Mask) -> Floats:
     It is a cepstrum in dB, over the delays of a room's reflections. A voice leaves next to none
     above its first harmonics, and a seat in a room leaves a pattern of its own.
     """
-    frames = _frames(waveform.resampled(_RATE_HZ), _RIPPLE_SIZE)[: len(active)]
+    frames = frames_of(waveform.resampled(_RATE_HZ), _RIPPLE_SIZE)[: len(active)]
     places = np.flatnonzero(active[: len(frames)])
     places = places[:: max(5, -(-len(places) // _MOST_WINDOWS))]
-    power = _power(frames[places] * np.hanning(_RIPPLE_SIZE).astype(np.float32))[:, _RIPPLE_BINS]
+    power = power_spectra(frames[places])[:, _RIPPLE_BINS]
     envelope = uniform_filter1d(power, 129, axis=1) + np.float32(1e-9) * power.mean() + 1e-30
     weights = envelope / (envelope + np.float32(0.2) * envelope.mean(axis=0))
     halves = [
-        _db((power[half] / envelope[half] * weights[half]).sum(0) / weights[half].sum(0) + 1e-6)
+        db((power[half] / envelope[half] * weights[half]).sum(0) / weights[half].sum(0) + 1e-6)
         for half in np.array_split(np.arange(len(places)), 2)
     ]
     return fft.dct(halves, norm="ortho")[:, _RIPPLE_DELAYS] / np.sqrt(power.shape[1])
@@ -82,7 +79,7 @@ def floors(waveform: Waveform, active: Mask) -> Floats:
     """The noise in each of a dozen bands, in dB against the speech in all of them."""
     heard = spectra(waveform.resampled(_RATE_HZ), active)
     bands = (10 ** (heard.noise_db[6:-6] / 10)).reshape(-1, 3).mean(axis=1)
-    return _db(bands / in_band(heard.speech_db, _RATE_HZ))
+    return db(bands / in_band(heard.speech_db, _RATE_HZ))
 
 
 def in_band(spectrum_db: Floats, sample_rate_hz: int) -> float:
@@ -94,15 +91,15 @@ def in_band(spectrum_db: Floats, sample_rate_hz: int) -> float:
 
 def measures(waveform: Waveform, active: Mask) -> Floats:
     """The measures of `KINDS`, from a recording with a second or more of speech."""
-    frames = _frames(waveform.resampled(_RATE_HZ), _SIZE)[: len(active)]
+    frames = frames_of(waveform.resampled(_RATE_HZ), _SIZE)[: len(active)]
     active = active[: len(frames)]
     spectrum = fft.rfft(frames * np.hanning(_SIZE).astype(np.float32))
     power = spectrum.real**2 + spectrum.imag**2
     bands = np.add.reduceat(power[:, : _EDGES[-1]], _EDGES[:-1], axis=1)
     bands /= bands[active].mean(axis=0) + np.float32(1e-20)
     total = power[:, _EDGES[0] : _EDGES[-1]].sum(axis=1)
-    quiet = _quiet(uniform_filter1d(total, 5), active)
-    levels, level = _db(bands + 1e-6), _db(total / total[active].mean() + 1e-6)
+    quiet = quiet_frames(uniform_filter1d(total, 5), active)
+    levels, level = db(bands + 1e-6), db(total / total[active].mean() + 1e-6)
     loud = active & (level >= np.median(level[active]))
     power += np.float32(1e-7) * power[active].mean()
     return np.concatenate(
@@ -144,7 +141,7 @@ def _dynamics(levels: Floats, level: Floats, active: Mask, frames: Floats) -> Fl
             *np.percentile(spoken, [15, 50, 85], axis=0).ravel(),
             *np.diff(np.percentile(overall, [40, 70, 97])),
             np.log(np.subtract(*np.percentile(peaks, [80, 20])) + 0.2),
-            np.subtract(*_db(np.percentile(crests, [98, 80]) ** 2 + 1e-20)),
+            np.subtract(*db(np.percentile(crests, [98, 80]) ** 2 + 1e-20)),
             *together[0, 1:],
         ]
     )
@@ -197,26 +194,3 @@ def _onto_grid(size: int, rate_hz: int) -> Floats:
     hz, grid = fft.rfftfreq(size, 1 / rate_hz), grid_hz(rate_hz)
     weights = np.array([np.interp(hz, grid, row) for row in np.eye(len(grid))])
     return weights / weights.sum(axis=1, keepdims=True)
-
-
-def _frames(waveform: Waveform, size: int) -> Floats:
-    """One for each of speech detection's, centred on it."""
-    step = round(FRAME_S * waveform.sample_rate_hz)
-    padded = np.pad(waveform.samples, ((size - step) // 2, size), "reflect")
-    return sliding_window_view(padded, size)[::step][: len(waveform.samples) // step]
-
-
-def _quiet(power: Floats, active: Mask) -> Mask:
-    """The quietest frames, as many as a fixed share of the speech. Muted ones do not count."""
-    sounding = power > _SILENCE * power.max()
-    count = min(max(10, round(_QUIET_SHARE * active.sum())), sounding.sum() - 1)
-    return sounding & (power <= np.partition(power[sounding], count)[count])
-
-
-def _power(frames: Floats) -> Floats:
-    spectrum = fft.rfft(frames)
-    return spectrum.real**2 + spectrum.imag**2
-
-
-def _db(power: Floats) -> Floats:
-    return 10 * np.log10(power)

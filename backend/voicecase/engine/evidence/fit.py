@@ -42,6 +42,9 @@ _CHECKS = {
     "voice": _Kind("voice", "Voice, to the system", 3.3, 0.12),
 }
 _SHIFT_REACH = 3.6
+_INFERRED_REACH = 1.3
+"""The channel's limits lie this much further out for an inferred range, which is made for the
+exhibits, and so is far narrower than a population's own."""
 _EDGE_SHIFT = 0.5
 """The share of a shift's limit beyond which two channels are both at one edge."""
 _PITCH_REACH, _LEAST_PITCH_SPREAD = 3.0, 0.12
@@ -74,6 +77,11 @@ class Reference:
     """Its logs, of the test recordings. It has no columns where no system can tell."""
     pitches_hz: Floats
     """One for each speaker of the population."""
+    inferred: bool = False
+
+    @property
+    def leeway(self) -> float:
+        return _INFERRED_REACH if self.inferred else 1
 
 
 def learn(reference: Reference) -> Arrays:
@@ -92,9 +100,9 @@ def learn(reference: Reference) -> Arrays:
     distances |= _by_system(reference.strangeness)
     for kind, own in distances.items():
         middle, high = np.percentile(np.log(own + 1e-9), [50, 84])
-        limit = np.exp(
-            middle + _CHECKS[kind].reach * max(high - middle, _CHECKS[kind].least_spread)
-        )
+        subject, _, reach, least_spread = _CHECKS[kind]
+        reach *= reference.leeway if subject == "channel" else 1
+        limit = np.exp(middle + reach * max(high - middle, least_spread))
         model[f"{kind} limit"] = np.array(limit)
         model[f"{kind} usual"] = np.percentile(own / limit, _USUAL)
     model |= _directions(reference, count)
@@ -103,7 +111,10 @@ def learn(reference: Reference) -> Arrays:
     reaches = _PITCH_REACH * spreads * np.sqrt(1 + 6 / len(reference.pitches_hz))
     model["pitch range"] = np.exp([middle - reaches[0], middle, middle + reaches[1]])
     own = np.abs(_pitch_offsets(reference.pitches_hz, model["pitch range"]))
-    return model | {"pitch usual": np.percentile(own, _USUAL)}
+    return model | {
+        "pitch usual": np.percentile(own, _USUAL),
+        "inferred": np.array(reference.inferred),
+    }
 
 
 def _directions(reference: Reference, speakers: int) -> Arrays:
@@ -122,7 +133,8 @@ def _directions(reference: Reference, speakers: int) -> Arrays:
     far_low, low, middle, high, far_high = np.percentile(along, [5, 16, 50, 84, 95], axis=0)
     spreads = np.maximum(np.array([middle - low, high - middle]), 0.8)
     spreads = np.maximum(spreads, np.array([middle - far_low, far_high - middle]) / 1.8)
-    below, above = _SHIFT_REACH * spreads * np.sqrt(1 + 6 / speakers)
+    reach = _SHIFT_REACH * reference.leeway
+    below, above = reach * spreads * np.sqrt(1 + 6 / speakers)
     centre, weights = fitted(reference.traces)
     ends = np.array([middle - below, middle, middle + above]) + centre @ weights
     return {"shift weights": weights, "shift range": ends}

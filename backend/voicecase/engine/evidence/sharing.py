@@ -81,6 +81,11 @@ def in_one_seat(one: Floats, other: Floats) -> bool:
     return bool(_seat(one[None], other[None])[1] > 0.5)
 
 
+def is_among(ripple: Floats, seats: Floats) -> bool:
+    """Whether a mean ripple matches any of some recordings': (recordings, delays)."""
+    return bool(_seat(ripple[None], seats)[0].max() > 0.5)
+
+
 def finding(found: Degree) -> Sharing:
     """What some pairs' degrees come to."""
     if np.mean(found.least) >= 0.75:
