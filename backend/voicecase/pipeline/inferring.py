@@ -109,8 +109,8 @@ def infer_condition(
             )
         found = inference.infer(evidence, known, spoken, run, stage)
         noises = {f"noise {n}": each.noise.samples for n, each in enumerate(evidence) if each.noise}
-        voices_db = np.array(list(run.map(_voice_db, spoken)))
-        seats = [Seat.of(each.fine_spectrum, voices_db) for each in evidence]
+        voices = list(run.map(lambda c: FineSpectrum.of(c, speech.detect_speech(c)), spoken))
+        seats = [Seat.of(each.fine_spectrum, voices) for each in evidence]
         return noises | {
             "seat spectra": np.array([each.spectrum_db for each in seats]),
             "seat doubts": np.array([each.doubt for each in seats]),
@@ -150,10 +150,6 @@ def _clip(
         clip = simulate.simulate(clip, stated, assets, int(take.source, 16) % 2**63)
     clip = clip.resampled(rate_hz)
     return clip if speech.detect_speech(clip).sum() >= LEAST_SPEECH_FRAMES else None
-
-
-def _voice_db(clip: Waveform) -> Floats:
-    return FineSpectrum.of(clip, speech.detect_speech(clip)).speech_db
 
 
 def _evidence(take: Take) -> Evidence:

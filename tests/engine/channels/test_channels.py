@@ -144,7 +144,7 @@ def test_a_simulated_room_takes_on_the_exhibits_seat(clips):
         return traces.ripple(waveform, detect_speech(waveform)).mean(axis=0)
 
     exhibit = room(1, seat=3)
-    seat = Seat.of(fine(exhibit), np.array([fine(clip).speech_db for clip in clips]))
+    seat = Seat.of(fine(exhibit), [fine(clip) for clip in clips])
     plain = {"compression": 0, "suppression_db": 0, "earlier_codec": None, "snr_db": 25}
     echoing = channel(2, 16000, direct_db=-2, reverberation_s=0.5, **plain)
     anywhere, seated = (rendered(voice(2, 20), echoing, 5, 5, seat=each) for each in (None, seat))

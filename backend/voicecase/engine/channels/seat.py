@@ -12,6 +12,7 @@ beyond that, the room's ripple is drawn as
 Spectra have a bin for each frequency of a 128 ms window.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -23,9 +24,11 @@ from scipy.signal import ShortTimeFFT, get_window
 from voicecase.engine.arrays import Floats, Mask
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.channels.frames import db, frames_of, power_spectra, quiet_frames
+from voicecase.engine.features.pitch import median_pitch_hz
 
 _WINDOW_S = 0.128
 _MOST_WINDOWS = 1500
+_NEAREST = 24
 _BAND, _SMOOTH = 48, 32  # bins
 _NOISY = (0.6, 0.8, 1), (1, 3, 30)
 """How V grows with the share of a band that is noise."""
@@ -36,6 +39,7 @@ _ENVELOPE_S = 0.02
 class FineSpectrum(NamedTuple):
     speech_db: Floats
     noise_share: Floats
+    pitch_hz: float
 
     @classmethod
     def of(cls, waveform: Waveform, active: Mask) -> "FineSpectrum":
@@ -56,7 +60,7 @@ class FineSpectrum(NamedTuple):
         level = (speech * weights).sum(axis=0) / total
         level += 1e-9 * level.max()
         share = np.minimum(noise * weights.sum(axis=0) / total / level, 1)
-        return cls(db(level * (1 - np.minimum(share, 0.75))), share)
+        return cls(db(level * (1 - np.minimum(share, 0.75))), share, median_pitch_hz(waveform, active))
 
 
 class Seat(NamedTuple):
@@ -66,8 +70,10 @@ class Seat(NamedTuple):
     """V, as (spacings, bands)."""
 
     @classmethod
-    def of(cls, heard: FineSpectrum, voices_db: Floats) -> "Seat":
-        """`voices_db` has a row for each of some recordings of the population."""
+    def of(cls, heard: FineSpectrum, voices: Sequence[FineSpectrum]) -> "Seat":
+        """Against the voices nearest in pitch, whose lowest harmonics lie in the same places."""
+        nearest = sorted(voices, key=lambda each: abs(np.log(each.pitch_hz / heard.pitch_hz)))
+        voices_db = np.array([each.speech_db for each in nearest[:_NEAREST]])
         mean = voices_db.mean(axis=0)
         doubt = np.mean(np.abs(_ripples(voices_db - mean)) ** 2, axis=0) + 1e-6
         noisy = np.abs(_bands().stft(heard.noise_share)[0]) / _bands().win.sum()
