@@ -7,8 +7,9 @@ from sqlalchemy import Connection
 from sqlalchemy.types import TypeDecorator
 
 from voicecase.app import database, features
+from voicecase.app.migration import changing_tables, keeping_triggers
+from voicecase.app.pairing import Identity
 from voicecase.app.settings import Settings
-from voicecase.app.tables import Base
 
 
 def plain_types(kind: str, item: Any, _: object) -> str | Literal[False]:
@@ -19,7 +20,11 @@ def plain_types(kind: str, item: Any, _: object) -> str | Literal[False]:
 def run(connection: Connection) -> None:
     features.load("tables")
     context.configure(
-        connection, target_metadata=Base.metadata, render_as_batch=True, render_item=plain_types
+        connection,
+        target_metadata=Identity.metadata,
+        render_as_batch=True,
+        render_item=plain_types,
+        on_version_apply=keeping_triggers(connection),
     )
     with context.begin_transaction():
         context.run_migrations()
@@ -28,5 +33,5 @@ def run(connection: Connection) -> None:
 if given := context.config.attributes.get("connection"):
     run(given)
 else:
-    with database.connect(Settings()).begin() as own:
+    with changing_tables(database.connect(Settings())) as own:
         run(own)

@@ -15,8 +15,8 @@ import numpy as np
 import soundfile
 from data import SPEECH
 
-from voicecase.engine.arrays import Floats, Ints
-from voicecase.engine.audio.fingerprint import find_copies, fingerprint
+from voicecase.engine.arrays import Floats
+from voicecase.engine.audio.fingerprint import Fingerprint, find_copies, fingerprint
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.formats.audio import read_audio
 from voicecase.formats.manifest import ManifestRow, read_manifest
@@ -25,7 +25,7 @@ RATE_HZ = 8000
 MANY = 20_000
 
 
-def peaks_of(samples: Floats) -> Ints:
+def peaks_of(samples: Floats) -> Fingerprint:
     return fingerprint(Waveform(samples.astype(np.float32), RATE_HZ))
 
 
@@ -50,25 +50,25 @@ CHANGES: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def report(name: str, originals: Sequence[Ints], copies: Sequence[Ints]) -> None:
+def report(name: str, originals: Sequence[Fingerprint], copies: Sequence[Fingerprint]) -> None:
     pairs, count = find_copies([*originals, *copies]), len(originals)
     found = sum(j == i + count for i, j in pairs)
     print(f"{name}: {found} of {count} found, {len(pairs) - found} false alarms")
 
 
-def at_scale(real: Sequence[Ints]) -> None:
+def at_scale(real: Sequence[Fingerprint]) -> None:
     """Two-minute recordings whose peaks are drawn at random from real ones, and 100 copies."""
     generator = np.random.default_rng(0)
-    gaps = np.concatenate([np.diff(each >> 8) for each in real])
-    bins = np.concatenate(real) & 255
+    gaps = np.concatenate([np.diff(each.peaks >> 8) for each in real])
+    bins = np.concatenate([each.peaks for each in real]) & 255
     count = round(2 * 60 * 62.5 / gaps.mean())
     many = [
         np.sort(generator.choice(gaps, count).cumsum() << 8 | generator.choice(bins, count))
         for _ in range(MANY - 100)
     ]
-    many = [each.astype(np.int32) for each in (*many, *(each[50:300] for each in many[:100]))]
+    many += [each[50:300] for each in many[:100]]
     start_s = time.perf_counter()
-    pairs = find_copies(many)
+    pairs = find_copies([Fingerprint(each.astype(np.int32)) for each in many])
     found = sum(j == i + MANY - 100 for i, j in pairs)
     print(
         f"{MANY:,} drawn fingerprints: {found} of 100 found, {len(pairs) - found} false alarms, in "

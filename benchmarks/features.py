@@ -37,7 +37,7 @@ def time_full_length(timings: Timings, api: Api) -> None:
     with site.transaction() as db:
         sha256 = db.get_one(Analysis, UUID(api.analysis.split("/")[-1])).system_sha256
     assert sha256
-    system = site.files.checked_path(sha256)
+    system = site.files.path(sha256)
     commands = CommandLine(Clock(timings, size, "cli"), api.inputs, api)
     commands.run(row, "compare", system, *api.inputs.exhibits, target_s=3)
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from data import SPEECH
 
 from voicecase.engine.systems.registry import make_system
-from voicecase.formats.manifest_marks import read_marks
+from voicecase.formats.manifest_marks import read_tokens
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.inputs import manifest_recordings
 from voicecase.pipeline.recording import Recording
@@ -28,7 +28,7 @@ FUSION_MARGIN = 0.02
 
 def labelled(manifest: Path) -> list[Recording]:
     return [
-        replace(each, tokens=read_marks(phones).tokens)
+        replace(each, tokens=read_tokens(phones))
         for each in manifest_recordings(manifest)
         if (phones := SPEECH / "phones" / f"{each.speaker}-{each.session}.TextGrid").exists()
     ]

@@ -16,7 +16,7 @@ from data import SPEECH
 from voicecase.demo.population import write_population
 from voicecase.demo.voices import Voices
 from voicecase.engine.conditions.presets import PRESETS
-from voicecase.formats.manifest_marks import read_marks
+from voicecase.formats.manifest_marks import read_tokens
 from voicecase.pipeline.inputs import manifest_recordings
 from voicecase.pipeline.split import split_speakers
 from voicecase.pipeline.studies.run import conduct
@@ -32,7 +32,7 @@ POPULATIONS = {0: 10, 1: 3, 2: 3}
 
 def sessions() -> None:
     labelled = [
-        replace(each, tokens=read_marks(grid).tokens)
+        replace(each, tokens=read_tokens(grid))
         for each in manifest_recordings(SPEECH / "recordings.csv")
         if (grid := SPEECH / "phones" / f"{each.path.stem}.TextGrid").exists()
     ]

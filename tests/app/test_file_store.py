@@ -25,7 +25,7 @@ def test_the_same_content_is_kept_once_under_its_hash(site, tmp_path):
     [stored] = {put(site, each) for each in (content, io.BytesIO(content), tmp_path / "file")}
     assert (stored.sha256, stored.size_bytes) == (hashlib.sha256(content).hexdigest(), len(content))
     assert list(site.files.hashes()) == [stored.sha256]
-    assert site.files.checked_path(stored.sha256).read_bytes() == content
+    assert site.files.path(stored.sha256).read_bytes() == content
 
 
 def test_a_write_that_is_cut_off_leaves_nothing(site):
@@ -45,9 +45,9 @@ def test_damage_is_named_and_storing_the_file_again_mends_it(site):
     site.files.path(sha256).chmod(0o600)
     site.files.path(sha256).write_bytes(b"0riginal")
     with pytest.raises(Refusal, match="is damaged"):
-        site.files.checked_path(sha256)
+        site.files.path(sha256)
     put(site, b"original")
-    assert site.files.checked_path(sha256).read_bytes() == b"original"
+    assert site.files.path(sha256).read_bytes() == b"original"
 
 
 def test_a_file_goes_only_when_nothing_refers_to_it(site, admin):

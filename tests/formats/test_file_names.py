@@ -15,6 +15,7 @@ PATHS = ["corpus/audio/a.wav", "corpus/1/x.wav", "corpus/2/x.wav", "other/b.wav"
         ("corpus", r"AUDIO\A.wav", 0),
         ("corpus", "../other/b.wav", 3),
         ("corpus", r"C:\Users\lab\corpus\2\x.wav", 2),
+        ("corpus", "a.wav", 0),
         (None, "a.wav", 0),
         (None, "1/x.wav", 1),
         (None, "data/corpus/audio/a.wav", 0),

@@ -42,8 +42,9 @@ def test_every_problem_is_listed_by_row():
         "f.wav,Ann,S1\n"
         "Total\n"
     )
-    assert [entry.row for entry in entries] == [2, 7]
+    assert [entry.row for entry in entries] == [7]
     expected = [
+        (2, 'file "a.wav" is also listed in row 4, under another speaker'),
         (3, 'channel "0"'),
         (3, 'condition "phone"'),
         (3, 'date "01/02/2024" could have the day or the month first'),
@@ -104,3 +105,23 @@ def test_missing_files_are_refused_by_row(folder):
     manifest.write_text("file,speaker,session\n" + "".join(f"{n}.wav,1,1\n" for n in range(8)))
     with pytest.raises(Refusal, match=r'(?s)row 2: "0.wav" was not found.*and 3 more'):
         read_manifest(manifest)
+
+
+def test_one_speaker_has_one_sex():
+    entries, problems = parse("file,speaker,session,Sex\na,x,1,M\nb,x,2,F\nc,y,1,f\nd,y,2,F\n")
+    assert [entry.speaker for entry in entries] == ["y", "y"]
+    assert [(each.row, 'the sex "F" and "M"' in each.message) for each in problems] == [
+        (2, True),
+        (3, True),
+    ]
+
+
+def test_a_bare_name_finds_its_file_in_a_subfolder(tmp_path):
+    for name in ("audio/2024/A.wav", "audio/b.wav", "more/b.wav"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "m.csv").write_text("file,speaker,session\na.wav,x,1")
+    assert read_manifest(tmp_path / "m.csv")[0].path == tmp_path / "audio/2024/A.wav"
+    (tmp_path / "m.csv").write_text("file,speaker,session\nb.wav,x,1")
+    with pytest.raises(Refusal, match=r"could mean audio/b\.wav or more/b\.wav"):
+        read_manifest(tmp_path / "m.csv")

@@ -2,6 +2,7 @@ import pytest
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
+from voicecase.formats.annotations import Choice
 from voicecase.formats.annotations.textgrid import write_textgrid
 from voicecase.formats.manifest_marks import read_marks
 
@@ -20,7 +21,7 @@ def test_phones_are_tokens_and_words_are_not(tmp_path, tier):
 
 def test_the_speech_tier_marks_the_speaker(tmp_path):
     tiers = {"speech": [Segment(0.5, 2, "x")], "noise": [Segment(3, 4, "x")], "phones": [PHONE]}
-    assert marks(tmp_path, tiers) == ((Segment(0.5, 2),), (PHONE,))
+    assert marks(tmp_path, tiers) == (Choice((Segment(0.5, 2),)), (PHONE,))
 
 
 def test_a_word_in_a_transcript_marks_nothing(tmp_path):

@@ -1,6 +1,8 @@
 import csv
 import datetime
 import io
+import re
+import tracemalloc
 import zipfile
 
 import openpyxl
@@ -136,3 +138,24 @@ def test_any_bytes_are_read_or_refused(start, rest):
         assert str(refusal).startswith("t")
     else:
         assert all(len(row) == 2 for row in rows)
+
+
+def test_a_row_of_millions_of_empty_cells_is_refused_before_it_is_built():
+    openpyxl.Workbook().save(plain := io.BytesIO())
+    with (
+        zipfile.ZipFile(plain) as source,
+        zipfile.ZipFile(swollen := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as target,
+    ):
+        for name in source.namelist():
+            row = b"<sheetData><row>" + b"<c/>" * 3_000_000 + b"</row></sheetData>"
+            target.writestr(
+                name, re.sub(rb"<sheetData ?(/>|></sheetData>)", row, source.read(name))
+            )
+    tracemalloc.start()
+    with pytest.raises(Refusal, match="far more cells in one row"):
+        parse_table(swollen.getvalue(), ["file"], "a.xlsx")
+    with pytest.raises(Refusal, match="row 2: a row may hold"):
+        list(parse_table(b"file,a\n" + b"," * 3_000_000, ["file"], "a.csv").rows)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 40 << 20

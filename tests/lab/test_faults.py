@@ -95,9 +95,11 @@ def test_redis_restarts_empty(rig, redis_server):
     rig.assert_unharmed()
 
     redis_server.stop()
-    rig.url = rig.case.start()  # whose message is lost, while every worker is idle
-    redis_server.start()
-    rig.assert_unharmed()
+    rig.url = rig.case.start()  # and no message ever comes
+    try:
+        rig.assert_unharmed()
+    finally:
+        redis_server.start()
 
 
 def test_postgresql_is_down_when_the_result_is_ready(rig, postgres):
@@ -182,5 +184,5 @@ def test_an_upload_that_is_cut_off_leaves_nothing_and_an_acknowledged_one_surviv
     rig.live.start()
     rig.live.wait_for_jobs()
     assert rig.client.get(url).text.count('"second.wav"') == 1
-    assert rig.site.files.checked_path(exhibit["sha256"]).read_bytes() == audio
+    assert rig.site.files.path(exhibit["sha256"]).read_bytes() == audio
     assert verify(rig.site).faults() == []

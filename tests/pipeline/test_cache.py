@@ -17,7 +17,7 @@ def test_forgetting_a_recording_reaches_what_was_trained_on_it(tmp_path):
     ]
     for shelf in shelves:
         shelf.put("key", ENTRY)
-    cache.forget("aa")
+    cache.forget({"aa"})
     assert [shelf.has("key") for shelf in shelves] == [False, False, True, True]
 
 

@@ -13,7 +13,7 @@ from voicecase.engine.audio.segments import Segment
 from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.registry import make_system
-from voicecase.pipeline.archive import parse_system
+from voicecase.pipeline.archive import load_system
 from voicecase.pipeline.casework import design_like
 from voicecase.pipeline.compare import compare, compare_all
 from voicecase.pipeline.design import Design
@@ -43,7 +43,8 @@ def case(shared, tmp_path_factory):
     plain = replace(plain, amounts={side: {"ivector": 13} for side in SIDES})
     design = design_like(plain, first[:1], second[1:2], workspace)
     validated = validate(design, workspace)
-    system = parse_system(validated.system.archive)
+    (folder / "system.zip").write_bytes(validated.system.archive)
+    system = load_system(folder / "system.zip")
     return SimpleNamespace(**locals())
 
 
@@ -150,5 +151,5 @@ def test_forgetting_an_exhibit_erases_all_that_has_its_noise(case):
         return [path for path in folder.glob("training/*/sources") if sha256 in path.read_text()]
 
     assert len(marked()) > len(case.population)
-    case.workspace.cache.forget(sha256)
+    case.workspace.cache.forget({sha256})
     assert marked() == []

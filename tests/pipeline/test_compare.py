@@ -11,7 +11,7 @@ from tests.support.corpus import written
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline import takes
-from voicecase.pipeline.archive import parse_system
+from voicecase.pipeline.archive import build_system, load_system, parse_system
 from voicecase.pipeline.compare import compare, compare_all
 from voicecase.pipeline.lookalikes import lookalikes
 from voicecase.pipeline.validate import validate
@@ -219,3 +219,24 @@ def test_an_archive_whose_calibration_falls_gives_no_lr(corpus):
     falling = system.validity.calibration.model_copy(update={"weights": (-1.0,), "spreads": None})
     with pytest.raises(Refusal, match="falls as voices grow alike"):
         lr(with_validity(system, calibration=falling), *corpus.outsiders[:2])
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        (lambda v: {"bounds": (v.bounds[0], 3.0)}, "bounds"),
+        (lambda v: {"cllr": v.cllr / 2}, "Cllr"),
+        (lambda v: {"margin": -1.0}, "margin"),
+        (
+            lambda v: {"calibration": v.calibration.model_copy(update={"offset": 5.0})},
+            "calibration",
+        ),
+    ],
+)
+def test_an_edited_archive_is_refused(system, tmp_path, changes, named):
+    (path := tmp_path / "system.zip").write_bytes(system.archive)
+    assert load_system(path).validity == system.validity
+    edited = system.validity.model_copy(update=changes(system.validity))
+    path.write_bytes(build_system(edited, system.hearing, {}).archive)
+    with pytest.raises(Refusal, match=f"has been altered: .* its {named}"):
+        load_system(path)

@@ -16,7 +16,7 @@ def test_names_go_from_every_part_of_a_result():
             "warnings": (f"voice-11-call.wav was left out. {reason}",),
         }
     )
-    hidden = Pseudonyms(result).result()
+    hidden = Pseudonyms(result.inputs).result(result)
     assert "voice-" not in hidden.model_dump_json()
     assert "visit-" not in hidden.model_dump_json()
     assert hidden.warnings == ("Recording 10 was left out. It repeats the audio of Recording 4.",)
@@ -25,11 +25,13 @@ def test_names_go_from_every_part_of_a_result():
 
 
 def test_the_trials_keep_each_speakers_results_under_the_same_pseudonym():
-    pseudonyms = Pseudonyms(sample_result())
+    pseudonyms = Pseudonyms(sample_result().inputs)
     content = pseudonyms.trials(write_trials(sample_trials()))
     assert b"voice-" not in content
 
     def counts(evaluation):
         return {s.speaker: (s.misleading_different, round(s.cllr, 9)) for s in evaluation.speakers}
 
-    assert counts(evaluate(parse_trials(content))) == counts(pseudonyms.result().evaluation)
+    assert counts(evaluate(parse_trials(content))) == counts(
+        pseudonyms.result(sample_result()).evaluation
+    )

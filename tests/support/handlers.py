@@ -9,8 +9,9 @@ from sqlalchemy import select
 
 from voicecase.app.audit import service as audit
 from voicecase.app.audit.tables import AuditEvent
+from voicecase.app.exhibits import tasks  # noqa: F401
 from voicecase.app.jobs import service as jobs
-from voicecase.app.jobs.registry import handler
+from voicecase.app.jobs.registry import HANDLERS, handler
 from voicecase.engine.errors import Refusal
 
 IN_WORKERS = os.pathsep.join(
@@ -62,6 +63,11 @@ def gated(job):
         job.progress(f"Process {os.getpid()}", 1, 4)
         time.sleep(0.05)
     store(job)
+
+
+@handler("test.reading", queue=HANDLERS["exhibits.read"].queue)
+def reading(job):
+    gated(job)
 
 
 @handler("test.crash", queue="long", **HOOKS)

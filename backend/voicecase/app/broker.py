@@ -3,14 +3,17 @@
 import logging
 from functools import cached_property
 from typing import Any, Literal, get_args
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from celery import Celery
 from sqlalchemy import URL
 
 from voicecase.app.settings import Settings
 
-Queue = Literal["short", "long"]
+Queue = Literal["short", "reading", "long"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
+WORKERS: dict[str, tuple[Queue, ...]] = {"short": ("short", "reading"), "long": ("long",)}
+"""The queues of each kind of worker process, which it works on side by side."""
 WAKE_TASK = "voicecase.wake"
 log = logging.getLogger(__name__)
 
@@ -24,8 +27,6 @@ class Broker:
         celery = Celery("voicecase", set_as_current=False, fixups=[])
         celery.conf.update(
             task_ignore_result=True,
-            task_acks_late=True,  # with the next line: a busy worker holds no message back
-            worker_prefetch_multiplier=1,
             task_publish_retry=False,
             broker_connection_max_retries=None,
             broker_connection_retry_on_startup=True,
@@ -34,6 +35,8 @@ class Broker:
         )
         if url := self._settings.broker_url:
             options: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 5}
+            if url.startswith("rediss:"):
+                url = _verifying(url)
         else:
             from kombu.transport.sqlalchemy import Transport
 
@@ -46,7 +49,7 @@ class Broker:
         return celery
 
     def wake(self, queue: Queue, workers: int = 1) -> None:
-        """Never raises: queued jobs are announced again while a worker is idle."""
+        """Never raises: idle workers also look for jobs by themselves."""
         try:
             with self._connection() as connection:
                 for _ in range(workers):
@@ -70,3 +73,12 @@ class Broker:
     def close(self) -> None:
         if "celery" in self.__dict__:
             self.celery.close()
+
+
+def _verifying(url: str) -> str:
+    """Unless it is told, kombu accepts any certificate."""
+    parts = urlsplit(url)
+    query = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(
+        parse_qsl(parts.query)
+    )
+    return parts._replace(query=urlencode(query)).geturl()

@@ -21,6 +21,7 @@ from voicecase.app.tables import Base
 
 Row = TypeVar("Row", bound=Base)
 LOCK_WAIT_S = 30
+SQLITE_FILE = "voicecase.sqlite"
 log = logging.getLogger(__name__)
 
 
@@ -35,7 +36,7 @@ def connect(settings: Settings) -> Engine:
             hide_parameters=True,
         )
     engine = create_engine(
-        URL.create("sqlite", database=str(settings.data / "voicecase.sqlite")),
+        URL.create("sqlite", database=str(settings.data / SQLITE_FILE)),
         connect_args={"timeout": LOCK_WAIT_S, "isolation_level": "IMMEDIATE"},
         pool_size=10,
         max_overflow=-1,
@@ -59,9 +60,11 @@ def transaction(engine: Engine, **info: object) -> Iterator[Session]:
     outcome = "after_rollback"
     try:
         with ExitStack() as held:
-            info |= {**after, "held": held}
+            info |= {**after, "held": held, "checks": []}
             with Session(engine, expire_on_commit=False, info=info) as db:
                 yield db
+                for check in db.info["checks"]:
+                    check()
                 db.commit()
                 outcome = "after_commit"
     finally:
@@ -70,6 +73,11 @@ def transaction(engine: Engine, **info: object) -> Iterator[Session]:
                 callback()
             except Exception:  # the outcome stands, and is what its author must hear
                 log.exception("a step after a transaction failed")
+
+
+def before_commit(db: Session, check: Callable[[], object]) -> None:
+    """The check may refuse, which undoes everything."""
+    db.info["checks"].append(check)
 
 
 def after_commit(db: Session, callback: Callable[[], object]) -> None:

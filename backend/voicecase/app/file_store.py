@@ -1,13 +1,15 @@
 """Files that never change, kept under their SHA-256.
 
 A file is on disk before the row that names it commits. Until then a pin protects it, so deleting
-one case cannot take a file that another is just uploading.
+one case cannot take a file that another is just uploading. A pin whose process has died protects
+nothing, and its file goes unless the row did commit.
 """
 
 import hashlib
 import io
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,7 +24,7 @@ from sqlalchemy.orm import Session
 from voicecase.app.database import after_commit, after_rollback, after_transaction, transaction
 from voicecase.app.file_references import referenced_files
 from voicecase.engine.errors import Refusal
-from voicecase.formats.files import file_sha256
+from voicecase.formats.files import recent_sha256
 
 _SHA256 = re.compile("[0-9a-f]{64}")
 _WAY_OUT = "Ask the lab admin to run `voicecase verify` and mend it from a backup."
@@ -48,13 +50,14 @@ class FileStore:
         if isinstance(source, Path):
             with source.open("rb") as stream:
                 return self.put(db, stream)
-        incoming = self._scratch / f"incoming.{uuid4().hex}"
+        holder = self._holder(db)
+        incoming = self._scratch / f"incoming.{uuid4().hex}.{holder}"
         try:
             stored = copy_durably(
                 io.BytesIO(source) if isinstance(source, bytes) else source, incoming
             )
             target = self.location(stored.sha256)
-            pin = self._scratch / f"pin.{stored.sha256}.{uuid4().hex}"
+            pin = self._scratch / f"pin.{stored.sha256}.{holder}"
             after_transaction(db, lambda: pin.unlink(missing_ok=True))
             with self._placing:
                 pin.touch()
@@ -75,15 +78,11 @@ class FileStore:
         return self.folder / sha256[:2] / sha256
 
     def path(self, sha256: str) -> Path:
+        """The path, once the content is seen to have its hash still."""
         path = self.location(sha256)
         if not path.is_file():
             raise Refusal(f"The stored file {sha256} is missing. {_WAY_OUT}")
-        return path
-
-    def checked_path(self, sha256: str) -> Path:
-        """The path, once the content is seen to have its hash still."""
-        path = self.path(sha256)
-        if file_sha256(path) != sha256:
+        if recent_sha256(path) != sha256:
             raise Refusal(f"The stored file {sha256} is damaged. {_WAY_OUT}")
         return path
 
@@ -104,12 +103,37 @@ class FileStore:
 
     def finish_discards(self) -> None:
         """Carry out the deletions that a backup or a crash put off."""
+        self._release_dead_holders()
         for note in self._scratch.glob("discard.*"):
             with suppress(FileNotFoundError):
                 self._delete_or_note(set(_SHA256.findall(note.read_text())), note)
 
     def delete_unreferenced(self, candidates: set[str]) -> None:
         self._delete_or_note(candidates, self._scratch / f"discard.{uuid4().hex}")
+
+    def _holder(self, db: Session) -> str:
+        """Names a lock that is held for as long as this transaction lives."""
+        if "holder" not in db.info:
+            lock = self._holders_lock(name := uuid4().hex)
+            lock.acquire()
+            after_transaction(db, lambda: Path(lock.lock_file).unlink(missing_ok=True))
+            after_transaction(db, lock.release)
+            db.info["holder"] = name
+        return db.info["holder"]
+
+    def _holders_lock(self, holder: str) -> FileLock:
+        return FileLock(self._scratch / f"holder.{holder}", timeout=0, thread_local=False)
+
+    def _release_dead_holders(self) -> None:
+        held = defaultdict(list)
+        for path in (*self._scratch.glob("pin.*"), *self._scratch.glob("incoming.*")):
+            held[path.suffix[1:]].append(path)
+        for holder, paths in held.items():
+            with suppress(Timeout), self._holders_lock(holder) as lock:
+                names = " ".join(path.name for path in paths)
+                (self._scratch / f"discard.{holder}").write_text(names)
+                for path in (*paths, Path(lock.lock_file)):
+                    path.unlink(missing_ok=True)
 
     def _delete_or_note(self, candidates: set[str], note: Path) -> None:
         try:

@@ -4,6 +4,7 @@ import contextlib
 import shutil
 import time
 
+from voicecase.app.erasing import finish_scrub, sweep_cache
 from voicecase.app.reserve import keep_reserve
 from voicecase.app.site import Site
 from voicecase.pipeline.cache import Cache
@@ -14,6 +15,8 @@ ABANDONED_AFTER_S = 24 * 3600
 def tidy(site: Site) -> None:
     Cache(site.cache_folder).trim(int(site.settings.cache_limit_mb * (1 << 20)))
     site.files.finish_discards()
+    sweep_cache(site)
+    finish_scrub(site)
     keep_reserve(site)
     for path in site.scratch_folder.iterdir():
         with contextlib.suppress(FileNotFoundError):

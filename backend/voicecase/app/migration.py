@@ -1,6 +1,6 @@
 """Brings a database up to this version's tables."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from alembic import command
@@ -31,11 +31,45 @@ def current_revision(connection: Connection) -> str | None:
 
 @contextmanager
 def changing_tables(engine: Engine) -> Iterator[Connection]:
-    """One transaction, which SQLite's driver would not open for a CREATE."""
-    with engine.begin() as connection:
-        if engine.name == "sqlite":
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+    """One transaction, in which a table can be rebuilt without harm to others.
+
+    SQLite alters a table by copying it and dropping the old one, which would cascade.
+    """
+    if engine.name != "sqlite":
+        with engine.begin() as connection:
+            yield connection
+        return
+    with engine.connect() as connection:
+        connection.detach()  # so that it never serves anybody else without foreign keys
+        connection.exec_driver_sql("PRAGMA foreign_keys=OFF")
+        connection.exec_driver_sql("BEGIN IMMEDIATE")  # which the driver omits for a CREATE
         yield connection
+        if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise Refusal(
+                f"Rows of {broken[0]} would refer to missing rows of {broken[2]}, so the database "
+                "was left as it was."
+            )
+        connection.commit()
+
+
+def keeping_triggers(connection: Connection) -> Callable[..., None]:
+    """A callback for after each migration. It puts back the triggers of rebuilt SQLite tables."""
+    seen: dict[str, tuple[str, str]] = {}
+
+    def put_back(**_: object) -> None:
+        if connection.dialect.name != "sqlite":
+            return
+        rows = connection.exec_driver_sql(
+            "SELECT type, name, tbl_name, sql FROM sqlite_master"
+        ).all()
+        present = {row.name for row in rows}
+        seen.update({row.name: (row.tbl_name, row.sql) for row in rows if row.type == "trigger"})
+        for name, (table, statement) in seen.items():
+            if table in present and name not in present:
+                connection.exec_driver_sql(statement)
+
+    put_back()
+    return put_back
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:

@@ -7,6 +7,7 @@ from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from sqlalchemy import exc
+from sqlalchemy.orm.exc import ObjectDeletedError, StaleDataError
 from starlette.exceptions import HTTPException
 
 from voicecase.app.errors import DISK_FULL, is_disk_full
@@ -42,6 +43,8 @@ async def _answer(request: Request, error: Exception) -> Response:
     if isinstance(error, exc.IntegrityError):
         log.info("a change broke a constraint", exc_info=error)
         return problem(409, "This clashes with something already stored. Reload and try again.")
+    if isinstance(error, ObjectDeletedError | StaleDataError):
+        return problem(409, "Somebody changed or removed this just now. Reload and try again.")
     if is_disk_full(error) or (error.__cause__ and is_disk_full(error.__cause__)):
         log.error("the disk is full")
         if isinstance(error, exc.OperationalError):  # so that people can log in, and purge

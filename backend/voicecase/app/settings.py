@@ -35,6 +35,8 @@ class Settings(BaseSettings):
 
     model_repository: str = "Wespeaker/wespeaker-voxceleb-resnet34-LM"
     model_file: str = "voxceleb_resnet34_LM.onnx"
+    model_revision: str | None = None
+    model_sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$")
     model_hub: str | None = None
 
     def environment(self) -> dict[str, str]:

@@ -11,6 +11,7 @@ from voicecase.app import database, features
 from voicecase.app.broker import Broker
 from voicecase.app.file_store import FileStore
 from voicecase.app.migration import migrate
+from voicecase.app.pairing import pair, require_filled
 from voicecase.app.settings import Settings
 from voicecase.engine.errors import Refusal
 
@@ -62,7 +63,10 @@ def open_site(settings: Settings, prepare: Callable[[Site], None] | None = None)
         try:
             if prepare:
                 prepare(site)
+            if site.version_file.exists():
+                require_filled(site.folder, site.engine)
             migrate(site.engine)
+            pair(site.folder, site.engine, site.files, restored=prepare is not None)
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             raise Refusal(f"The database cannot be opened: {cause}") from error
@@ -72,7 +76,6 @@ def open_site(settings: Settings, prepare: Callable[[Site], None] | None = None)
 
 
 def _check_version(site: Site) -> None:
-    """With the wrong, empty database, every stored file would look like an orphan."""
     if not site.version_file.exists():
         return
     version, _, kind = site.version_file.read_text().strip().partition(" ")

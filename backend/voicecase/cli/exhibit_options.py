@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 Channel = Annotated[int | None, typer.Option(min=1, metavar="N", help="Counted from 1.")]
 Marking = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="The speech to use: TextGrid, Audacity labels or RTTM."),
+    typer.Option(
+        metavar="FILE", help="The speech to use: TextGrid, ELAN, Audacity labels or RTTM."
+    ),
 ]
 Label = Annotated[
     str | None, typer.Option(metavar="TEXT", help="The speaker's label or tier in the marking.")
@@ -37,19 +39,21 @@ class ExhibitOptions(NamedTuple):
     formants: Path | None = None
 
     def exhibit(self, path: Path) -> "Recording":
-        from voicecase.formats.annotations import read_regions
+        from voicecase.formats.annotations import read_speech
         from voicecase.formats.audio import probe
         from voicecase.formats.formant_table import read_formant_table
-        from voicecase.formats.manifest_marks import read_marks
+        from voicecase.formats.manifest_marks import read_tokens
         from voicecase.pipeline.inputs import file_recording
 
         warn(f"{path.name}: {warning}" for warning in probe(path).warnings)
         if self.label and not self.marking:
             raise Refusal(f"A label is given for {path.name}, but no marking file to find it in.")
+        speech = self.marking and read_speech(self.marking, label=self.label, channel=self.channel)
+        warn(f"{path.name}: {note}" for note in (speech.notes if speech else ()))
         return replace(
             file_recording(path),
             channel=self.channel,
-            regions=read_regions(self.marking, label=self.label) if self.marking else None,
-            tokens=read_marks(self.phones).tokens if self.phones else (),
+            regions=speech.regions if speech else None,
+            tokens=read_tokens(self.phones) if self.phones else (),
             formants=read_formant_table(self.formants) if self.formants else None,
         )

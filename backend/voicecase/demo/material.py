@@ -13,7 +13,7 @@ from voicecase.engine.run import usable_cores
 from voicecase.formats.audio import write_wav
 from voicecase.formats.files import file_sha256
 from voicecase.formats.manifest import ManifestRow, read_manifest
-from voicecase.formats.manifest_marks import read_marks
+from voicecase.formats.manifest_marks import marks_of
 from voicecase.formats.tables import write_csv
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.pipeline.simulate import simulate
@@ -96,7 +96,7 @@ def _first_pair(rows: Sequence[ManifestRow], name: str) -> tuple[ManifestRow, Ma
 
 
 def _exhibit(row: ManifestRow) -> Recording:
-    regions, tokens = read_marks(row.annotation) if row.annotation else (None, ())
+    regions, tokens = marks_of(row)
     return Recording(
         name=row.path.name,
         path=row.path,
@@ -121,11 +121,13 @@ def _relisted(rows: Sequence[ManifestRow], folder: Path) -> Path:
         return links[path]
 
     attributes = sorted({name for row in rows for name in row.attributes})
-    columns = ["file", "speaker", "session", "condition", "channel", "annotation", *attributes]
+    columns = ["file", "speaker", "session", "condition", "channel", "annotation"]
+    columns += ["start", "stop", *attributes]
     cells = (
         [
             *(linked(row.path), row.speaker, row.session, row.condition, row.channel),
             linked(row.annotation) if row.annotation else None,
+            *(row.span[:2] if row.span else (None, None)),
             *(row.attributes.get(name) for name in attributes),
         ]
         for row in rows

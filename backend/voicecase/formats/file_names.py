@@ -4,14 +4,17 @@ Windows and macOS ignore letter case, macOS stores accents as separate character
 path names a folder that has since moved. A name that could mean two files is refused.
 """
 
+import os
 import posixpath
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 
 from voicecase.engine.errors import Refusal
+from voicecase.formats.folders import MAX_FILES
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
@@ -46,12 +49,27 @@ class LocalFiles:
             for folder, rest in searches:
                 if found := self._walk(folder, rest, name):
                     return found
+            if len(parts) == 1 and (below := self._below.get(_loose(name))):
+                if len(below) > 1:
+                    raise _several(name, (str(each.relative_to(self._folder)) for each in below))
+                return below[0]
         except OSError as error:
             raise Refusal(f'"{name}" cannot be opened: {error.strerror}.') from error
         raise Refusal(
             f'"{name}" was not found. Paths start from the folder of the manifest, '
             f"{self._folder.resolve()}."
         )
+
+    @cached_property
+    def _below(self) -> dict[str, list[Path]]:
+        """The files in the subfolders, by name. None, if there are too many to list."""
+        found = defaultdict(list)
+        files = (Path(top, name) for top, _, names in os.walk(self._folder) for name in names)
+        for count, path in enumerate(files):
+            if count == MAX_FILES:
+                return {}
+            found[_loose(path.name)].append(path)
+        return found
 
     def _walk(self, path: Path, parts: list[str], name: str) -> Path | None:
         for part in parts:
@@ -95,6 +113,11 @@ class ListedFiles:
             return placed
         if not found and (self._folder is None or _ABSOLUTE.match(typed)):
             found = self._by_ending([part for part in _loose(typed).split("/") if part != ".."])
+        elif not found and "/" not in typed:
+            below = posixpath.join(self._folder or "", "")
+            found = [
+                each for each in self._endings.get(_loose(typed), []) if each.startswith(below)
+            ]
         if len(found) > 1:
             raise _several(name, found)
         if not found:

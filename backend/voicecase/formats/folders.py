@@ -73,6 +73,13 @@ class ServerFolder:
             if (file := self._inside(Path(parent, name))) and file.is_file()
         )
 
+    def modified_ms(self, path: str) -> int:
+        """A copy can keep its date, so this is when anything about the file last changed."""
+        try:
+            return (self._folder / path).stat().st_ctime_ns // 10**6
+        except OSError:
+            return 0
+
     def subfolders(self) -> list[str]:
         try:
             children = [child for child in self._folder.iterdir() if not child.is_symlink()]

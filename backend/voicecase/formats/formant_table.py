@@ -8,7 +8,7 @@ import numpy as np
 from voicecase.engine.errors import Refusal
 from voicecase.engine.features.formant_table import FormantTable
 from voicecase.formats.cells import describe, read_numbers
-from voicecase.formats.tables import Row, read_table
+from voicecase.formats.tables import SEPARATORS, Row, read_table
 
 COLUMNS = ("time_s", "f2_hz", "f3_hz")
 MAX_BYTES = 64 << 20
@@ -19,7 +19,7 @@ _LOWEST_HZ, _HIGHEST_HZ = 200, 8000
 
 def read_formant_table(path: Path) -> FormantTable:
     """Other columns are passed over, and so are the rows that lack F2 or F3."""
-    table = read_table(path, COLUMNS, max_bytes=MAX_BYTES)
+    table = read_table(path, COLUMNS, max_bytes=MAX_BYTES, separators=f"{SEPARATORS} ")
     rows = list(_measured(table.rows, [table.columns.index(column) for column in COLUMNS]))
     if not rows:
         raise Refusal(f"{table.name} has no row with both F2 and F3.")

@@ -4,13 +4,16 @@
 this machine, wherever the rows point, so it is only for a manifest of the user's own.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
+from voicecase.formats.annotations.times import Malformed, seconds
 from voicecase.formats.cells import (
     describe,
     doubtful_labels,
@@ -23,8 +26,9 @@ from voicecase.formats.tables import Table, read_table
 
 REQUIRED = ("file", "speaker", "session")
 EXHIBIT_REQUIRED = ("file", "condition")
-RESERVED = (*REQUIRED, "condition", "channel", "annotation")
+RESERVED = (*REQUIRED, "condition", "channel", "annotation", "start", "stop")
 """The columns that are not attributes."""
+SEX_COLUMNS = ("sex", "gender")
 MAX_BYTES = 64 << 20
 MAX_ROWS = 200_000
 MAX_LABEL_LENGTH = 200
@@ -37,6 +41,10 @@ _CONDITIONS: dict[str, Literal["questioned", "known"] | None] = {
     "": None,
 }
 _CHANNELS = {"": None, "left": 1, "right": 2} | {str(number): number for number in range(1, 65)}
+_SPAN_COLUMNS = {
+    "start": "(start|begin|onset|[tx]min)(_?time)?(_(s|secs?|seconds))?",
+    "stop": "(stop|end|offset|[tx]max)(_?time)?(_(s|secs?|seconds))?",
+}
 _SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 
 
@@ -51,6 +59,8 @@ class Entry:
     condition: Literal["questioned", "known"] | None
     channel: int | None
     annotation_file: str | None
+    span: Segment | None
+    """From `start` and `stop`."""
     attributes: dict[str, str]
     """`style`, `date` (ISO) and every other column that is filled in, by `column_name`."""
 
@@ -105,11 +115,12 @@ def summarise(name: str, problems: Sequence[Problem], shown: int = 5) -> str:
 
 def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry], list[Problem]]:
     """The rows without a problem, and every problem of the others."""
+    table = with_span_columns(table)
     rows = _filled_cells(table)
     if exhibits:
         rows = {row: cells | {"speaker": "-", "session": "-"} for row, cells in rows.items()}
     required = EXHIBIT_REQUIRED if exhibits else REQUIRED
-    problems = _label_problems(rows)
+    problems = [*_label_problems(rows), *([] if exhibits else _sex_problems(rows))]
     dates, date_faults = read_dates(cells["date"] for cells in rows.values() if "date" in cells)
     spellings = {
         column: usual_spellings(cells[column] for cells in rows.values() if column in cells)
@@ -119,6 +130,7 @@ def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry]
     spellings["date"] = dates
     entries = []
     first_rows: dict[tuple[object, ...], int] = {}
+    rivals: dict[int, int] = {}
     for row, cells in rows.items():
         if "speaker" not in cells and "session" not in cells:
             problems.append(Problem(row, _describe_stray(cells)))
@@ -140,10 +152,13 @@ def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry]
                 "is not a channel of the file. Channels count from 1 (left is 1, right is 2). "
                 "Give the column another name if it describes something else."
             )
+        span = _span(cells, faults)
         if not faults:
             use = cells["file"].replace("\\", "/"), _CHANNELS[channel], _CONDITIONS[condition]
-            if first_rows.setdefault(use, row) != row:
-                faults["file"] = f"is already listed in row {first_rows[use]}. Remove one of them."
+            if (first := first_rows.setdefault(use, row)) != row:
+                faults["file"] = f"is already listed in row {first}. Remove one of them."
+                if any(rows[first][c] != cells[c] for c in ("speaker", "session")):
+                    rivals.setdefault(first, row)
         problems += [Problem(row, describe(c, cells.get(c, ""), f)) for c, f in faults.items()]
         if not faults:
             entries.append(
@@ -155,11 +170,73 @@ def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry]
                     condition=_CONDITIONS[condition],
                     channel=_CHANNELS[channel],
                     annotation_file=cells.get("annotation"),
+                    span=span,
                     attributes={c: spellings[c][t] for c, t in cells.items() if c not in RESERVED},
                 )
             )
+    for row, rival in rivals.items():
+        fault = (
+            f"is also listed in row {rival}, under another speaker or session. Keep the right one."
+        )
+        problems.append(Problem(row, describe("file", rows[row]["file"], fault)))
     faulty = {problem.row for problem in problems}
     return [entry for entry in entries if entry.row not in faulty], sorted(problems)
+
+
+def with_span_columns(table: Table) -> Table:
+    """With the columns of a row's times named start and stop, whatever their usual other names."""
+    columns = list(table.columns)
+    for name, pattern in _SPAN_COLUMNS.items():
+        places = [n for n, column in enumerate(columns) if re.fullmatch(pattern, column)]
+        if places and name not in columns and (name == "start" or "start" in columns):
+            columns[places[0]] = name
+    return replace(table, columns=tuple(columns))
+
+
+def _span(cells: dict[str, str], faults: dict[str, str]) -> Segment | None:
+    if "start" not in cells and "stop" not in cells:
+        return None
+    end = "duration" if "stop" not in cells and "duration" in cells else "stop"
+    times = []
+    for column in ("start", end):
+        try:
+            times.append(seconds(cells.get(column, ""), column))
+        except Malformed:
+            faults[column] = (
+                "is not a time in the file, such as 90.5 or 1:30.5. Give the column another name "
+                "if it describes something else."
+            )
+            return None
+    span = Segment(times[0], times[1] if end == "stop" else round(sum(times), 9))
+    if not 0 <= span.start_s < span.end_s:
+        faults[end] = f"does not follow the start, {cells['start']}."
+    return span
+
+
+def _sex_problems(rows: dict[int, dict[str, str]]) -> list[Problem]:
+    """One name with two sexes is two people, or a slip that would pair the wrong trials."""
+    typed: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for row, cells in rows.items():
+        for column in SEX_COLUMNS:
+            if column in cells and "speaker" in cells:
+                typed[cells["speaker"], column][row] = cells[column]
+    return [
+        Problem(row, fault)
+        for (speaker, column), own in typed.items()
+        if (fault := two_sexes(speaker, column, own.values()))
+        for row in own
+    ]
+
+
+def two_sexes(speaker: str, column: str, values: Iterable[str]) -> str | None:
+    distinct = {label_key(value): value for value in values}
+    if len(distinct) < 2:
+        return None
+    listed = " and ".join(f'"{value[:20]}"' for value in sorted(distinct.values())[:3])
+    return (
+        f'Speaker "{speaker}" has the {column} {listed}. Use one value or, if these are two '
+        "people, two names."
+    )
 
 
 def _filled_cells(table: Table) -> dict[int, dict[str, str]]:

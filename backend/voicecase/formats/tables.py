@@ -19,7 +19,9 @@ from voicecase.engine.errors import Refusal
 from voicecase.formats.workbook import MAX_COLUMNS, read_sheets
 
 MAX_BYTES = 1 << 30
+MAX_ROW_LENGTH = 1_000_000
 ROWS_ABOVE_HEADER = 50
+SEPARATORS = ",;\t|"
 
 Row: TypeAlias = tuple[int, list[str]]
 """A row's number as a spreadsheet shows it, and its cells."""
@@ -50,7 +52,12 @@ def clean(text: str) -> str:
 
 
 def read_table(
-    path: Path, required: Sequence[str], *, name: str | None = None, max_bytes: int = MAX_BYTES
+    path: Path,
+    required: Sequence[str],
+    *,
+    name: str | None = None,
+    max_bytes: int = MAX_BYTES,
+    separators: str = SEPARATORS,
 ) -> Table:
     name = name or path.name
     try:
@@ -59,10 +66,12 @@ def read_table(
         data = path.read_bytes()
     except OSError as error:
         raise Refusal(f"{name} cannot be read: {error.strerror}.") from error
-    return parse_table(data, required, name)
+    return parse_table(data, required, name, separators)
 
 
-def parse_table(data: bytes, required: Sequence[str], name: str) -> Table:
+def parse_table(
+    data: bytes, required: Sequence[str], name: str, separators: str = SEPARATORS
+) -> Table:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(
             f"{name} is an old or password-protected Excel file. Save it as xlsx or CSV UTF-8."
@@ -71,7 +80,7 @@ def parse_table(data: bytes, required: Sequence[str], name: str) -> Table:
     if is_workbook:
         readings = read_sheets(data, name)
     else:
-        readings = {separator: _split(data, separator, name) for separator in ",;\t|"}
+        readings = {separator: _split(data, separator, name) for separator in separators}
     headers = {key: _find_header(rows, required) for key, rows in readings.items()}
     complete = [key for key, header in headers.items() if _count(header, required) == len(required)]
     if not complete:
@@ -111,11 +120,22 @@ class _BrokenQuotes(Refusal):
 
 
 def _split(data: bytes, separator: str, name: str) -> Iterator[Row]:
-    lines = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    number = 0
+    text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", newline="")
+    number = length = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal length
+        while line := text.readline(MAX_ROW_LENGTH + 1):
+            if (length := length + len(line)) > MAX_ROW_LENGTH:
+                raise Refusal(
+                    f"{name}, row {number + 1}: a row may hold {MAX_ROW_LENGTH:,} characters."
+                )
+            yield line
+
+    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for number, cells in enumerate(reader, start=1):
+            length = 0
             yield number, cells
     except UnicodeDecodeError as error:
         raise Refusal(f'{name} is not UTF-8 text. Save it as "CSV UTF-8" or as xlsx.') from error

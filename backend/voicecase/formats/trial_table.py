@@ -13,6 +13,7 @@ from voicecase.formats.tables import Table, parse_table, read_table, write_csv
 REQUIRED = ("questioned_speaker", "known_speaker", "log10_lr")
 COLUMNS = ("questioned", "known", "questioned_speaker", "known_speaker", "score", "log10_lr")
 MAX_SPEAKER_LENGTH = 200
+MAX_LOG10_LR = 1_000_000
 
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 
@@ -63,6 +64,11 @@ def _trials(table: Table) -> Trials:
         if not 0 < len(speaker) <= MAX_SPEAKER_LENGTH
     }
     numbers, number_faults = read_numbers(values)
+    number_faults |= {
+        text: f"is beyond ±{MAX_LOG10_LR:,}. If it stands for infinity, bound the system's LRs."
+        for text, number in numbers.items()
+        if abs(number) > MAX_LOG10_LR
+    }
     _refuse_faults(table, rows, "questioned_speaker", questioned, speaker_faults)
     _refuse_faults(table, rows, "known_speaker", known, speaker_faults)
     _refuse_faults(table, rows, "log10_lr", values, number_faults)

@@ -7,8 +7,9 @@ import warnings
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import IO, Any
+from xml.parsers import expat
 
 from voicecase.engine.errors import Refusal
 
@@ -17,6 +18,7 @@ MAX_ROWS = 1_048_576
 MAX_SHEETS = 100
 MAX_UNPACKED_BYTES = 256 << 20
 
+_MOST_HELD, _MOST_STREAMED = 600_000, 3_000_000  # XML elements
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
 
 
@@ -32,6 +34,9 @@ def read_sheets(data: bytes, name: str) -> dict[str, Iterator[tuple[int, list[st
                     f"{name} unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB. "
                     "Save the one sheet that is needed as CSV UTF-8."
                 )
+            for member in archive.infolist():
+                with archive.open(member) as part, suppress(expat.ExpatError):  # such as a picture
+                    _require_moderate(part, member.filename, name)
         book = openpyxl.load_workbook(
             io.BytesIO(data), read_only=True, data_only=True, keep_links=False
         )
@@ -39,6 +44,32 @@ def read_sheets(data: bytes, name: str) -> dict[str, Iterator[tuple[int, list[st
     if len(sheets) > MAX_SHEETS:
         raise Refusal(f"{name} has more than {MAX_SHEETS} sheets. Save the one that is needed.")
     return {sheet.title: _rows(sheet, name) for sheet in sheets}
+
+
+def _require_moderate(part: IO[bytes], path: str, name: str) -> None:
+    """openpyxl streams rows and shared texts, and holds each of them, and all else, as a tree."""
+    streamed = "row" if "worksheets/" in path else "si" if "sharedstrings" in path.lower() else None
+    held = before = count = 0
+
+    def start(tag: str, _: object) -> None:
+        nonlocal held, before, count
+        if tag.rpartition(":")[2] == streamed:
+            before, count = held, count + 1
+        held += 1
+        if held > _MOST_HELD or count > _MOST_STREAMED:
+            raise Refusal(
+                f"{name} has far more cells in one row, or formats, than a table needs. "
+                "Save the one sheet that is needed as CSV UTF-8."
+            )
+
+    def end(tag: str) -> None:
+        nonlocal held
+        if tag.rpartition(":")[2] == streamed:
+            held = before
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.ParseFile(part)
 
 
 @contextmanager

@@ -10,20 +10,27 @@ from typing import Literal
 import numpy as np
 from pydantic import ValidationError
 
-from voicecase.engine.arrays import Arrays, Ints
+from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.audio.fingerprint import Fingerprint
+from voicecase.engine.calibration.bounds import elub
 from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence.sharing import Sharing
+from voicecase.engine.run import Run
 from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.engine.systems.registry import make_system
+from voicecase.engine.validation.metrics import cllr
 from voicecase.engine.validation.results import Interval
 from voicecase.formats import system_archive
 from voicecase.formats.system_archive import SystemArchive, damaged, parse_archive, write_archive
+from voicecase.pipeline.calibrating import Scores, concluded
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import SideResult, SystemResult, Verdict
 from voicecase.pipeline.training import Trained
 
 _VALIDATION, _SHARING = "validation", "sharing"
+_TOLERANCE = 0.011
+"""One step of the bounds, which another processor's rounding can move."""
 
 
 class Validity(Frozen):
@@ -43,6 +50,8 @@ class Validity(Frozen):
     margin: float = 0
     """How far a log10 LR above 0 is held back."""
     sharing: Sharing | None = None
+    judged_as: Sharing | None = None
+    """The kind of trial that Cllr and the bounds are from."""
     shared_calibration: Calibration | None = None
     shared_bounds: Interval | None = None
     """From the shared trials alone. They cap exhibits that share a channel, besides `bounds`."""
@@ -84,11 +93,12 @@ class ValidatedSystem:
         return self.hearing.validation
 
     @property
-    def fingerprints(self) -> list[Ints]:
-        """Of the population's recordings."""
+    def fingerprints(self) -> list[Fingerprint]:
+        """Of the population's recordings: only the peaks, from which no word can be made out."""
         if "fingerprints" not in self.validation:
             return []
-        return np.split(self.validation["fingerprints"], self.validation["fingerprint_ends"][:-1])
+        ends = self.validation["fingerprint_ends"][:-1]
+        return [Fingerprint(each) for each in np.split(self.validation["fingerprints"], ends)]
 
     @cached_property
     def sha256(self) -> str:
@@ -118,7 +128,7 @@ def parse_system(data: bytes, name: str = "The system archive") -> ValidatedSyst
             all_pieces=validity.pieces == "all",
             validation=arrays[_VALIDATION],
             fit={} if validity.superseded else {side: arrays[f"{side} fit"] for side in SIDES},
-            sharing=arrays[_SHARING] if validity.shared_calibration else {},
+            sharing=arrays.get(_SHARING, {}),
         )
         return ValidatedSystem(validity, hearing, data)
     except ValidationError as error:
@@ -127,10 +137,52 @@ def parse_system(data: bytes, name: str = "The system archive") -> ValidatedSyst
         raise damaged(name, f"it lacks {error}") from None
 
 
-def load_system(path: Path) -> ValidatedSystem:
+def load_system(path: Path, *, trusted: bool = False) -> ValidatedSystem:
+    """Unless it is `trusted`, as by its hash, its conclusions are drawn again from its scores."""
     if path.stat().st_size > system_archive.MAX_BYTES:
         raise damaged(path.name, "it is too large")
-    return parse_system(path.read_bytes(), path.name)
+    system = parse_system(path.read_bytes(), path.name)
+    try:
+        altered = [] if trusted else _altered(system)
+    except (LookupError, TypeError, ValueError):
+        raise damaged(path.name, "its trials' scores do not fit together") from None
+    if altered:
+        raise Refusal(
+            f"{path.name} has been altered: its own trials do not give its {' or '.join(altered)}. "
+            "Get the archive again from whoever validated the system."
+        )
+    return system
+
+
+def _altered(system: ValidatedSystem) -> list[str]:
+    stated = system.validity
+    conditions = (each.condition for each in stated.sides.values())
+    inferred = any(each and each.inferred for each in conditions)
+    scores = Scores.of(system.validation, system.hearing.sharing, inferred=inferred)
+    fused, shared_bounds = concluded(scores, stated.calibration.settings, stated.judged_as, Run())
+    cost = cllr(fused.trials)
+
+    def mapped(calibration: Calibration | None) -> Floats:
+        """Its log10 LRs at some of the scores, with any further measures at 1."""
+        if calibration is None:
+            return np.zeros(0)
+        further = ((0, 0), (0, len(calibration.weights) - scores.values.shape[1]))
+        return calibration.log10_lr(np.pad(scores.values, further, constant_values=1))
+
+    both = {
+        "bounds": (stated.bounds, elub(fused.trials, ordered=stated.superseded)),
+        "shared bounds": (stated.shared_bounds or (), shared_bounds or ()),
+        "calibration": (mapped(stated.calibration), mapped(fused.calibration)),
+        "shared calibration": (mapped(stated.shared_calibration), mapped(fused.shared_calibration)),
+        "margin": (stated.margin, scores.margin),
+        "Cllr": (stated.cllr, cost),
+        "verdict": (cost >= 1 and stated.verdict != "unusable", False),
+    }
+    return [
+        name
+        for name, (one, other) in both.items()
+        if np.shape(one) != np.shape(other) or not np.allclose(one, other, 0, _TOLERANCE)
+    ]
 
 
 def _trained(result: SystemResult, archive: SystemArchive, name: str) -> Trained:

@@ -8,7 +8,7 @@ forgetting a recording reaches them too.
 import hashlib
 import os
 import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
@@ -97,14 +97,28 @@ class Cache:
         sources = "\n".join(sorted(set(sha256s)))
         return Shelf(self.folder / "training" / key_of(sources), sources)
 
-    def forget(self, sha256: str) -> None:
-        """Erase everything that was computed from this file."""
-        shutil.rmtree(self.of_recording(sha256).folder, ignore_errors=True)
+    def listening(self, sha256: str, version: str) -> Path:
+        """The folder for a recording's decoded copy."""
+        return self.folder / "listening" / f"{sha256}-{version}"
+
+    def sources(self) -> set[str]:
+        """Every file that something here was computed from."""
+        return {sha256 for _, own in self._shelves() for sha256 in own}
+
+    def forget(self, sha256s: Set[str]) -> None:
+        """Erase everything that was computed from any of these files."""
+        for folder, own in self._shelves() if sha256s else ():
+            if not own or not sha256s.isdisjoint(own):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _shelves(self) -> Iterator[tuple[Path, list[str]]]:
+        for kind in ("recordings", "listening"):
+            yield from ((each, [each.name[:64]]) for each in self.folder.glob(f"{kind}/*/"))
         for folder in self.folder.glob("training/*"):
-            with suppress(FileNotFoundError):
-                if sha256 not in (folder / _SOURCES).read_text():
-                    continue
-            shutil.rmtree(folder, ignore_errors=True)
+            try:
+                yield folder, (folder / _SOURCES).read_text().split()
+            except FileNotFoundError:
+                yield folder, []
 
     def trim(self, max_bytes: int) -> None:
         """Delete the least recently used files until the rest fit."""
@@ -120,8 +134,8 @@ class Cache:
                 break
             path.unlink(missing_ok=True)
             excess -= size
-        for shelf in self.folder.glob("training/*"):
+        for shelf in self.folder.glob("*/*/"):
             with suppress(OSError):  # it was used or erased meanwhile
-                if [path.name for path in shelf.iterdir()] == [_SOURCES]:
-                    (shelf / _SOURCES).unlink()
+                if all(path.name == _SOURCES for path in shelf.iterdir()):
+                    (shelf / _SOURCES).unlink(missing_ok=True)
                     shelf.rmdir()

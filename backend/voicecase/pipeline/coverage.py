@@ -53,14 +53,13 @@ def validation_arrays(scored: Scored) -> Arrays:
     pairs, takes = scored.protocol.pairs, scored.protocol.takes
     tested = [take.recording for side in SIDES for take in takes[side]]
     every = [*scored.train, *takes["questioned"], *takes["known"]]
-    peaks = {take.source: scored.facts[take][0].fingerprint for take in every}
+    peaks = {take.source: scored.facts[take][0].fingerprint.peaks for take in every}
     fingerprints = [peaks[source] for source in sorted(peaks)]
     return {
         "train_sha256": np.array([take.recording.sha256 for take in scored.train], "S64"),
         "test_sha256": np.array([recording.sha256 for recording in tested], "S64"),
         "test_speaker": np.searchsorted(pairs.speakers, [each.speaker for each in tested]),
-        "trial_speakers": np.array(pairs.speaker_numbers, np.int32),
-        "trial_scores": scored.scores,
+        **scored.for_calibration.arrays(),
         "fingerprints": np.concatenate(fingerprints).astype(np.int32),
         "fingerprint_ends": np.cumsum([len(each) for each in fingerprints]),
         **{

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from voicecase.engine.arrays import Arrays, Floats, Ints
+from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.audio.fingerprint import Fingerprint
 from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence import fit
 from voicecase.engine.evidence.profile import profile, stacked
@@ -46,7 +47,7 @@ class Pieces:
 @dataclass(frozen=True)
 class Examined:
     recording: Recording
-    fingerprint: Ints
+    fingerprint: Fingerprint
     fit: Fit
     pieces: Pieces | None
     """None where it is refused before they can be made."""
@@ -56,7 +57,7 @@ class Examined:
 
 def examine(hearing: Hearing, side: Side, recording: Recording, run: Run) -> Examined:
     """A refusal is part of the result."""
-    take, peaks = Take(recording, side), np.zeros(0, int)
+    take, peaks = Take(recording, side), Fingerprint()
     try:
         speech = exhibit_speech(take)
         peaks = exhibit_fingerprint(take, speech)

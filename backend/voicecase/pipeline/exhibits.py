@@ -1,11 +1,11 @@
 """What a case's recordings must be before they are validated for or compared."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from voicecase.engine.arrays import Ints
-from voicecase.engine.audio.fingerprint import find_copies, fingerprint
+from voicecase.engine.audio.fingerprint import Fingerprint, find_copies, fingerprint
+from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import Speech, System
 from voicecase.pipeline.recording import SIDES, Recording, Side
@@ -58,15 +58,19 @@ def require_different(
             )
 
 
-def exhibit_fingerprint(take: Take, speech: Speech) -> Ints:
+def exhibit_fingerprint(take: Take, speech: Speech) -> Fingerprint:
     """Of the unmarked audio too: two parts of one recording are still one session."""
     if take.recording.regions is None:
         return fingerprint(speech.waveform)
     return whole_fingerprint(take.recording)
 
 
-def whole_fingerprint(recording: Recording) -> Ints:
-    return fingerprint(Take(replace(recording, regions=None), None).read(8000))
+def whole_fingerprint(recording: Recording) -> Fingerprint:
+    return fingerprint(whole_audio(recording))
+
+
+def whole_audio(recording: Recording) -> Waveform:
+    return Take(replace(recording, regions=None), None).read(8000)
 
 
 def amounts_of(
@@ -112,18 +116,25 @@ def require_outside_population(
             )
 
 
-def population_copies(exhibits: Sequence[Ints], population: Sequence[Ints]) -> dict[int, int]:
+def population_copies(
+    exhibits: Sequence[Fingerprint], population: Sequence[Fingerprint]
+) -> dict[int, int]:
     """From fingerprints, the exhibits that hold a population recording's audio, and whose."""
-    found: dict[int, int] = {}
-    for start in range(0, len(population), _BATCH):
-        for one, other in find_copies([*exhibits, *population[start : start + _BATCH]]):
+    return dict(sorted(copies_among(exhibits, population), reverse=True))
+
+
+def copies_among(
+    exhibits: Sequence[Fingerprint], others: Sequence[Fingerprint]
+) -> Iterator[tuple[int, int]]:
+    """The places of each exhibit and other recording that hold the same audio."""
+    for start in range(0, len(others), _BATCH):
+        for one, other in find_copies([*exhibits, *others[start : start + _BATCH]]):
             if one < len(exhibits) <= other:
-                found.setdefault(one, start + other - len(exhibits))
-    return found
+                yield one, start + other - len(exhibits)
 
 
 def require_outside(
-    like: Mapping[Side, Sequence[Recording]], fingerprints: Mapping[Take, Ints]
+    like: Mapping[Side, Sequence[Recording]], fingerprints: Mapping[Take, Fingerprint]
 ) -> None:
     """No exhibit may be in the population as another file: trimmed, spliced or re-encoded."""
     exhibits = [each for recordings in like.values() for each in recordings]

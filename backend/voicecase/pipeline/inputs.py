@@ -7,20 +7,21 @@ from pathlib import Path
 
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
+from voicecase.engine.systems.audition import auditioned
 from voicecase.engine.systems.base import System
 from voicecase.engine.systems.registry import make_system
 from voicecase.formats.file_names import LocalFiles
-from voicecase.formats.files import file_sha256
+from voicecase.formats.files import recent_sha256
 from voicecase.formats.formant_table import read_formant_table
 from voicecase.formats.manifest import ManifestRow, read_exhibit_manifest, read_manifest
-from voicecase.formats.manifest_marks import Marks, read_marks
+from voicecase.formats.manifest_marks import marks_of
 from voicecase.formats.settings_file import read_toml
 from voicecase.pipeline.recording import SIDES, Recording
 
 
 def file_recording(path: Path) -> Recording:
     """A whole file as an exhibit. `dataclasses.replace` gives it a channel or regions."""
-    return Recording(path.name, path, file_sha256(path))
+    return Recording(path.name, path, recent_sha256(path))
 
 
 def manifest_recordings(path: Path) -> list[Recording]:
@@ -52,15 +53,15 @@ def _recordings(path: Path, rows: Sequence[ManifestRow]) -> list[Recording]:
     files = LocalFiles(path.parent)
 
     def recording(row: ManifestRow) -> Recording:
-        marks = read_marks(row.annotation) if row.annotation else Marks(None, ())
+        regions, tokens = marks_of(row)
         table = row.attributes.get("formants")
         return Recording(
             name=row.file,
             path=row.path,
-            sha256=file_sha256(row.path),
+            sha256=recent_sha256(row.path),
             channel=row.channel,
-            regions=marks.regions,
-            tokens=marks.tokens,
+            regions=regions,
+            tokens=tokens,
             speaker=row.speaker,
             session=row.session,
             side=row.condition,
@@ -78,15 +79,17 @@ def load_systems(
 
     A TOML file names its system as `system`, and holds the settings that differ from the defaults.
     """
-    assets = {file_sha256(model): model} if model else {}
+    assets = {recent_sha256(model): model} if model else {}
     systems = []
     for name in names:
         settings = read_toml(Path(name)) if name.lower().endswith(".toml") else {"system": name}
         if "system" not in settings:
             raise Refusal(f'{name} does not name its system. Start it with system = "thesis".')
         kind = str(settings.pop("system")).strip().lower()
-        if kind == "neural" and assets:
-            settings["model_sha256"] = next(iter(assets))
+        if kind == "neural" and model:
+            found = auditioned(model.read_bytes())
+            stated = {key: value for key, value in settings.items() if value != "auto"}
+            settings = found | stated | {"model_sha256": found["model_sha256"]}
         systems.append(make_system(kind, settings))
     if model and not any(system.assets() for system in systems):
         raise Refusal("A model file is only for the neural system. Add --system neural.")

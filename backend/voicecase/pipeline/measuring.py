@@ -10,12 +10,14 @@ from typing import Any, overload
 
 import numpy as np
 
-from voicecase.engine.arrays import Arrays, Ints
+from voicecase.engine.arrays import Arrays
 from voicecase.engine.audio import fingerprint
+from voicecase.engine.audio.fingerprint import Fingerprint
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.evidence import profile
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import Speech, System
+from voicecase.formats.audio import info
 from voicecase.pipeline.cache import Cache, Shelf, key_of
 from voicecase.pipeline.recording import Side
 from voicecase.pipeline.takes import Take
@@ -36,7 +38,7 @@ class Facts:
     """Of the decoded audio, whatever file it came in."""
     profile: Arrays
     """Only the pitch, for a training take with no inferred condition."""
-    fingerprint: Ints
+    fingerprint: Fingerprint
     tested: bool
     past_limit: bool
     """It has more marked audio than is read."""
@@ -111,7 +113,8 @@ class Measurer:
             own = {n.removeprefix(_PROFILE): a for n, a in found.items() if n.startswith(_PROFILE)}
             digest, past_limit = str(found["digest"]), bool(found["past_limit"])
             tested = not self.for_training
-            facts.append(Facts(available, used, digest, own, found["peaks"], tested, past_limit))
+            marks = Fingerprint(found["peaks"], found["contours"])
+            facts.append(Facts(available, used, digest, own, marks, tested, past_limit))
         return facts
 
     def _facts_key(self, take: Take, system: System) -> str:
@@ -142,13 +145,13 @@ class Measurer:
             waveform = original() if take.condition else speech.waveform
             return {
                 "digest": np.array(hashlib.sha256(waveform.samples[::16].tobytes()).hexdigest()),
-                "peaks": fingerprint.fingerprint(waveform),
+                **fingerprint.fingerprint(waveform)._asdict(),
                 "past_limit": np.array(take.is_past_limit(waveform)),
             }
 
         if not take.condition:
             return measure()
-        key = key_of(take.source, bool(take.condition.stated), fingerprint.VERSION)
+        key = key_of(take.source, bool(take.condition.stated), fingerprint.VERSION, info.VERSION)
         return self.cache.of_recording(take.recording.sha256).remember(key, measure)
 
 

@@ -1,16 +1,20 @@
-"""A validation as it may leave the laboratory: without the population's speaker and file names.
+"""A validation or study without the names of the population's speakers and files.
 
 Numbers follow the recordings' hashes, so even their order says nothing of the names. The
 laboratory can find any recording again by its hash.
 """
 
 import re
+from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Any, TypeVar
 
 from voicecase.formats.tables import parse_table, write_csv
 from voicecase.formats.trial_table import COLUMNS
-from voicecase.pipeline.results import Exclusion, Input, ValidationResult
+from voicecase.pipeline.results import Input, ValidationResult
+from voicecase.pipeline.studies.results import StudyInput, StudyResult
 
+Result = TypeVar("Result", ValidationResult, StudyResult)
 JOINER = " + "  # between the recordings that one side of a trial combines
 
 
@@ -25,40 +29,43 @@ class Numbering(dict[object, str]):
 
 
 class Pseudonyms:
-    def __init__(self, result: ValidationResult) -> None:
-        self._result = result
-        self._names = {each.name for each in result.inputs}
+    def __init__(self, inputs: Sequence[Input | StudyInput]) -> None:
+        self._names = {each.name for each in inputs}
         self.speakers, self._recordings = Numbering("Speaker"), Numbering("Recording")
         sessions = Numbering("Session")
         self._inputs = tuple(
-            Input(
-                name=self._recordings[each.name],
-                sha256=each.sha256,
-                role=each.role,
-                speaker=self.speakers[each.speaker],
-                session=sessions[each.speaker, each.session],
+            each.model_copy(
+                update={
+                    "name": self._recordings[each.name],
+                    "speaker": self.speakers[each.speaker],
+                    "session": sessions[each.speaker, each.session],
+                }
             )
-            for each in sorted(result.inputs, key=lambda each: (each.role, each.sha256))
+            for each in sorted(inputs, key=lambda each: (each.role, each.sha256))
         )
 
-    def result(self) -> ValidationResult:
-        result, text = self._result, cache(self._text)
-        speakers = [
-            each.model_copy(update={"speaker": self.speakers[each.speaker]})
-            for each in result.evaluation.speakers
-        ]
-        speakers.sort(key=lambda each: _by_number(each.speaker))
-        exclusions = [
-            Exclusion(name=text(e.name), reason=text(e.reason)) for e in result.exclusions
-        ]
-        return result.model_copy(
-            update={
-                "evaluation": result.evaluation.model_copy(update={"speakers": tuple(speakers)}),
-                "exclusions": tuple(sorted(exclusions, key=lambda each: _by_number(each.name))),
-                "warnings": tuple(map(text, result.warnings)),
-                "inputs": self._inputs,
+    def result(self, result: Result) -> Result:
+        hidden = self._hidden(result.model_dump(exclude={"inputs"}), "", cache(self.text))
+        return result.model_validate({**hidden, "inputs": self._inputs})
+
+    def _hidden(self, value: Any, field: str, text: Callable[[str], str]) -> Any:
+        """A part of a result, by the name of its field."""
+        if field == "lowest_same":
+            return {
+                key: {self.speakers[s]: v for s, v in own.items()} for key, own in value.items()
             }
-        )
+        if field == "exclusions":
+            own = ({name: text(words) for name, words in each.items()} for each in value)
+            return sorted(own, key=lambda each: _by_number(each["name"]))
+        if isinstance(value, dict):
+            return {key: self._hidden(each, key, text) for key, each in value.items()}
+        if isinstance(value, tuple | list):
+            parts = [self._hidden(each, field, text) for each in value]
+            named = field == "speakers" and all(isinstance(each, dict) for each in parts)
+            return sorted(parts, key=lambda each: _by_number(each["speaker"])) if named else parts
+        if field == "speaker":
+            return self.speakers[value]
+        return text(value) if value and field in ("warnings", "refusal") else value
 
     def trials(self, trials_csv: bytes) -> bytes:
         @cache
@@ -77,7 +84,7 @@ class Pseudonyms:
         ]
         return write_csv(COLUMNS, sorted(rows))
 
-    def _text(self, text: str) -> str:
+    def text(self, text: str) -> str:
         if text in self._names:
             return self._recordings[text]
         found = sorted((name for name in self._names if name in text), key=len, reverse=True)

@@ -10,6 +10,7 @@ from voicecase.engine.arrays import Floats
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import System
+from voicecase.pipeline.calibrating import Scores
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.exhibits import require_outside
 from voicecase.pipeline.inferring import Inferred, infer_conditions, suited
@@ -42,6 +43,10 @@ class Scored:
     inferred: Mapping[Side, Inferred]
     exclusions: tuple[Exclusion, ...]
     """The recordings that could not be used. The protocol has exclusions of its own."""
+
+    @property
+    def for_calibration(self) -> Scores:
+        return Scores(self.protocol.pairs, self.scores, self.arrangements, bool(self.inferred))
 
 
 def prepare(design: Design, workspace: Workspace, part: int = 0, parts: int = 1) -> None:

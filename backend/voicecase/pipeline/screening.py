@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from voicecase.engine.audio.fingerprint import find_copies, start_of
+from voicecase.engine.audio.fingerprint import find_copies
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import System
 from voicecase.formats.cells import label_key
@@ -84,9 +84,7 @@ def require_distinct_audio(facts: Mapping[Take, Sequence[Facts]]) -> None:
     takes = list({take.source: take for take in facts}.values())
     every = (facts[take][0] for take in takes)
     # The start of a training recording is enough to find it in a test recording.
-    peaks = [
-        f.fingerprint if f.tested else start_of(f.fingerprint, _TRAINING_START_S) for f in every
-    ]
+    peaks = [f.fingerprint if f.tested else f.fingerprint.start(_TRAINING_START_S) for f in every]
     for pair in find_copies(peaks):
         one, other = (takes[place] for place in pair)
         if facts[one][0].tested or facts[other][0].tested:

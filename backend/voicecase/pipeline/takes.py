@@ -14,8 +14,10 @@ from voicecase.engine.audio.segments import Segment, inside, merged, on_joined_t
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.channels.channel import Channel
 from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import Speech
-from voicecase.formats.audio import probe, read_audio
+from voicecase.formats.audio import info, probe, read_audio
+from voicecase.formats.files import recent_sha256
 from voicecase.pipeline import simulate
 from voicecase.pipeline.cache import Shelf, key_of
 from voicecase.pipeline.recording import SIDES, Recording, Side
@@ -70,7 +72,7 @@ class Take:
             heard = passage.half, passage.enough_s, bool(passage.seat)
             way = passage.channel, passage.equipment, passage.origin, heard
         simulation = self.condition and (self.condition.steps, way, simulate.VERSION)
-        return key_of(self.source, simulation, speech.VERSION)
+        return key_of(self.source, simulation, speech.VERSION, info.VERSION)
 
     @property
     def sha256s(self) -> list[str]:
@@ -186,6 +188,7 @@ class Take:
     def read(self, max_rate_hz: int | None, max_duration_s: float = MAX_MARKED_S) -> Waveform:
         """The audio before any condition."""
         recording = self.recording
+        self._require_intact()
         return read_audio(
             recording.path,
             channel=recording.channel,
@@ -194,6 +197,16 @@ class Take:
             max_rate_hz=max_rate_hz,
             max_duration_s=max_duration_s,
         )
+
+    def _require_intact(self) -> None:
+        """What is computed from it is cached under its hash, and would outlast a repair."""
+        path, sha256 = self.recording.path, self.recording.sha256
+        if path.is_file() and recent_sha256(path) != sha256:
+            raise Refusal(
+                f"{self.recording.name} is damaged, or has changed: its SHA-256 is no longer "
+                f"{sha256}. Put it back from a backup. In a laboratory, `voicecase verify` and "
+                "`voicecase restore --mend` do that."
+            )
 
 
 def takes_of(

@@ -6,7 +6,6 @@ from itertools import product
 
 import numpy as np
 
-from voicecase.engine.calibration.bounds import elub
 from voicecase.engine.calibration.settings import for_fusion
 from voicecase.engine.evidence.sharing import Sharing, degree, finding
 from voicecase.engine.run import Run
@@ -15,12 +14,13 @@ from voicecase.engine.validation.metrics import cllr
 from voicecase.engine.validation.trials import ScoredTrials, Trials
 from voicecase.pipeline.acceptance import verdict_of, weakest
 from voicecase.pipeline.archive import Hearing, ValidatedSystem, Validity, build_system
-from voicecase.pipeline.calibrating import calibrated, margin_of
+from voicecase.pipeline.calibrating import Calibrated, calibrated, concluded
 from voicecase.pipeline.circumstances import gap_range, values_of
 from voicecase.pipeline.coverage import fit_arrays, validation_arrays
 from voicecase.pipeline.design import MIN_SHARE_OF_AMOUNT, Design
 from voicecase.pipeline.examining import Examined, examine, pair_misfit
 from voicecase.pipeline.preview import counts_of, warnings_of
+from voicecase.pipeline.protocol import Protocol
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import (
     Input,
@@ -55,17 +55,17 @@ def validate(design: Design, workspace: Workspace) -> Validated:
         examined = [examine(hearing, side, recording, run) for side, recording in like]
         found = _sharing(hearing, examined, design.sharing)
         settings = for_fusion(system.calibration for system in design.systems)
-        fused = calibrated(scored, numbers, settings, found, run)
+        scores = scored.for_calibration
+        fused, if_shared = concluded(scores, settings, found, run)
         alone = (
-            calibrated(scored, [n], design.systems[n].calibration, found, run) for n in numbers
+            calibrated(scores, [n], design.systems[n].calibration, found, run) for n in numbers
         )
         systems = tuple(
             _system_result(hearing, number, each.trials)
             for number, each in enumerate(alone if len(numbers) > 1 else [fused])
         )
-        evaluation = evaluate(fused.trials)
-        # Fewer pairs of speakers share a channel, so they support less.
-        if_shared = found and elub(calibrated(scored, numbers, settings, "shared", run).trials)
+        trials = _named(protocol, fused)
+        evaluation = evaluate(trials)
     same = zip(*(protocol.chosen[side][protocol.pairs.same] for side in SIDES), strict=True)
     validity = Validity(
         systems=systems,
@@ -73,7 +73,8 @@ def validate(design: Design, workspace: Workspace) -> Validated:
         shared_calibration=fused.shared_calibration,
         sharing=design.sharing,
         pieces="all",
-        margin=margin_of(scored),
+        margin=scores.margin,
+        judged_as=found,
         bounds=evaluation.metrics.bounds or (0, 0),
         shared_bounds=if_shared,
         cllr=cllr(fused.trials),
@@ -92,7 +93,15 @@ def validate(design: Design, workspace: Workspace) -> Validated:
     )
     result = ValidationResult(
         **validity.model_dump(
-            exclude={"bounds", "shared_bounds", "cllr", "warnings", "pieces", "sharing"}
+            exclude={
+                "bounds",
+                "shared_bounds",
+                "cllr",
+                "warnings",
+                "pieces",
+                "sharing",
+                "judged_as",
+            }
         ),
         evaluation=evaluation,
         counts=counts_of(scored.train, protocol),
@@ -106,7 +115,17 @@ def validate(design: Design, workspace: Workspace) -> Validated:
         sharing=SharingResult(stated=design.sharing, found=found) if like else None,
     )
     assets = {k: v for system in design.systems for k, v in asset_contents(system, design).items()}
-    return Validated(result, fused.trials, build_system(validity, hearing, assets))
+    return Validated(result, trials, build_system(validity, hearing, assets))
+
+
+def _named(protocol: Protocol, fused: Calibrated) -> ScoredTrials:
+    """A fusion's score is its cross-validated natural log LR."""
+    trials, places = fused.trials, fused.places
+    questioned, known = (np.array(protocol.names(s))[protocol.chosen[s][places]] for s in SIDES)
+    score = fused.scores[:, 0] if fused.scores.shape[1] == 1 else trials.log10_lr * np.log(10)
+    return ScoredTrials(
+        trials.questioned_speaker, trials.known_speaker, trials.log10_lr, questioned, known, score
+    )
 
 
 def _hearing(scored: Scored, run: Run) -> Hearing:

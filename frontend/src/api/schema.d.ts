@@ -255,23 +255,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/users/{user_id}/password": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        /** Reset Password */
-        put: operations["reset_password"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/audit": {
         parameters: {
             query?: never;
@@ -661,6 +644,26 @@ export interface paths {
         /** Case History */
         get: operations["case_history"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users/{user_id}/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Reset Password
+         * @description The password is temporary. Each of that person's cases shows the reset.
+         */
+        put: operations["reset_password"];
         post?: never;
         delete?: never;
         options?: never;
@@ -1415,7 +1418,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Check Import */
+        /**
+         * Check Import
+         * @description A server folder is read again first, so it can be checked again once its files are mended.
+         */
         post: operations["check_import"];
         delete?: never;
         options?: never;
@@ -2461,6 +2467,8 @@ export interface components {
             shared_with: components["schemas"]["Person"][];
             /** Reviewers */
             reviewers: components["schemas"]["Person"][];
+            /** Password Resets */
+            password_resets: components["schemas"]["PasswordResetNotice"][];
             /** Is Owner */
             is_owner: boolean;
             /** Is Reviewer */
@@ -2993,6 +3001,8 @@ export interface components {
              * @default 0
              */
             leave_out?: number;
+            /** Corrections */
+            corrections?: ("apply" | "ignore") | null;
         };
         /**
          * ImportDescription
@@ -3058,6 +3068,8 @@ export interface components {
             ready: number;
             /** Flagged */
             flagged: number;
+            /** Changed */
+            changed: number;
             /** Present */
             present: number;
             /** Problems */
@@ -3071,6 +3083,8 @@ export interface components {
             recordings: number;
             /** Flagged */
             flagged: number;
+            /** Corrected */
+            corrected: number;
             /** Left Out */
             left_out: number;
         };
@@ -3096,7 +3110,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "ready" | "flagged" | "present" | "problem";
+            status: "ready" | "flagged" | "changed" | "present" | "problem";
             /** Messages */
             messages: string[];
         };
@@ -3613,6 +3627,18 @@ export interface components {
             /** Password */
             password: string;
         };
+        /** PasswordResetNotice */
+        PasswordResetNotice: {
+            /** Of */
+            of: string;
+            /** By */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** Person */
         Person: {
             /**
@@ -3870,6 +3896,11 @@ export interface components {
              * @default false
              */
             whole_speaker?: boolean;
+            /**
+             * Merge
+             * @default false
+             */
+            merge?: boolean;
         };
         /** RecordingSearch */
         RecordingSearch: {
@@ -4303,6 +4334,10 @@ export interface components {
             speaker: string;
             /** Recordings */
             recordings: number;
+            /** Copies */
+            copies: string[];
+            /** Originals */
+            originals: string[];
             /** Uses */
             uses: components["schemas"]["Use"][];
             /** Files Kept */
@@ -4321,6 +4356,8 @@ export interface components {
             label: string | null;
             /** Regions */
             regions: components["schemas"]["Region"][];
+            /** Notes */
+            notes: string[];
         };
         /**
          * Step
@@ -4823,6 +4860,10 @@ export interface components {
             speaker: string;
             /** Recordings */
             recordings: number;
+            /** Copies */
+            copies: string[];
+            /** Originals */
+            originals: string[];
             /** Uses */
             uses: components["schemas"]["Use"][];
             /** Files Kept */
@@ -5320,39 +5361,6 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["UserOut"];
                 };
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    reset_password: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                user_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["PasswordReset"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
             };
             /** @description Refused, with the cause */
             "4XX": {
@@ -6198,6 +6206,39 @@ export interface operations {
             };
         };
     };
+    reset_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasswordReset"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_conditions: {
         parameters: {
             query?: {
@@ -6961,7 +7002,9 @@ export interface operations {
     };
     read_marking_file: {
         parameters: {
-            query?: never;
+            query?: {
+                channel?: number | null;
+            };
             header?: never;
             path: {
                 exhibit_id: string;
@@ -7818,7 +7861,7 @@ export interface operations {
     list_import_rows: {
         parameters: {
             query?: {
-                status?: ("ready" | "flagged" | "present" | "problem") | null;
+                status?: ("ready" | "flagged" | "changed" | "present" | "problem") | null;
                 offset?: number;
                 limit?: number;
             };

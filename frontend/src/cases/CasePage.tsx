@@ -1,8 +1,9 @@
-import { Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
+import { Alert, Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { IconArrowRight } from "@tabler/icons-react";
 import { Link, Navigate, NavLink, Route, Routes, useLocation, useParams } from "react-router";
 import { api } from "../api/client";
 import { useUser } from "../api/session";
+import { formatDateTime } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import classes from "./CasePage.module.css";
@@ -66,6 +67,7 @@ function OpenCase({ current }: { current: CaseView }) {
             )
           }
         />
+        <PasswordResets resets={current.password_resets} />
         <NextStep current={current} />
         <nav aria-label="Parts of the case" className={classes.tabs}>
           {tabs.map((tab) => (
@@ -83,6 +85,23 @@ function OpenCase({ current }: { current: CaseView }) {
         </Routes>
       </Stack>
     </CaseContext.Provider>
+  );
+}
+
+function PasswordResets({ resets }: { resets: CaseView["password_resets"] }) {
+  if (resets.length === 0) return null;
+  return (
+    <Alert color="yellow" role="note" py="xs">
+      {resets.map(({ of, by, at }) => (
+        <Text key={at} size="sm">
+          The password of <bdi>{of}</bdi> was reset by <bdi>{by}</bdi> on {formatDateTime(at)}.
+        </Text>
+      ))}
+      <Text size="sm">
+        Whoever resets a password can open this case in that person’s name. History shows what was
+        done afterwards.
+      </Text>
+    </Alert>
   );
 }
 

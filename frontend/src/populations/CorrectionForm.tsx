@@ -1,7 +1,7 @@
 import { Button, Checkbox, Group, Select, SimpleGrid, Stack, TextInput } from "@mantine/core";
 import { type SyntheticEvent, useState } from "react";
 
-import { api, type Schemas } from "../api/client";
+import { api, ApiError, type Schemas } from "../api/client";
 import { ConfirmButton } from "../components/ConfirmButton";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { attributeLabel, capitalised } from "./words";
@@ -44,7 +44,9 @@ export function CorrectionForm({ recording, onDone }: Props) {
               required
               maxLength={200}
               value={change[field] ?? recording[field]}
-              onChange={(event) => setChange({ ...change, [field]: event.currentTarget.value })}
+              onChange={(event) =>
+                setChange({ ...change, [field]: event.currentTarget.value, merge: false })
+              }
             />
           ))}
           <Select
@@ -90,6 +92,13 @@ export function CorrectionForm({ recording, onDone }: Props) {
           onChange={(event) => setChange({ ...change, whole_speaker: event.currentTarget.checked })}
         />
         <ErrorAlert error={correct.error} />
+        {correct.error instanceof ApiError && correct.error.status === 409 && change.speaker && (
+          <Checkbox
+            label="They are one person: merge them"
+            checked={change.merge ?? false}
+            onChange={(event) => setChange({ ...change, merge: event.currentTarget.checked })}
+          />
+        )}
         <Group justify="space-between">
           <Button type="submit" loading={correct.isPending}>
             Save corrections

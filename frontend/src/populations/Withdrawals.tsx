@@ -83,7 +83,7 @@ function Confirmation(props: { populationId: string; speaker: string; onDone: ()
   });
   return (
     <Loaded query={footprint}>
-      {({ recordings, uses, other_populations }) =>
+      {({ recordings, copies, originals, uses, other_populations }) =>
         recordings === 0 ? (
           <Text size="sm">
             This population has no speaker “<bdi>{speaker}</bdi>”. Write the name as it stands under
@@ -94,6 +94,9 @@ function Confirmation(props: { populationId: string; speaker: string; onDone: ()
             <Text size="sm">
               This erases {counted(recordings, "recording")} of speaker <bdi>{speaker}</bdi>, and
               cannot be undone.
+              {copies.length > 0 &&
+                ` It also erases their copies under other names: ${copies.join(", ")}.`}
+              {originals.length > 0 && ` ${stillHeard(originals)}`}
               {other_populations.length > 0 &&
                 ` The same files stay in ${other_populations.join(", ")} until the speaker is withdrawn there too.`}
             </Text>
@@ -125,6 +128,10 @@ function Confirmation(props: { populationId: string; speaker: string; onDone: ()
       }
     </Loaded>
   );
+}
+
+function stillHeard(originals: string[]): string {
+  return `Some of their audio stays in other speakers’ recordings, which theirs were copied from: ${originals.join(", ")}.`;
 }
 
 function Uses({ uses }: { uses: Schemas["Use"][] }) {
@@ -174,9 +181,12 @@ function History({ populationId }: { populationId: string }) {
                     </Text>
                   </Table.Td>
                   <Table.Td>
-                    {counted(each.recordings, "recording")} withdrawn.{" "}
+                    {counted(each.recordings, "recording")} withdrawn
+                    {each.copies.length > 0 &&
+                      `, with ${counted(each.copies.length, "copied recording")}`}
+                    . {each.originals.length > 0 && `${stillHeard(each.originals)} `}
                     {each.files_kept === 0
-                      ? "All files are erased."
+                      ? each.originals.length === 0 && "All files are erased."
                       : `Still stored: ${counted(each.files_kept, "file")}, in ${each.other_populations.join(", ") || "a case or an unfinished import"}.`}
                   </Table.Td>
                   <Table.Td>

@@ -41,6 +41,15 @@ def test_a_short_job_passes_a_long_one_which_can_then_be_cancelled(live):
     assert {"n": "long"} not in stored(live.site)
 
 
+def test_a_comparison_does_not_wait_for_a_long_exhibit_to_be_read(live):
+    reading = submit(live.site, "test.reading")
+    process_of(live, reading)
+    assert live.wait_for_job(submit(live.site, "test.store")).state == "succeeded"
+    assert live.job(reading).state == "running"
+    open_gate(live.site)
+    live.wait_for_job(reading)
+
+
 def test_a_killed_worker_is_replaced_and_its_job_stored_once(live):
     job = submit(live.site, "test.gated", n="killed")
     os.kill(process_of(live, job), signal.SIGKILL)

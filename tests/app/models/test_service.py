@@ -1,14 +1,19 @@
 import hashlib
 import threading
+import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from tests.support.lab import ok
-from tests.support.services import free_port
+from tests.support.services import free_port, wait_until
 from voicecase.app.models.service import systems_for
+from voicecase.app.models.tasks import REVISION, SHA256
+from voicecase.app.settings import Settings
 
 REPOSITORY = "a-publisher/a-model"
+DEFAULTS = Settings()
 
 
 @pytest.fixture(scope="module")
@@ -22,23 +27,20 @@ def hub(network):
     files = {
         f"/{REPOSITORY}/resolve/main/model.onnx": network,
         f"/{REPOSITORY}/resolve/main/README.md": b"Not a model",
+        f"/{DEFAULTS.model_repository}/resolve/{REVISION}/{DEFAULTS.model_file}": network,
     }
 
     class Hub(BaseHTTPRequestHandler):
-        def do_HEAD(self):
-            content = files.get(self.path)
-            self.send_response(200 if content else 404)
-            if content:
-                self.send_header("X-Repo-Commit", "0" * 40)
-                self.send_header("ETag", f'"{hashlib.sha256(content).hexdigest()}"')
-            else:
-                self.send_header("X-Error-Code", "RepoNotFound")
-            self.send_header("Content-Length", str(len(content or b"")))
-            self.end_headers()
-
         def do_GET(self):
-            self.do_HEAD()
-            self.wfile.write(files.get(self.path, b""))
+            endless = self.path.endswith("endless.onnx")
+            content = files.get(self.path, b"")
+            self.send_response(200 if content or endless else 404)
+            self.end_headers()
+            self.wfile.write(content)
+            with suppress(ConnectionError):
+                while endless:
+                    self.wfile.write(bytes(100))
+                    time.sleep(0.02)
 
         def log_message(self, *_):
             pass
@@ -89,6 +91,7 @@ def test_a_model_is_installed_from_a_file_and_removed(lab, admin, practitioner, 
     with lab.site.transaction() as db:
         (system,), assets = systems_for(db, ["neural"])
     assert (system.model_sha256, assets) == (sha256, [sha256])
+    assert system.front_end == "kaldi"
 
     answer = admin.post("/api/model/file", files={"file": ("cut.onnx", network[:100_000])})
     assert answer.status_code == 422
@@ -111,9 +114,22 @@ def test_a_model_is_downloaded_from_the_repository_in_the_settings(new_lab, hub,
     [
         ({"model_repository": "moved/away"}, "VOICECASE_MODEL_REPOSITORY"),
         ({"model_file": "README.md"}, "ONNX"),
+        ({"model_sha256": "0" * 64}, "was not installed"),
+        (DEFAULTS.model_dump(include={"model_repository", "model_file"}), f"and not {SHA256}"),
     ],
 )
 def test_a_failed_download_names_its_cause(new_lab, hub, settings, cause):
     state, job = downloaded(new_lab, hub, **settings)
     assert (state["installed"], state["download_job_id"]) == (None, str(job.id))
     assert cause in job.error
+
+
+def test_a_cancelled_download_frees_its_worker(new_lab, hub):
+    lab = new_lab(model_hub=hub, model_repository=REPOSITORY, model_file="endless.onnx")
+    admin = lab.client("admin")
+    job_id = ok(admin.post("/api/model/download"))["download_job_id"]
+    (worker := threading.Thread(target=lab.run_jobs, daemon=True)).start()
+    wait_until(lambda: lab.job(job_id).stage, "the download")
+    ok(admin.post(f"/api/jobs/{job_id}/cancel"))
+    wait_until(lambda: not worker.is_alive(), "the worker")
+    assert ok(admin.get("/api/model"))["installed"] is None

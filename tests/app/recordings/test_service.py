@@ -1,4 +1,5 @@
 import io
+import shutil
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 
 from voicecase.app.recordings import service, tiles
 from voicecase.engine.audio.segments import Segment
+from voicecase.engine.errors import Refusal
+from voicecase.pipeline.cache import Cache
 
 RATE = 22050
 TIMES = np.arange(10 * RATE) / RATE
@@ -46,7 +49,7 @@ def test_a_tile_shows_a_tone_at_its_time_and_frequency(tone, level, index):
 
 
 def test_an_excerpt_is_the_original_and_is_made_again_when_forgotten(tone):
-    service.forget(*tone)
+    Cache(tone[0].cache_folder).forget({tone[1]})
     excerpt = service.excerpt(*tone, None, 2.5, 11)
     assert np.allclose(excerpt.samples, TONE[int(2.5 * RATE) :], atol=1e-4)
 
@@ -86,10 +89,35 @@ def test_quality_is_of_the_marked_speech_alone(site, shared):
     assert 5 < loud.net_speech_s < 10
 
 
-def test_the_copies_opened_longest_ago_make_room(site, monkeypatch):
-    monkeypatch.setattr(service, "MAX_CACHE_BYTES", 1)
-    hashes = [store(site, TONE / divisor) for divisor in (1, 2, 3)]
-    for sha256 in hashes:
-        service.prepare(site, sha256)
-    kept = {folder.name[:64] for folder in site.cache_folder.glob("listening/*-*")}
-    assert kept == set(hashes[1:])
+def test_any_part_of_the_cache_may_go_at_any_moment(site):
+    sha256 = store(site, TONE)
+    copy = service.channel_copy(site, sha256, 1)
+    query = tiles.TileQuery(channel=1, level=2, index=0)
+
+    def everything():
+        return tiles.tile(copy, query), copy.speech().tolist(), service.prepare(site, sha256)
+
+    expected = everything()
+    for path in list(site.cache_folder.glob("listening/*/*")):
+        path.unlink()
+        assert everything() == expected
+    for clear in (lambda folder: Cache(folder).trim(0), shutil.rmtree):
+        clear(site.cache_folder)
+        assert everything() == expected
+
+
+def test_a_listening_copy_is_compressed(site, shared):
+    with site.transaction() as db:
+        sha256 = site.files.put(db, shared / "speech/audio/84-121123.opus").sha256
+    survey = service.prepare(site, sha256)
+    held = sum(path.stat().st_size for path in site.cache_folder.glob("listening/*/*"))
+    assert held < 0.4 * 2 * survey.duration_s * survey.sample_rate_hz
+
+
+def test_damaged_audio_is_neither_played_nor_cached(site):
+    path = site.files.path(sha256 := store(site, TONE))
+    path.chmod(0o600)
+    path.write_bytes(path.read_bytes()[:-1] + b"!")
+    with pytest.raises(Refusal, match="is damaged"):
+        service.excerpt(site, sha256, None, 0, 1)
+    assert not list(site.cache_folder.glob("listening/*/*"))

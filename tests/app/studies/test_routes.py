@@ -1,3 +1,6 @@
+import csv
+from pathlib import Path
+
 import pytest
 from sqlalchemy import select
 
@@ -6,6 +9,7 @@ from tests.support.populations import import_population
 from tests.support.studies import voices_manifest
 from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.conditions.service import preset_id
+from voicecase.formats.tables import write_csv
 from voicecase.pipeline.studies import run
 
 
@@ -106,3 +110,28 @@ def test_a_withdrawal_lists_the_study_and_stops_work_on_that_speaker(lab, plan, 
     assert "has been withdrawn" in ok(client.get(waiting))["failure"]
     assert ok(client.get(finished))["withdrawn_speakers"] == 1
     ok(client.get(f"{finished}/report"))
+
+
+def test_a_reviewer_is_shown_no_name_from_the_population(lab, tmp_path):
+    manifest = voices_manifest(tmp_path, range(33), duration_s=9)
+    header, *rows = csv.reader(manifest.read_text().splitlines())
+    for row in rows:
+        name = f"Hush-{Path(row[0]).name}"
+        (tmp_path / row[0]).rename(tmp_path / name)
+        row[:2] = name, f"Hush{row[1]}"
+    manifest.write_bytes(write_csv(header, rows))
+    left_out = {"attribute": "speaker", "values": [rows[0][1]], "exclude": True}
+    plan = {
+        "kind": "mismatch",
+        "population_id": import_population(lab, manifest, "Hidden"),
+        "filter": {"rules": [left_out]},
+        "systems": ["gmm-ubm"],
+        "case": {"questioned": {"condition_id": str(preset_id("landline"))}},
+    }
+    client, reviewer = lab.client("practitioner"), lab.client("reviewer")
+    url = f"/api/studies/{ok(client.post('/api/studies', json=plan))['id']}"
+    lab.run_jobs()
+    files = [f"/files/{name}" for name in ok(client.get(url))["downloads"]]
+    assert "Hush" in client.get(f"{url}/report").text and len(files) > 2
+    for part in ("", "/report", *files):
+        assert "Hush" not in reviewer.get(url + part).raise_for_status().text, part

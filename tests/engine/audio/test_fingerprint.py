@@ -5,6 +5,7 @@ import pytest
 import soundfile
 import soxr
 
+from tests.support.channels import in_a_room
 from voicecase.engine.audio import fingerprint as module
 from voicecase.engine.audio.fingerprint import Fingerprinter, find_copies, fingerprint
 from voicecase.engine.audio.waveform import Waveform
@@ -65,4 +66,15 @@ def test_a_recording_fingerprinted_in_blocks_keeps_its_timeline(speech, monkeypa
         blocks.add(Waveform(block, RATE_HZ))
     pieced, whole = blocks.finish(), peaks(speech[0])
     assert find_copies([pieced, whole]) == [(0, 1)]
-    assert abs((pieced[-1] >> 8) - (whole[-1] >> 8)) < 60
+    assert abs((pieced.peaks[-1] >> 8) - (whole.peaks[-1] >> 8)) < 60
+
+
+def test_copies_that_were_played_into_rooms_are_found(speech):
+    def replayed(samples, seat):
+        wide = Waveform(samples[12_345:], RATE_HZ).resampled(16000).samples
+        heard = in_a_room(wide, seat, seat, decay_s=0.3 + seat / 10, snr_db=15)
+        return fingerprint(Waveform(heard.astype(np.float32), 16000))
+
+    count, copies = len(speech), [replayed(each, seat) for seat, each in enumerate(speech)]
+    found = find_copies([*map(peaks, speech), *copies])
+    assert found == [(number, count + number) for number in range(count)]

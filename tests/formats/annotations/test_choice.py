@@ -2,7 +2,7 @@ import pytest
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
-from voicecase.formats.annotations import read_regions, speech_regions
+from voicecase.formats.annotations import Tiers, choose_speech, read_speech
 
 A, B = Segment(0, 1, "Anna"), Segment(2, 3, "Ben")
 
@@ -10,7 +10,7 @@ A, B = Segment(0, 1, "Anna"), Segment(2, 3, "Ben")
 @pytest.mark.parametrize(
     ("tiers", "choice", "starts"),
     [
-        ({"t": (A, Segment(1, 2, "silent"), Segment(4, 5, "anna")), "empty": ()}, {}, [0, 4]),
+        ({"t": (A, Segment(1, 2, "silent"), Segment(4, 5, "anna")), "phones": ()}, {}, [0, 4]),
         ({"Speech": (A,), "noise": (Segment(5, 6, "noise"),), "phones": (B,)}, {}, [0]),
         ({"t": (A, B)}, {"label": "BEN"}, [2]),
         ({"t": (A, B)}, {"tier": "T"}, [0, 2]),
@@ -19,7 +19,9 @@ A, B = Segment(0, 1, "Anna"), Segment(2, 3, "Ben")
     ],
 )
 def test_the_speaker_is_found(tiers, choice, starts):
-    assert [each.start_s for each in speech_regions(tiers, "marks", **choice)] == starts
+    assert [
+        each.start_s for each in choose_speech(Tiers(tiers), "marks", **choice).regions
+    ] == starts
 
 
 @pytest.mark.parametrize(
@@ -34,9 +36,9 @@ def test_the_speaker_is_found(tiers, choice, starts):
 )
 def test_doubt_is_refused_with_the_choices(tiers, choice, cause):
     with pytest.raises(Refusal, match=cause):
-        speech_regions(tiers, "marks", **choice)
+        choose_speech(Tiers(tiers), "marks", **choice)
 
 
 def test_unlabelled_audacity_regions_are_speech_and_overlaps_join(tmp_path):
     (tmp_path / "a.txt").write_text("1\t3\t\n2\t4\t\n")
-    assert read_regions(tmp_path / "a.txt") == (Segment(1, 4),)
+    assert read_speech(tmp_path / "a.txt").regions == (Segment(1, 4),)

@@ -31,7 +31,7 @@ def test_withdrawing_a_test_recording_erases_the_stored_scores(examples, tmp_pat
     run.run_cells(study, workspace, 1, 2)
     monkeypatch.setattr(cells, "train", forbidden)
     run.run_cells(study, workspace, 1, 2)
-    workspace.cache.forget(study.test[0].sha256)
+    workspace.cache.forget({study.test[0].sha256})
     with pytest.raises(AssertionError, match="done before"):
         run.run_cells(study, workspace, 1, 2)
 

@@ -73,7 +73,7 @@ def create_token(db: Session, user: User, label: str, days: int) -> tuple[Creden
     if sum(each.kind == "token" for each in held_by(db, lock(db, user))) >= MAX_TOKENS:
         raise Conflict(f"You have {MAX_TOKENS} API tokens, which is the limit. Revoke one first.")
     credential, secret = issue(db, user, "token", label, timedelta(days=days))
-    audit.record(db, user, "token.created", credential.id, days=days)
+    audit.record(db, user, "token.created", credential.id, name=label, days=days)
     return credential, secret
 
 

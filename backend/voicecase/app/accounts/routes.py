@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from voicecase.app.accounts import own_routes, service
 from voicecase.app.accounts.access import Admin, Anyone
-from voicecase.app.accounts.schemas import PasswordReset, Person, UserChange, UserIn, UserOut
+from voicecase.app.accounts.schemas import Person, UserChange, UserIn, UserOut
 from voicecase.app.accounts.tables import Role, User
 from voicecase.app.audit import service as audit
 from voicecase.app.audit.chain import check_chain
@@ -46,16 +46,11 @@ def change_user(user_id: UUID, change: UserChange, db: Db, admin: Admin) -> User
     return UserOut.model_validate(user)
 
 
-@router.put("/users/{user_id}/password", status_code=204)
-def reset_password(user_id: UUID, form: PasswordReset, db: Db, admin: Admin) -> None:
-    service.reset_password(db, admin, find(db, User, user_id), form.password)
-
-
 @router.get("/audit")
 def list_audit_events(
     db: Db, admin: Admin, paging: Paging, search: Annotated[str, Query(max_length=200)] = ""
 ) -> Page[AuditEventOut]:
-    return audit.list_events(db, paging, search=search)
+    return audit.list_events(db, paging, search=search, names=service.names_by_id(db))
 
 
 @router.get("/audit/check")

@@ -49,7 +49,9 @@ def create_user(
     )
     db.add(user)
     db.flush()
-    audit.record(db, actor, "account.created", user.id, username=username, roles=user.roles)
+    audit.record(
+        db, actor, "account.created", user.id, name=name, username=username, roles=user.roles
+    )
     return user
 
 
@@ -57,6 +59,10 @@ def people(db: Session, role: Role | None = None) -> list[User]:
     """Those who can log in, by name."""
     query = select(User).where(User.active).order_by(User.name).limit(MAX_PEOPLE_LISTED)
     return [user for user in db.scalars(query) if role is None or user.has(role)]
+
+
+def names_by_id(db: Session) -> dict[str, str]:
+    return {str(key): name for key, name in db.execute(select(User.id, User.name))}
 
 
 def change_user(db: Session, admin: User, user: User, change: UserChange) -> None:
@@ -69,7 +75,9 @@ def change_user(db: Session, admin: User, user: User, change: UserChange) -> Non
         lock(db, each)
     if not (admin.active and admin.has("admin")):
         raise Forbidden("You are no longer a lab admin.")
-    user.name, user.roles, user.active = change.name, _in_order(change.roles), change.active
+    changes = audit.assign(
+        user, name=change.name, roles=_in_order(change.roles), active=change.active
+    )
     if not user.active:
         credentials.revoke_all(db, user)
     audit.record(
@@ -81,13 +89,14 @@ def change_user(db: Session, admin: User, user: User, change: UserChange) -> Non
         name=user.name,
         roles=user.roles,
         active=user.active,
+        changes=changes,
     )
 
 
-def reset_password(db: Session, admin: User | None, user: User, password: str) -> None:
-    """Set a temporary password, and end every login and token."""
+def set_temporary_password(db: Session, admin: User | None, user: User, password: str) -> None:
+    """Ends every login and token. `cases.resets` calls this, and tells the person's cases."""
     _set_password(db, user, passwords.hash_password(password), temporary=True)
-    audit.record(db, admin, "password.reset", user.id, username=user.username)
+    audit.record(db, admin, "password.reset", user.id, name=user.name, username=user.username)
 
 
 def change_password(

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.inputs import selected_recording_ids
 from voicecase.app.analyses.tables import Analysis
-from voicecase.app.populations.imports.measuring import unpack
+from voicecase.app.populations.fingerprints import COLUMNS, fingerprint_of
 from voicecase.app.populations.tables import PopulationRecording, RecordingFingerprint
 from voicecase.engine.audio.fingerprint import VERSION
 from voicecase.pipeline.exhibits import copy_refusal, population_copies, whole_fingerprint
@@ -22,7 +22,7 @@ BATCH = 200
 def require_no_copy(db: Session, analysis: Analysis, exhibits: Sequence[Recording]) -> None:
     own = [whole_fingerprint(recording) for recording in exhibits]
     stored = (
-        select(PopulationRecording.name, PopulationRecording.speaker, RecordingFingerprint.peaks)
+        select(PopulationRecording.name, PopulationRecording.speaker, *COLUMNS)
         .join(RecordingFingerprint, RecordingFingerprint.recording_id == PopulationRecording.id)
         .where(PopulationRecording.id.in_(selected_recording_ids(db, analysis)))
         .where(RecordingFingerprint.version == VERSION)
@@ -30,5 +30,5 @@ def require_no_copy(db: Session, analysis: Analysis, exhibits: Sequence[Recordin
     )
     with db.execute(stored.execution_options(yield_per=BATCH)) as rows:
         for batch in rows.partitions():
-            for exhibit, place in population_copies(own, [unpack(r.peaks) for r in batch]).items():
+            for exhibit, place in population_copies(own, list(map(fingerprint_of, batch))).items():
                 raise copy_refusal(exhibits[exhibit], batch[place].name, batch[place].speaker)

@@ -127,14 +127,14 @@ def design_of(db: Session, analysis: Analysis, *, verify: bool) -> Design:
     """`verify` checks each recording against its hash, as must be done before a result."""
     site, amounts = site_of(db), analysis.amounts or {}
     inputs, selections = inputs_of(analysis), selections_of(db, OWNER_KIND, analysis.id)
-    located = site.files.checked_path if verify else site.files.location
+    located = site.files.path if verify else site.files.location
     return Design(
         train=frozen(db, site, selections["training"], verify=verify).recordings,
         test=frozen(db, site, selections["test"], verify=verify).recordings,
         systems=[each.system() for each in inputs.systems],
         match=inputs.match,
         conditions=inputs.conditions,
-        assets={each.sha256: site.files.checked_path(each.sha256) for each in analysis.assets},
+        assets={each.sha256: site.files.path(each.sha256) for each in analysis.assets},
         amounts={side: amounts[side] for side in SIDES if side in amounts},
         combined=inputs.combined,
         like={side: [e.recording(located(e.sha256)) for e in inputs.on(side)] for side in SIDES},

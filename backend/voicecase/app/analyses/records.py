@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.changes import changes_since
 from voicecase.app.analyses.inputs import FrozenExhibit, inputs_of
+from voicecase.app.analyses.recognition import same_audio
 from voicecase.app.analyses.schemas import Acceptance, AnalysisSummary, Related
 from voicecase.app.analyses.service import RECORDING_ANALYSED, analyses_of, validation_of
 from voicecase.app.analyses.tables import Analysis, AnalysisExhibit, Status
@@ -136,7 +137,7 @@ def summarise(analysis: Analysis) -> AnalysisSummary:
 
 def related(db: Session, case: Case, sha256s: Iterable[str]) -> Related:
     """Other cases are counted from the audit trail, so that purging one hides nothing."""
-    hashes = set(sha256s)
+    hashes = same_audio(db, sha256s)
     using = set(
         db.scalars(select(AnalysisExhibit.analysis_id).where(AnalysisExhibit.sha256.in_(hashes)))
     )

@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.access import Practitioner
 from voicecase.app.accounts.tables import User
 from voicecase.app.analyses import documents, guidance, planning, samples, service, views
+from voicecase.app.analyses.disclosure import record_for
 from voicecase.app.analyses.lookalikes import lookalikes_of
-from voicecase.app.analyses.records import record_of, related
+from voicecase.app.analyses.records import related
 from voicecase.app.analyses.schemas import (
     AcceptanceRequest,
     AnalysisPlan,
@@ -62,12 +63,14 @@ def preview_analysis(
 def start_analysis(
     db: Db, user: Practitioner, case: EditableCase, plan: AnalysisPlan
 ) -> AnalysisView:
-    return views.describe(db, case, service.start_analysis(db, user, case, plan))
+    return views.describe(db, user, case, service.start_analysis(db, user, case, plan))
 
 
 @router.get("/{analysis_id}")
-def get_analysis(db: Db, case: ReadableCase, analysis: ReadableAnalysis) -> AnalysisView:
-    return views.describe(db, case, analysis)
+def get_analysis(
+    db: Db, user: CaseUser, case: ReadableCase, analysis: ReadableAnalysis
+) -> AnalysisView:
+    return views.describe(db, user, case, analysis)
 
 
 @router.post("/{analysis_id}/acceptance")
@@ -80,19 +83,21 @@ def accept_validation(
 ) -> AnalysisView:
     """Accept the validation, which starts the comparison."""
     service.accept(db, user, case, analysis, request.reason)
-    return views.describe(db, case, analysis)
+    return views.describe(db, user, case, analysis)
 
 
 @router.get("/{analysis_id}/report")
-def get_validation_report(db: Db, case: ReadableCase, analysis: ReadableAnalysis) -> Document:
-    return documents.analysis_document(db, case, record_of(db, analysis))
+def get_validation_report(
+    db: Db, user: CaseUser, case: ReadableCase, analysis: ReadableAnalysis
+) -> Document:
+    return documents.analysis_document(db, case, record_for(db, user, analysis)[0])
 
 
 @router.get("/{analysis_id}/report.pdf", response_class=Response)
 def download_validation_report(
     db: Db, site: CurrentSite, user: CaseUser, case: ReadableCase, analysis: ReadableAnalysis
 ) -> Response:
-    document = documents.analysis_document(db, case, record_of(db, analysis))
+    document = documents.analysis_document(db, case, record_for(db, user, analysis)[0])
     pdf = document_pdf(document, logo(db, site))
     _audit_download(db, user, analysis, "validation_report")
     return download(pdf, f"validation-{document.imprint.identifier}.pdf")
@@ -106,7 +111,7 @@ def download_analysis_figure(
     name: Annotated[str, Path(max_length=40)],
     format: Literal["svg", "png"],
 ) -> Response:
-    figures = documents.figures_of(record_of(db, analysis))
+    figures = documents.figures_of(record_for(db, user, analysis)[0])
     if name not in figures:
         raise NotFound(f"This analysis has no such figure. It has {', '.join(figures)}.")
     image = draw(figures[name], format)
@@ -120,9 +125,11 @@ def download_analysis_trials(
 ) -> Response:
     if analysis.trials_sha256 is None:
         raise Conflict(f"Analysis {analysis.number} has no finished validation.")
-    path = site.files.checked_path(analysis.trials_sha256)
+    content = site.files.path(analysis.trials_sha256).read_bytes()
+    if pseudonyms := record_for(db, user, analysis)[1]:
+        content = pseudonyms.trials(content)
     _audit_download(db, user, analysis, "trials")
-    return download(path, f"analysis-{analysis.number}-trials.csv")
+    return download(content, f"analysis-{analysis.number}-trials.csv")
 
 
 @router.get("/{analysis_id}/lookalikes/{place}/audio", response_class=Response)

@@ -80,6 +80,18 @@ class AnalysisExhibit(Record):
     analysis_id: Mapped[UUID] = mapped_column(ForeignKey("analyses.id"), index=True)
     exhibit_id: Mapped[UUID] = mapped_column(ForeignKey("exhibits.id"), index=True)
     sha256: Mapped[str] = mapped_column(FileHash, index=True)
+    peaks: Mapped[bytes | None] = mapped_column(deferred=True)
+    contours: Mapped[bytes | None] = mapped_column(deferred=True)
+    """Its fingerprint, once a job has taken it."""
+
+
+class AudioLink(Record):
+    """Two hashes of the same audio: of two files, or of a file and its samples."""
+
+    __tablename__ = "audio_links"
+
+    one: Mapped[str] = mapped_column(index=True)
+    other: Mapped[str] = mapped_column(index=True)
 
 
 class AnalysisAsset(Record):

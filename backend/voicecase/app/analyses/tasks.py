@@ -9,9 +9,12 @@ from sqlalchemy.orm import Session
 from voicecase.app.analyses import custody
 from voicecase.app.analyses.copies import require_no_copy
 from voicecase.app.analyses.inputs import FrozenExhibit, design_of, inputs_of
+from voicecase.app.analyses.recognition import recognise
 from voicecase.app.analyses.tables import Analysis, StoredComparison
 from voicecase.app.audit import service as audit
 from voicecase.app.database import find
+from voicecase.app.exhibits.markings import require_read_alike
+from voicecase.app.exhibits.tables import Exhibit
 from voicecase.app.jobs.attempt import Attempt
 from voicecase.app.jobs.registry import handler
 from voicecase.app.jobs.tables import Job
@@ -50,7 +53,10 @@ def measure_exhibits(job: Attempt) -> None:
     with job.transaction() as db:
         analysis = _analysis(db, job)
         inputs, design = inputs_of(analysis), design_of(db, analysis, verify=False)
+        for each in inputs.exhibits:
+            require_read_alike(job.site, find(db, Exhibit, each.exhibit_id))
     questioned, known = _heard(job, inputs.on("questioned")), _heard(job, inputs.on("known"))
+    recognise(job)
     amounts = amounts_of(design.systems, questioned, known, job.workspace())
     with job.transaction() as db:
         require_no_copy(db, _analysis(db, job), [*questioned, *known])
@@ -103,7 +109,7 @@ def compare_exhibits(job: Attempt) -> None:
         inputs = inputs_of(analysis)
     if not (analysis.accepted_at and analysis.system_sha256):
         raise Refusal("The recordings are compared only after the validation has been accepted.")
-    system = load_system(job.site.files.checked_path(analysis.system_sha256))
+    system = load_system(job.site.files.path(analysis.system_sha256), trusted=True)
     groups = [_heard(job, group) for group in inputs.questioned_groups]
     results = compare_all(system, groups, [_heard(job, inputs.on("known"))], job.workspace())
     comparisons = [
@@ -123,7 +129,7 @@ def compare_exhibits(job: Attempt) -> None:
 def _heard(job: Attempt, exhibits: Sequence[FrozenExhibit]) -> list[Recording]:
     """A damaged file fails the job, which can be tried again once the file is restored."""
     files = job.site.files
-    return [each.recording(files.checked_path(each.sha256)) for each in exhibits]
+    return [each.recording(files.path(each.sha256)) for each in exhibits]
 
 
 def _audit(db: Session, action: str, analysis: Analysis, **hashes: str) -> None:

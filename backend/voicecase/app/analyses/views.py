@@ -2,10 +2,12 @@
 
 from sqlalchemy.orm import Session
 
+from voicecase.app.accounts.tables import User
+from voicecase.app.analyses.disclosure import record_for
 from voicecase.app.analyses.documents import CASE_TIPPETT, figures_of, pieces_name
 from voicecase.app.analyses.inputs import OWNER_KIND, inputs_of
 from voicecase.app.analyses.lookalikes import lookalikes_of
-from voicecase.app.analyses.records import AnalysisRecord, record_of, related, summarise
+from voicecase.app.analyses.records import AnalysisRecord, related, summarise
 from voicecase.app.analyses.schemas import (
     AnalysedExhibit,
     AnalysisView,
@@ -19,6 +21,8 @@ from voicecase.app.analyses.schemas import (
 from voicecase.app.analyses.tables import Analysis
 from voicecase.app.cases.tables import Case
 from voicecase.app.laboratory.service import verbal_scale
+from voicecase.app.populations.disclosure import FAILURE_WITHHELD, may_see_names, unnamed_filter
+from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.selections import withdrawn_count
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
 from voicecase.engine.validation.results import Interval
@@ -36,12 +40,17 @@ _DEFAULTS = dict.fromkeys(("questioned_condition_id", "known_condition_id", "sys
 HEADLINE_METRICS = ("cllr_reported", "misleading_same", "misleading_different")
 
 
-def describe(db: Session, case: Case, analysis: Analysis) -> AnalysisView:
-    record, scale, plan = record_of(db, analysis), verbal_scale(db), inputs_of(analysis).plan
+def describe(db: Session, user: User, case: Case, analysis: Analysis) -> AnalysisView:
+    record, pseudonyms = record_for(db, user, analysis)
+    scale, plan, failure = verbal_scale(db), inputs_of(analysis).plan, analysis.failure
+    if not may_see_names(user):
+        filters = {name: own for name, own in plan if isinstance(own, Filter)}
+        plan = plan.model_copy(update={n: unnamed_filter(own, {}) for n, own in filters.items()})
+        failure = failure and FAILURE_WITHHELD
     return AnalysisView(
         **dict(summarise(analysis)),
         job_id=analysis.job_id,
-        failure=record.failure,
+        failure=failure,
         plan=plan.model_copy(update=_DEFAULTS) if analysis.superseded else plan,
         propositions=record.propositions,
         exhibits=[AnalysedExhibit.model_validate(each) for each in record.exhibits],
@@ -56,7 +65,11 @@ def describe(db: Session, case: Case, analysis: Analysis) -> AnalysisView:
         validation=_validation(record, record.validation) if record.validation else None,
         obstacles=analysis.obstacles,
         lookalikes=[
-            LookalikeView(name=each.name, speaker=each.speaker, audible=recording is not None)
+            LookalikeView(
+                name=pseudonyms.text(each.name) if pseudonyms else each.name,
+                speaker=pseudonyms.speakers[each.speaker] if pseudonyms else each.speaker,
+                audible=recording is not None,
+            )
             for each, recording in lookalikes_of(db, analysis)
         ],
         acceptance=record.acceptance,

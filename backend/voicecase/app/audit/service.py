@@ -1,5 +1,6 @@
 """Records events in the transaction of the change that they describe, and lists them."""
 
+from collections.abc import Mapping
 from typing import Protocol
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from voicecase.app.audit import chain
 from voicecase.app.audit.schemas import AuditEventOut
 from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.paging import Page, Window, contains, paginate
+from voicecase.reports.wording import isolated
 
 
 class Actor(Protocol):
@@ -29,7 +31,10 @@ def record(
     case_id: UUID | None = None,
     **details: object,
 ) -> None:
-    """Events outlive a purge, so details are ids, hashes and counts, and never case content."""
+    """Events outlive a purge, so their details never hold case content.
+
+    The description shows `name`, `fields` and `changes`. A case's history adds its own names.
+    """
     db.info.setdefault("audit", []).append(
         AuditEvent(
             actor_id=actor.id if actor else None,
@@ -42,6 +47,14 @@ def record(
     )
 
 
+def assign(row: object, **values: object) -> dict[str, tuple[object, object]]:
+    """Set a row's fields. Gives the `changes`: the old and new value of each that differs."""
+    changes = {name: (getattr(row, name), new) for name, new in values.items()}
+    for name, new in values.items():
+        setattr(row, name, new)
+    return {name: both for name, both in changes.items() if both[0] != both[1]}
+
+
 @event.listens_for(Session, "before_commit")
 def _append_recorded(db: Session) -> None:
     """The chain's lock is taken last, so it is held briefly and cannot cause a deadlock."""
@@ -51,17 +64,33 @@ def _append_recorded(db: Session) -> None:
 
 
 def list_events(
-    db: Session, paging: Window, case_id: UUID | None = None, search: str = ""
+    db: Session,
+    paging: Window,
+    case_id: UUID | None = None,
+    search: str = "",
+    names: Mapping[str, str] | None = None,
 ) -> Page[AuditEventOut]:
-    """Newest first."""
+    """Newest first. `names` are of the subjects that events know only by id."""
+
+    def described(event: AuditEvent) -> AuditEventOut:
+        shown, known = AuditEventOut.model_validate(event), names or {}
+        if "name" not in event.details and (own := known.get(event.subject_id or "")):
+            shown.description = event.described(own)
+        if reviewer := known.get(event.details.get("reviewer_id", "")):
+            shown.description += f", for {isolated(reviewer)}"
+        return shown
+
     query = select(AuditEvent).order_by(AuditEvent.number.desc())
     if case_id:
         query = query.where(AuditEvent.case_id == case_id)
+    name = AuditEvent.details["name"].as_string()
     for word in search.split():
         query = query.where(
-            or_(contains(AuditEvent.action, word), contains(AuditEvent.actor_name, word))
+            or_(
+                *(contains(each, word) for each in (AuditEvent.action, AuditEvent.actor_name, name))
+            )
         )
-    return paginate(db, query, paging, AuditEventOut.model_validate)
+    return paginate(db, query, paging, described)
 
 
 def case_events(db: Session, case_id: UUID) -> list[AuditEventOut]:

@@ -5,6 +5,9 @@ from uuid import UUID
 from sqlalchemy.orm import Mapped, mapped_column
 
 from voicecase.app.tables import Base
+from voicecase.reports.wording import isolated
+
+_SHOWN = 60
 
 
 class AuditEvent(Base):
@@ -25,7 +28,25 @@ class AuditEvent(Base):
 
     @property
     def description(self) -> str:
-        return self.action.replace(".", " ").replace("_", " ").capitalize()
+        name = self.details.get("name") or self.details.get("username")
+        return self.described(name)
+
+    def described(self, name: str | None) -> str:
+        """With the name of its subject, and what changed."""
+        deed = self.action.replace(".", " ").replace("_", " ").capitalize()
+        changes = [
+            f"{field.replace('_', ' ')} from {_shown(old)} to {_shown(new)}"
+            for field, (old, new) in self.details.get("changes", {}).items()
+        ]
+        more = "; ".join(changes) or self.details.get("fields", "").replace("_", " ")
+        return deed + (f": {isolated(name)}" if name else "") + (f" ({more})" if more else "")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")
+    return f"“{isolated(text[:_SHOWN] + '…' * (len(text) > _SHOWN))}”" if text else "nothing"
 
 
 class AuditHead(Base):

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.analyses.disclosure import disclosed
 from voicecase.app.analyses.inputs import FrozenExhibit, inputs_of
 from voicecase.app.analyses.service import analyses_of
 from voicecase.app.analyses.tables import Analysis
@@ -22,7 +23,6 @@ from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.exhibits.tables import Exhibit, Marking
 from voicecase.app.laboratory.service import laboratory
-from voicecase.app.reviews.disclosure import disclosed
 from voicecase.app.reviews.service import file_stem, reports_of
 from voicecase.app.site import Site
 from voicecase.app.tables import now
@@ -90,7 +90,7 @@ class Packer:
         self.files: dict[str, Path | bytes] = {}
 
     def _add(self, name: str, sha256: str) -> None:
-        self.files[name] = self.site.files.checked_path(sha256)
+        self.files[name] = self.site.files.path(sha256)
 
     def exhibit(self, exhibit: Exhibit, place: int) -> bundled.BundledExhibit:
         self._add(f"exhibits/{place}-{safe_name(exhibit.name)}", exhibit.sha256)
@@ -111,7 +111,7 @@ class Packer:
         record, pseudonyms = disclosed(self.db, analysis)
         validation, accepted = None, record.acceptance
         if pseudonyms and record.validation and record.system_sha256 and record.trials_sha256:
-            stored = self.site.files.checked_path(record.trials_sha256)
+            stored = self.site.files.path(record.trials_sha256)
             trials = pseudonyms.trials(stored.read_bytes())
             self.files[f"analyses/{record.number}/trials.csv"] = trials
             self._add(f"analyses/{record.number}/system.zip", record.system_sha256)

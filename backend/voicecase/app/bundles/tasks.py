@@ -9,7 +9,7 @@ from voicecase.app.jobs.registry import handler
 from voicecase.app.recordings import service as recordings
 
 
-@handler("bundles.mark", queue="short")
+@handler("bundles.mark", queue="reading")
 def mark_exhibits(job: Attempt) -> None:
     """A marking is checked against its audio, so each exhibit is read here if it has not been."""
     markings = job.arguments["markings"]

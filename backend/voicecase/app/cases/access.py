@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.access import Practitioner, Reviewer, allow
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.tables import Capacity, Case, CaseMember
+from voicecase.app.database import before_commit
 from voicecase.app.dependencies import Db
 from voicecase.app.errors import Forbidden, NotFound
 from voicecase.app.jobs.access import case_access
@@ -62,6 +63,18 @@ def require_open(case: Case) -> None:
         raise Refusal("This case is closed, so it is read-only. Its owner can reopen it.")
 
 
+def _require_open_throughout(db: Session, case: Case) -> None:
+    """A slow request, such as an upload, must add nothing to a case that was closed meanwhile."""
+
+    def check() -> None:
+        db.flush()
+        db.refresh(case, with_for_update={"read": True, "key_share": True})
+        require_open(case)
+
+    require_open(case)
+    before_commit(db, check)
+
+
 def readable_case(db: Db, user: CaseUser, case_id: UUID) -> Case:
     if not may_read(db, user, case_id):
         raise NotFound("No such case, or it has not been shared with you.")
@@ -72,7 +85,7 @@ def editable_case(db: Db, user: Practitioner, case_id: UUID) -> Case:
     case = readable_case(db, user, case_id)
     if not acts_as(db, user, case_id, "practitioner"):
         raise Forbidden("You review this case, so you cannot change it.")
-    require_open(case)
+    _require_open_throughout(db, case)
     return case
 
 
@@ -80,7 +93,7 @@ def reviewable_case(db: Db, user: Reviewer, case_id: UUID) -> Case:
     case = readable_case(db, user, case_id)
     if not acts_as(db, user, case_id, "reviewer"):
         raise Forbidden("This case was not sent to you for review.")
-    require_open(case)
+    _require_open_throughout(db, case)
     return case
 
 

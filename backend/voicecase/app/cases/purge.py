@@ -6,14 +6,15 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.hooks import purge_contents
 from voicecase.app.cases.tables import Case
-from voicecase.app.database import lock
+from voicecase.app.database import after_commit, lock
+from voicecase.app.erasing import erase_files, scrub_database
 from voicecase.app.jobs import service as jobs
-from voicecase.app.site import Site
+from voicecase.app.site import site_of
 from voicecase.app.tables import now
 from voicecase.engine.errors import Refusal
 
 
-def purge_case(db: Session, site: Site, user: User, case: Case, typed_reference: str) -> None:
+def purge_case(db: Session, user: User, case: Case, typed_reference: str) -> None:
     lock(db, case)
     if case.purged_at:
         raise Refusal("This case was purged already.")
@@ -26,5 +27,7 @@ def purge_case(db: Session, site: Site, user: User, case: Case, typed_reference:
     case.reference, case.title, case.purged_at = "Purged case", "", now()
     case.relevant_population = case.questioned_speaker = case.known_speaker = ""
     case.declared_by, case.declared_at = None, None
-    site.files.discard(db, hashes)
+    after_commit(db, site_of(db).files.finish_discards)  # what a crash left of the case
+    erase_files(db, hashes, all_measurements=True)
+    scrub_database(db)
     audit.record(db, user, "case.purged", subject_id=case.id, case_id=case.id, files=len(hashes))

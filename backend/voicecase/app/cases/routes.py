@@ -5,10 +5,11 @@ from uuid import UUID
 
 from fastapi import APIRouter, Query
 
-from voicecase.app.accounts.access import Practitioner
+from voicecase.app.accounts.access import Admin, Practitioner
+from voicecase.app.accounts.schemas import PasswordReset
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit.schemas import AuditEventOut
-from voicecase.app.cases import purge, service
+from voicecase.app.cases import purge, resets, service
 from voicecase.app.cases.access import CaseUser, EditableCase, OwnedCase, ReadableCase
 from voicecase.app.cases.history import history
 from voicecase.app.cases.schemas import (
@@ -82,12 +83,16 @@ def reopen_case(db: Db, user: Practitioner, case: OwnedCase) -> None:
 
 
 @router.post("/cases/{case_id}/purge", status_code=204)
-def purge_case(
-    db: Db, site: CurrentSite, user: Practitioner, case: OwnedCase, request: PurgeRequest
-) -> None:
-    purge.purge_case(db, site, user, case, request.reference)
+def purge_case(db: Db, user: Practitioner, case: OwnedCase, request: PurgeRequest) -> None:
+    purge.purge_case(db, user, case, request.reference)
 
 
 @router.get("/cases/{case_id}/history")
 def case_history(db: Db, user: CaseUser, case: ReadableCase, paging: Paging) -> Page[AuditEventOut]:
     return history(db, case, paging)
+
+
+@router.put("/users/{user_id}/password", status_code=204)
+def reset_password(user_id: UUID, form: PasswordReset, db: Db, admin: Admin) -> None:
+    """The password is temporary. Each of that person's cases shows the reset."""
+    resets.reset_password(db, admin, find(db, User, user_id), form.password)

@@ -49,6 +49,12 @@ class Declaration(Output):
     at: datetime
 
 
+class PasswordResetNotice(Output):
+    of: str
+    by: str
+    at: datetime
+
+
 class CaseSummary(Output):
     id: UUID
     reference: str
@@ -67,6 +73,8 @@ class CaseView(CaseSummary):
     declaration: Declaration | None
     shared_with: list[Person]
     reviewers: list[Person]
+    password_resets: list[PasswordResetNotice]
+    """Of people on this case. Whoever reset a password could have acted in their name."""
     is_owner: bool
     is_reviewer: bool
     can_edit: bool

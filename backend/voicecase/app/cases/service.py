@@ -16,6 +16,7 @@ from voicecase.app.cases.access import (
     require_open,
 )
 from voicecase.app.cases.hooks import first_step, offers_step
+from voicecase.app.cases.resets import password_resets
 from voicecase.app.cases.schemas import (
     CaseDetails,
     CaseSummary,
@@ -115,6 +116,7 @@ def describe(db: Session, user: User, case: Case) -> CaseView:
         else None,
         shared_with=[person for capacity, person in people if capacity == "practitioner"],
         reviewers=[person for capacity, person in people if capacity == "reviewer"],
+        password_resets=password_resets(db, case.id),
         is_owner=acts_as_owner(db, user, case),
         is_reviewer=acts_as(db, user, case.id, "reviewer"),
         can_edit=may_edit(db, user, case),
@@ -170,6 +172,7 @@ def unshare_case(db: Session, user: User, case: Case, colleague: User) -> None:
 
 
 def close_case(db: Session, user: User, case: Case) -> None:
+    db.refresh(case, with_for_update=True)  # waits for changes that have passed their last check
     lock(db, case)
     require_open(case)
     unfinished = Job.state.in_(UNFINISHED)

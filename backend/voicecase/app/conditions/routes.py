@@ -4,7 +4,6 @@ from uuid import UUID
 from fastapi import APIRouter, File, Request, Response, UploadFile
 
 from voicecase.app.accounts.access import Anyone, Practitioner
-from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import EditableCase
 from voicecase.app.conditions import service, sounds
 from voicecase.app.conditions.schemas import (
@@ -17,7 +16,7 @@ from voicecase.app.conditions.schemas import (
     SoundOut,
     StepOptions,
 )
-from voicecase.app.conditions.scope import Reading, Scope, Writing, find_within, within
+from voicecase.app.conditions.scope import Reading, Scope, Writing, find_within, record, within
 from voicecase.app.conditions.tables import SavedCondition, SoundFile
 from voicecase.app.dependencies import CurrentSite, Db
 from voicecase.app.exhibits.access import EditableExhibit
@@ -111,10 +110,10 @@ def play_sound(
 ) -> Response:
     row = find_within(db, SoundFile, sound_id, scope.case_id)
     response = recordings.playback(site, row.sha256, 1, request)
-    audit.record(db, scope.user, "sound.played", row.id, row.case_id)
+    record(db, scope.user, "sound.played", row)
     return response
 
 
 @router.delete("/sounds/{sound_id}", status_code=204)
-def delete_sound(db: Db, site: CurrentSite, scope: Writing, sound_id: UUID) -> None:
-    service.remove_sound(db, site.files, scope.user, scope.changeable(db, SoundFile, sound_id))
+def delete_sound(db: Db, scope: Writing, sound_id: UUID) -> None:
+    service.remove_sound(db, scope.user, scope.changeable(db, SoundFile, sound_id))

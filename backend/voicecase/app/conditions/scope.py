@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.access import Anyone, allow
 from voicecase.app.accounts.tables import User
+from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import editable_case, may_edit, readable_case
 from voicecase.app.cases.tables import Case
 from voicecase.app.conditions.tables import SavedCondition, SoundFile
@@ -31,6 +32,14 @@ def find_within(db: Session, table: type[Row], row_id: UUID, case_id: UUID | Non
     if row is None:
         raise NotFound(f"No such {'file' if table is SoundFile else 'condition'}.")
     return row
+
+
+def record(
+    db: Session, user: User, action: str, row: SavedCondition | SoundFile, **details: object
+) -> None:
+    """The trail may hold the name of the laboratory's own, but nothing of a case."""
+    named = {} if row.case_id else {"name": row.name}
+    audit.record(db, user, action, row.id, row.case_id, **named, **details)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Saving, finding and deleting conditions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from uuid import NAMESPACE_URL, UUID, uuid5
 
@@ -8,14 +8,14 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.audit import service as audit
-from voicecase.app.cases.hooks import on_purge
+from voicecase.app.cases.hooks import names_subjects, on_purge
 from voicecase.app.cases.tables import Case
 from voicecase.app.conditions import sounds
 from voicecase.app.conditions.schemas import ConditionOut
-from voicecase.app.conditions.scope import Scope, find_within, within
+from voicecase.app.conditions.scope import Scope, find_within, record, within
 from voicecase.app.conditions.tables import SavedCondition, SoundFile
 from voicecase.app.database import lock
+from voicecase.app.erasing import erase_files
 from voicecase.app.errors import Conflict
 from voicecase.app.file_store import FileStore
 from voicecase.engine.conditions.chain import Condition
@@ -43,7 +43,7 @@ def chosen_condition(db: Session, condition_id: UUID, case_id: UUID | None = Non
 
 def assets_of(files: FileStore, *conditions: Condition) -> dict[str, Path]:
     hashes = {sound.sha256 for condition in conditions for sound in condition.sounds}
-    return {sha256: files.checked_path(sha256) for sha256 in hashes}
+    return {sha256: files.path(sha256) for sha256 in hashes}
 
 
 def conditions_in(db: Session, scope: Scope) -> list[ConditionOut]:
@@ -101,7 +101,7 @@ def save_condition(
     )
     db.add(row)
     db.flush()
-    audit.record(db, user, "condition.saved", row.id, case_id)
+    record(db, user, "condition.saved", row)
     return row
 
 
@@ -117,15 +117,15 @@ def edit_condition(
     if steps != row.steps:
         row.steps, row.reasons = steps, []
     row.revision += 1
-    audit.record(db, user, "condition.edited", row.id, row.case_id, revision=row.revision)
+    record(db, user, "condition.edited", row, revision=row.revision)
 
 
 def remove_condition(db: Session, user: User, row: SavedCondition) -> None:
-    audit.record(db, user, "condition.deleted", row.id, row.case_id)
+    record(db, user, "condition.deleted", row)
     db.delete(row)
 
 
-def remove_sound(db: Session, files: FileStore, user: User, sound: SoundFile) -> None:
+def remove_sound(db: Session, user: User, sound: SoundFile) -> None:
     lock(db, sound)
     users = select(SavedCondition)
     for row in db.scalars(users.filter_by(case_id=sound.case_id) if sound.case_id else users):
@@ -133,8 +133,14 @@ def remove_sound(db: Session, files: FileStore, user: User, sound: SoundFile) ->
         if (sound.sha256, sound.kind) in uses:
             which = f"“{row.name}”" if row.case_id == sound.case_id else "a condition in a case"
             raise Conflict(f"“{sound.name}” is used by {which}. Change or delete that first.")
-    audit.record(db, user, "sound.deleted", sound.id, sound.case_id, sha256=sound.sha256)
-    files.discard(db, sounds.erase(db, [sound]))
+    record(db, user, "sound.deleted", sound, sha256=sound.sha256)
+    erase_files(db, sounds.erase(db, [sound]))
+
+
+@names_subjects
+def _names(db: Session, case: Case) -> Iterator[tuple[object, str]]:
+    for table in (SavedCondition, SoundFile):
+        yield from db.execute(select(table.id, table.name).filter_by(case_id=case.id))
 
 
 @on_purge

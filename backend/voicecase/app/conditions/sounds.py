@@ -3,7 +3,6 @@
 import io
 import shutil
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO
@@ -13,16 +12,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.audit import service as audit
 from voicecase.app.conditions.schemas import SoundOut
-from voicecase.app.conditions.scope import Scope, within
+from voicecase.app.conditions.scope import Scope, record, within
 from voicecase.app.conditions.tables import SoundFile
-from voicecase.app.database import after_commit
 from voicecase.app.exhibits.hooks import guards_deletion
 from voicecase.app.exhibits.service import plain_name
 from voicecase.app.exhibits.tables import Exhibit
-from voicecase.app.recordings import service as recordings
-from voicecase.app.site import Site, site_of
+from voicecase.app.site import Site
 from voicecase.engine.conditions.chain import (
     Condition,
     InferredStep,
@@ -75,7 +71,7 @@ def add_sound(
     )
     db.add(sound)
     db.flush()
-    audit.record(db, user, "sound.added", sound.id, case_id, kind=kind, sha256=sha256)
+    record(db, user, "sound.added", sound, kind=kind, sha256=sha256)
     return sound
 
 
@@ -83,7 +79,6 @@ def erase(db: Session, sounds: Sequence[SoundFile]) -> list[str]:
     """Delete the rows, and give the hashes of their files."""
     for sound in sounds:
         db.delete(sound)
-        after_commit(db, partial(recordings.forget, site_of(db), sound.sha256))
     db.flush()
     return [sound.sha256 for sound in sounds]
 

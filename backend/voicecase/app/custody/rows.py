@@ -17,7 +17,7 @@ from uuid import UUID
 
 import sqlalchemy as sa
 
-LEFT_OUT = ("alembic_version", "credentials", "password_attempts")
+LEFT_OUT = ("alembic_version", "credentials", "identity", "password_attempts")
 """Without credentials, a restore cannot revive a login or token that was revoked since."""
 
 _PARSERS: dict[type, Any] = {

@@ -1,4 +1,4 @@
-"""Markings to and from the files of Praat, Audacity and diarisation programs."""
+"""Markings to and from the files of Praat, ELAN, Audacity and diarisation programs."""
 
 from contextlib import suppress
 from pathlib import PurePath
@@ -15,11 +15,12 @@ from voicecase.app.exhibits.schemas import (
     TokenChoice,
 )
 from voicecase.app.exhibits.tables import Exhibit, Marking
-from voicecase.engine.audio.segments import Segment, merged
+from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
-from voicecase.formats.annotations import Tiers, parse_annotation, speech_regions
+from voicecase.formats.annotations import Tiers, choose_speech, parse_annotation
 from voicecase.formats.annotations.audacity import write_audacity
-from voicecase.formats.annotations.choice import NOISE, SPEECH, is_speech, noise_regions
+from voicecase.formats.annotations.choice import alone, noise_regions, on_channel
+from voicecase.formats.annotations.labels import MOST_SPEAKERS, NOISE, SPEECH, spoken
 from voicecase.formats.annotations.rttm import write_rttm
 from voicecase.formats.annotations.textgrid import write_textgrid
 from voicecase.formats.audio.reading import require_within
@@ -29,8 +30,6 @@ MarkingFormat: TypeAlias = Literal["textgrid", "audacity", "rttm"]
 _PHONES, _REJECTED = "phones", "rejected phones"
 _PHONE_TIERS = {_PHONES, "phone", "phonemes", "phoneme", "segments", "tokens", "mau"}
 _MAX_TIERS = 50
-_MOST_SPEAKERS = 20
-"""A tier with more labels than this holds words or phones, and its labels are not offered."""
 
 
 def export_marking(exhibit: Exhibit, marking: Marking, form: MarkingFormat) -> tuple[str, bytes]:
@@ -50,20 +49,24 @@ def export_marking(exhibit: Exhibit, marking: Marking, form: MarkingFormat) -> t
     return f"{stem}-marking-{marking.version}.{suffix}", text.encode()
 
 
-def read_marking_file(exhibit: Exhibit, data: bytes, name: str) -> MarkingFileOut:
-    """Everything that the file could mean for this exhibit. Nothing is saved."""
-    tiers = {key: segments for key, segments in parse_annotation(data, name).items() if segments}
-    if not tiers:
+def read_marking_file(
+    exhibit: Exhibit, data: bytes, name: str, channel: int | None
+) -> MarkingFileOut:
+    """Everything that the file could mean for a channel of this exhibit. Nothing is saved."""
+    tiers = parse_annotation(data, name)
+    if markings.survey_of(exhibit).only_channel is None:
+        tiers = on_channel(tiers, channel, name)
+    if not any(tiers.values()):
         raise Refusal(f"{name} has no labelled stretch of time.")
     if len(tiers) > _MAX_TIERS or sum(map(len, tiers.values())) > 3 * MAX_TOKENS:
         raise Refusal(f"{name} has over {_MAX_TIERS} tiers or {3 * MAX_TOKENS:,} labels.")
     last_s = max(each.end_s for segments in tiers.values() for each in segments)
     require_within(exhibit.name, markings.survey_of(exhibit).duration_s, last_s)
 
-    choices = _speech_choices(tiers)
+    choices = _speech_choices(tiers, name)
     suggested = None
     with suppress(Refusal):  # the practitioner chooses
-        meant = markings.as_regions(speech_regions(tiers, name))
+        meant = markings.as_regions(choose_speech(tiers, name).regions)
         suggested = next((n for n, each in enumerate(choices) if each.regions == meant), None)
     tokens = _token_choices(tiers)
     return MarkingFileOut(
@@ -77,20 +80,22 @@ def read_marking_file(exhibit: Exhibit, data: bytes, name: str) -> MarkingFileOu
     )
 
 
-def _speech_choices(tiers: Tiers) -> list[SpeechChoice]:
+def _speech_choices(tiers: Tiers, name: str) -> list[SpeechChoice]:
     choices = []
     for tier, segments in tiers.items():
-        spoken = [each for each in segments if is_speech(each.label) and tier.casefold() != NOISE]
+        speech = spoken(tier, segments)
         by_label: dict[str, list[Segment]] = {}
-        for each in spoken:
+        for each in speech:
             by_label.setdefault(each.label.casefold(), []).append(each)
-        groups: list[tuple[str | None, list[Segment]]] = [(None, spoken)]
-        if 1 < len(by_label) <= _MOST_SPEAKERS and tier.casefold() not in _PHONE_TIERS:
+        groups: list[tuple[str | None, list[Segment]]] = [(None, speech)]
+        if 1 < len(by_label) <= MOST_SPEAKERS and tier.casefold() not in _PHONE_TIERS:
             groups[:0] = [(group[0].label, group) for group in by_label.values()]
         for label, group in groups:
-            if 0 < len(regions := merged(group)) <= MAX_REGIONS:
-                choice = SpeechChoice(tier=tier, label=label, regions=markings.as_regions(regions))
-                choices.append(choice)
+            with suppress(Refusal):  # they never speak alone
+                regions, _, notes = alone(tiers, tier, group, name)
+                if 0 < len(regions) <= MAX_REGIONS:
+                    own = markings.as_regions(regions)
+                    choices.append(SpeechChoice(tier=tier, label=label, regions=own, notes=notes))
     return choices
 
 

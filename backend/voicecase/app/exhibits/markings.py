@@ -22,6 +22,7 @@ from voicecase.formats.audio.reading import require_channel, require_within
 from voicecase.pipeline.survey import Survey
 
 MAX_VERSIONS = 1000
+_SHIFT_S = 0.2
 
 
 def survey_of(exhibit: Exhibit) -> Survey:
@@ -29,6 +30,19 @@ def survey_of(exhibit: Exhibit) -> Survey:
     if exhibit.state != "ready":
         raise Refusal(exhibit.refusal or f"{exhibit.name} is still being read.")
     return Survey.model_validate(exhibit.survey)
+
+
+def require_read_alike(site: Site, exhibit: Exhibit) -> None:
+    """A marking's times are those of the file as it was decoded on arrival."""
+    then_s, now_s = (
+        survey_of(exhibit).duration_s,
+        recordings.prepare(site, exhibit.sha256).duration_s,
+    )
+    if abs(then_s - now_s) > _SHIFT_S:
+        raise Refusal(
+            f"{exhibit.name} was read as {then_s:.1f} s when it was marked, and this version of "
+            f"voicecase reads it as {now_s:.1f} s. Upload it again, and mark that."
+        )
 
 
 def versions(exhibit_id: UUID) -> Select[Marking]:

@@ -68,15 +68,15 @@ def edit_exhibit(
 
 
 @router.delete("/{exhibit_id}", status_code=204)
-def remove_exhibit(db: Db, site: CurrentSite, user: Practitioner, exhibit: EditableExhibit) -> None:
-    service.remove_exhibit(db, site, user, exhibit)
+def remove_exhibit(db: Db, user: Practitioner, exhibit: EditableExhibit) -> None:
+    service.remove_exhibit(db, user, exhibit)
 
 
 @router.get("/{exhibit_id}/original", response_class=Response)
 def download_exhibit(
     db: Db, site: CurrentSite, user: CaseUser, exhibit: ReadableExhibit
 ) -> Response:
-    path = site.files.checked_path(exhibit.sha256)
+    path = site.files.path(exhibit.sha256)
     markings.record(db, user, "exhibit.downloaded", exhibit)
     return download(path, exhibit.name, "application/octet-stream")
 
@@ -131,9 +131,13 @@ def save_marking(
 
 
 @router.post("/{exhibit_id}/marking-file")
-def read_marking_file(exhibit: EditableExhibit, file: UploadFile) -> MarkingFileOut:
+def read_marking_file(
+    exhibit: EditableExhibit, file: UploadFile, channel: Channel | None = None
+) -> MarkingFileOut:
     data = file.file.read(MAX_ANNOTATION_BYTES + 1)
-    return exchange.read_marking_file(exhibit, data, service.plain_name(file.filename or ""))
+    return exchange.read_marking_file(
+        exhibit, data, service.plain_name(file.filename or ""), channel
+    )
 
 
 @router.get("/{exhibit_id}/markings/{version}")

@@ -108,6 +108,8 @@ class SpeechChoice(Output):
     tier: str
     label: str | None
     regions: list[Region]
+    notes: tuple[str, ...]
+    """What was left out."""
 
 
 class TokenChoice(Output):

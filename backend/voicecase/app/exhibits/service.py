@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import IO
 from uuid import UUID
@@ -14,15 +13,15 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.hooks import on_purge
 from voicecase.app.cases.tables import Case
-from voicecase.app.database import after_commit, lock
+from voicecase.app.database import lock
+from voicecase.app.erasing import erase_files
 from voicecase.app.errors import Conflict, NotFound
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.hooks import reason_to_keep
 from voicecase.app.exhibits.schemas import ExhibitDetails, ExhibitOut, MarkingSummary
 from voicecase.app.exhibits.tables import Exhibit, Marking
 from voicecase.app.jobs import service as jobs
-from voicecase.app.recordings import service as recordings
-from voicecase.app.site import Site, site_of
+from voicecase.app.site import Site
 from voicecase.app.tables import now
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.recording import Recording
@@ -93,12 +92,12 @@ def edit_exhibit(db: Session, user: User, exhibit: Exhibit, details: ExhibitDeta
         markings.record(db, user, "exhibit.edited", exhibit, fields=", ".join(changed))
 
 
-def remove_exhibit(db: Session, site: Site, user: User, exhibit: Exhibit) -> None:
+def remove_exhibit(db: Session, user: User, exhibit: Exhibit) -> None:
     lock(db, exhibit)
     if reason := reason_to_keep(db, exhibit):
         raise Conflict(reason)
     markings.record(db, user, "exhibit.removed", exhibit, sha256=exhibit.sha256)
-    site.files.discard(db, _erase(db, [exhibit]))
+    erase_files(db, _erase(db, [exhibit]))
 
 
 @on_purge
@@ -110,7 +109,6 @@ def _erase(db: Session, exhibits: Sequence[Exhibit]) -> list[str]:
     for exhibit in exhibits:
         db.execute(delete(Marking).where(Marking.exhibit_id == exhibit.id))
         db.delete(exhibit)
-        after_commit(db, partial(recordings.forget, site_of(db), exhibit.sha256))
     db.flush()
     return [exhibit.sha256 for exhibit in exhibits]
 
@@ -145,7 +143,7 @@ def recording_of(
     }
     return Recording(
         name=exhibit.name,
-        path=(site.files.checked_path if checked else site.files.location)(exhibit.sha256),
+        path=(site.files.path if checked else site.files.location)(exhibit.sha256),
         sha256=exhibit.sha256,
         channel=marking.channel,
         regions=markings.as_segments(marking.speech),

@@ -20,7 +20,7 @@ def _retried(db: Session, job: Job) -> None:
         exhibit.state, exhibit.refusal = "reading", None
 
 
-@handler("exhibits.read", queue="short", on_failure=_refused, on_retry=_retried)
+@handler("exhibits.read", queue="reading", on_failure=_refused, on_retry=_retried)
 def read(job: Attempt) -> None:
     """Decode an exhibit once: for its survey, and for the copy that the editor works from."""
     exhibit_id = UUID(job.arguments["exhibit_id"])

@@ -3,12 +3,14 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from uuid import uuid4
 
 from sqlalchemy import func, select, update
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from voicecase.app.broker import QUEUES, Queue
+from voicecase.app.erasing import sweep_cache
 from voicecase.app.errors import DISK_FULL, is_disk_full
 from voicecase.app.jobs import recovery, states
 from voicecase.app.jobs.attempt import Attempt, Superseded
@@ -70,6 +72,9 @@ def run(attempt: Attempt) -> None:
         if not isinstance(error, Refusal):
             log.exception("a job met a fault", extra={"fields": fields})
         _settle(attempt, error)
+    if outcome != "done":
+        with suppress(OSError, SQLAlchemyError):  # housekeeping sweeps too
+            sweep_cache(attempt.site)
     fields |= {"outcome": outcome, "duration_s": round(time.monotonic() - started, 2)}
     log.info("job step ended", extra={"fields": fields})
 

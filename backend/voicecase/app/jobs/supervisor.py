@@ -1,4 +1,4 @@
-"""Keeps a worker process alive for each queue, so a short job never waits behind a long one.
+"""Keeps a worker process of each kind alive, so a short job never waits behind a long one.
 
 A worker is stopped by killing it. Its job is handed back and resumes from the cache, which makes
 an orderly stop the same, well-tested path as a crash.
@@ -11,17 +11,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
 from typing import Self
 from uuid import uuid4
 
-from sqlalchemy import select
-
-from voicecase.app.broker import QUEUES, Queue
+from voicecase.app.broker import WORKERS
 from voicecase.app.housekeeping import tidy
 from voicecase.app.jobs import recovery
-from voicecase.app.jobs.tables import Job
 from voicecase.app.site import Site
 
 ROUND_S = 2.0
@@ -30,10 +27,10 @@ log = logging.getLogger(__name__)
 
 
 class WorkerProcess:
-    def __init__(self, site: Site, queue: Queue) -> None:
-        self.name = f"{queue}-{uuid4().hex[:8]}@{socket.gethostname()}"
+    def __init__(self, site: Site, kind: str) -> None:
+        self.name = f"{kind}-{uuid4().hex[:8]}@{socket.gethostname()}"
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.worker", queue, self.name],
+            [sys.executable, "-P", "-m", f"{__package__}.worker", kind, self.name],
             env=os.environ | site.settings.environment(),
             stdin=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C is for the supervisor
@@ -47,19 +44,19 @@ class WorkerProcess:
 
 class Supervisor:
     def __init__(
-        self, site: Site, queues: Sequence[Queue] = QUEUES, alive_file: Path | None = None
+        self, site: Site, kinds: Collection[str] = tuple(WORKERS), alive_file: Path | None = None
     ) -> None:
         self._alive_file = alive_file
         self._site = site
-        self._queues = queues
-        self._workers: dict[Queue, WorkerProcess] = {}
+        self._kinds = kinds
+        self._workers: dict[str, WorkerProcess] = {}
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> Self:
         if not self._site.broker.is_reachable():
-            log.warning("the broker cannot be reached, so jobs wait until it can")
-        self._workers = {queue: WorkerProcess(self._site, queue) for queue in self._queues}
+            log.warning("the broker cannot be reached, so jobs start a second later")
+        self._workers = {kind: WorkerProcess(self._site, kind) for kind in self._kinds}
         self._thread.start()
         return self
 
@@ -79,7 +76,6 @@ class Supervisor:
         while not self._stop.wait(ROUND_S):
             try:
                 self._replace_workers(silent=recovery.recover_stale(self._site))
-                self._wake_idle_workers()
                 if self._alive_file:
                     self._alive_file.touch()
                 if time.monotonic() >= tidy_at:
@@ -89,18 +85,9 @@ class Supervisor:
                 log.exception("a round of supervision failed")
 
     def _replace_workers(self, silent: Collection[str | None]) -> None:
-        for queue, worker in self._workers.items():
+        for kind, worker in self._workers.items():
             if (status := worker.process.poll()) is not None or worker.name in silent:
                 log.error("worker lost", extra={"fields": {"worker": worker.name, "exit": status}})
                 worker.kill()
-                self._workers[queue] = WorkerProcess(self._site, queue)
+                self._workers[kind] = WorkerProcess(self._site, kind)
                 recovery.recover_from(self._site, worker.name, crashed=True)
-
-    def _wake_idle_workers(self) -> None:
-        """This makes up for any message that the broker lost."""
-        with self._site.transaction() as db:
-            busy = set(db.scalars(select(Job.worker).filter_by(state="running")))
-            waiting = set(db.scalars(select(Job.queue).filter_by(state="queued").distinct()))
-        for queue, worker in self._workers.items():
-            if queue in waiting and worker.name not in busy:
-                self._site.broker.wake(queue)

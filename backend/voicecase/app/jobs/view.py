@@ -25,6 +25,8 @@ def present(db: Session, user: User, job: Job) -> JobOut:
     if not access.may_read_details(db, user, job):
         view.link = view.stage = None
         view.error = view.error and "Only those who work on the case can read the cause."
+    elif user.roles == ["reviewer"]:  # it may name a population's speakers
+        view.error = view.error and "Only practitioners and lab admins can read the cause."
     return view
 
 

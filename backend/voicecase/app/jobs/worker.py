@@ -1,21 +1,27 @@
-"""A Celery worker process for one queue. Its supervisor starts it: QUEUE and NAME are arguments."""
+"""A Celery worker process. Its supervisor starts it, with its KIND and NAME as arguments.
 
+Each of its queues has a thread that takes jobs from the table. Celery's messages wake those at
+once, and without any they look for themselves, so no state of the broker can strand a job.
+"""
+
+import logging
 import os
 import signal
 import sys
 import tempfile
 import threading
-import warnings
-from typing import cast
+import time
+from collections.abc import Mapping
 
-from celery import signals
-from celery.exceptions import SecurityWarning
-
-from voicecase.app.broker import WAKE_TASK, Queue
+from voicecase.app.broker import WAKE_TASK, WORKERS, Queue
 from voicecase.app.jobs.runner import run_queued
 from voicecase.app.logs import start_logging
 from voicecase.app.settings import Settings
 from voicecase.app.site import Site
+
+LOOK_EVERY_S = 1.0
+LISTEN_AGAIN_S = 10.0
+log = logging.getLogger("voicecase.app.jobs.worker")
 
 
 def _end_with_supervisor() -> None:
@@ -24,32 +30,52 @@ def _end_with_supervisor() -> None:
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def work(queue: Queue, name: str) -> None:
-    threading.Thread(target=_end_with_supervisor, daemon=True).start()
-    settings = Settings()
-    start_logging(settings.log_level)
-    signals.setup_logging.connect(lambda **_: None, weak=False)  # Celery leaves ours alone
-    warnings.simplefilter("ignore", SecurityWarning)  # its advice, --uid, is no option of ours
-    site = Site(settings)
-    tempfile.tempdir = str(site.scratch_folder)
-
+def _listen(site: Site, name: str, woken: Mapping[Queue, threading.Event]) -> None:
     def wake() -> None:
-        run_queued(site, [queue], name)
+        for event in woken.values():
+            event.set()
 
     celery = site.broker.celery
     celery.task(name=WAKE_TASK)(wake)
-    celery.Worker(
-        hostname=name,
-        queues=[queue],
-        pool="solo",
-        concurrency=1,
-        quiet=True,
-        redirect_stdouts=False,
-        without_gossip=True,
-        without_mingle=True,
-        without_heartbeat=True,
-    ).start()
+    while True:
+        try:
+            celery.WorkController(
+                hostname=name,
+                queues=list(woken),
+                pool="solo",
+                concurrency=1,
+                without_gossip=True,
+                without_mingle=True,
+                without_heartbeat=True,
+            ).start()
+        except Exception:
+            log.exception("the broker is no longer listened to")
+        time.sleep(LISTEN_AGAIN_S)
+
+
+def _take_jobs(site: Site, name: str, queue: Queue, woken: threading.Event) -> None:
+    while True:
+        woken.clear()
+        try:
+            run_queued(site, [queue], name)
+        except Exception:
+            log.exception("no job could be claimed")
+        woken.wait(LOOK_EVERY_S)
+
+
+def work(kind: str, name: str) -> None:
+    threading.Thread(target=_end_with_supervisor, daemon=True).start()
+    settings = Settings()
+    start_logging(settings.log_level)
+    site = Site(settings)
+    tempfile.tempdir = str(site.scratch_folder)
+    woken = {queue: threading.Event() for queue in WORKERS[kind]}
+    first, *others = woken.items()
+    threading.Thread(target=_listen, args=(site, name, woken), daemon=True).start()
+    for other in others:
+        threading.Thread(target=_take_jobs, args=(site, name, *other), daemon=True).start()
+    _take_jobs(site, name, *first)
 
 
 if __name__ == "__main__":
-    work(cast(Queue, sys.argv[1]), sys.argv[2])
+    work(*sys.argv[1:])

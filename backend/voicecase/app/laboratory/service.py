@@ -48,10 +48,10 @@ def logo(db: Session, site: Site) -> bytes | None:
 
 def change_details(db: Session, user: User, details: LaboratoryDetails) -> None:
     row = laboratory(db)
-    row.name, row.scale = details.name, details.scale.model_dump(mode="json")
+    changes = audit.assign(row, name=details.name, scale=details.scale.model_dump(mode="json"))
     db.add(row)
     db.flush()
-    audit.record(db, user, "laboratory.changed")
+    audit.record(db, user, "laboratory.changed", name=row.name, fields=", ".join(changes))
 
 
 def change_logo(db: Session, site: Site, user: User, file: IO[bytes] | None) -> None:

@@ -14,10 +14,10 @@ from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.models.schemas import InstalledModel, ModelState, SystemChoice
 from voicecase.app.models.tables import NeuralModel
-from voicecase.app.site import Site
+from voicecase.app.site import Site, site_of
 from voicecase.engine.errors import Refusal
+from voicecase.engine.systems.audition import auditioned
 from voicecase.engine.systems.base import System
-from voicecase.engine.systems.neural import check_network
 from voicecase.engine.systems.registry import default_systems, make_system, system_types
 
 NEURAL = "neural"
@@ -67,7 +67,9 @@ def systems_for(
 
 def _neural(db: Session) -> System:
     if model := current_model(db):
-        return make_system(NEURAL, {"model_sha256": model.sha256})
+        if model.settings is None:
+            model.settings = auditioned(site_of(db).files.path(model.sha256).read_bytes())
+        return make_system(NEURAL, model.settings)
     raise Refusal(NO_MODEL)
 
 
@@ -99,9 +101,8 @@ def install(
 ) -> None:
     """Replace the installed model, if the file is seen to turn speech into an embedding."""
     content = file.read(MAX_MODEL_MB * 2**20 + 1)
-    if len(content) > MAX_MODEL_MB * 2**20:
-        raise Refusal(f"A model can be {MAX_MODEL_MB} MB at most. Speaker models are far smaller.")
-    check_network(content)
+    require_size(len(content))
+    settings = auditioned(content)
     stored = site.files.put(db, content)
     _delete_all(db, site)
     model = NeuralModel(
@@ -109,16 +110,22 @@ def install(
         source=source,
         sha256=stored.sha256,
         size_bytes=stored.size_bytes,
+        settings=settings,
         installed_by=user,
     )
     db.add(model)
     db.flush()
-    audit.record(db, user, "model.installed", model.id, sha256=model.sha256)
+    audit.record(db, user, "model.installed", model.id, name=model.name, sha256=model.sha256)
+
+
+def require_size(size_bytes: int) -> None:
+    if size_bytes > MAX_MODEL_MB * 2**20:
+        raise Refusal(f"A model can be {MAX_MODEL_MB} MB at most. Speaker models are far smaller.")
 
 
 def remove(db: Session, site: Site, user: User) -> None:
     for model in _delete_all(db, site):
-        audit.record(db, user, "model.removed", model.id, sha256=model.sha256)
+        audit.record(db, user, "model.removed", model.id, name=model.name, sha256=model.sha256)
 
 
 def _delete_all(db: Session, site: Site) -> Sequence[NeuralModel]:

@@ -18,6 +18,8 @@ class NeuralModel(Record):
     source: Mapped[str]
     sha256: Mapped[str] = mapped_column(FileHash)
     size_bytes: Mapped[int]
+    settings: Mapped[dict[str, str] | None]
+    """The neural system's, from trying the model on speech. None until that has been done."""
     installed_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
 
     installed_by: Mapped[User] = relationship()

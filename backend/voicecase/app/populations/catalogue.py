@@ -8,13 +8,12 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.audit import service as audit
 from voicecase.app.database import find, lock
-from voicecase.app.errors import NotFound
+from voicecase.app.errors import Conflict, NotFound
 from voicecase.app.paging import Page, Window, contains, paginate
 from voicecase.app.populations.attributes import Spellings, index_attributes
 from voicecase.app.populations.filters import is_active, is_held, matching, posing_copies
-from voicecase.app.populations.labels import Labels
+from voicecase.app.populations.labels import Labels, require_one_sex
 from voicecase.app.populations.schemas import (
     CopiedRecording,
     PopulationRecordingOut,
@@ -22,12 +21,12 @@ from voicecase.app.populations.schemas import (
     RecordingSearch,
 )
 from voicecase.app.populations.selections import delete_unheld
-from voicecase.app.populations.service import changing
+from voicecase.app.populations.service import changing, record
 from voicecase.app.populations.tables import PopulationRecording as Recording
 from voicecase.app.populations.tables import RecordingAttribute, RecordingCopy
 from voicecase.engine.errors import Refusal
 from voicecase.formats.cells import describe, read_dates
-from voicecase.formats.manifest import RESERVED
+from voicecase.formats.manifest import RESERVED, SEX_COLUMNS
 from voicecase.formats.tables import clean, column_name
 from voicecase.formats.workbook import MAX_COLUMNS
 
@@ -78,6 +77,17 @@ def correct(db: Session, user: User, recording_id: UUID, change: RecordingCorrec
     labels = Labels(db, population_id, among=~affected)
     attributes = Spellings(db, population_id).applied(_read_attributes(change.attributes))
 
+    before, speaker = _labels_of(recording), _label(change.speaker, recording.speaker)
+    if (
+        labels.has(speaker)
+        and not labels.has(recording.speaker)
+        and speaker != recording.speaker
+        and not change.merge
+    ):
+        raise Conflict(
+            f'The population has a speaker "{speaker}" already, so this would make one person of '
+            f'"{recording.speaker}" and "{speaker}". Confirm that, or use another name.'
+        )
     recording.session = _label(change.session, recording.session)
     if change.condition:
         recording.condition = None if change.condition == "both" else change.condition
@@ -92,15 +102,20 @@ def correct(db: Session, user: User, recording_id: UUID, change: RecordingCorrec
     index_attributes(
         db, population_id, {t.id: t.attributes for t in targets if t.state == "active"}
     )
-    audit.record(
-        db,
-        user,
-        "recording.corrected",
-        recording.id,
-        population=str(population_id),
-        recordings=len(targets),
-    )
+    after = _labels_of(recording)
+    changes = {
+        n: (before.get(n), after.get(n)) for n in before | after if before.get(n) != after.get(n)
+    }
+    if changes.keys() & {"speaker", *SEX_COLUMNS}:
+        require_one_sex(db, population_id, {recording.speaker})
+    details = {"recordings": len(targets), "changes": changes}
+    record(db, user, "recording.corrected", recording.id, population_id, recording.name, **details)
     return recording
+
+
+def _labels_of(recording: Recording) -> dict[str, str | None]:
+    own = {name: getattr(recording, name) for name in ("speaker", "session", "condition")}
+    return {**recording.attributes, **own}
 
 
 def _label(typed: str | None, present: str) -> str:
@@ -129,9 +144,7 @@ def remove(db: Session, user: User, recording_id: UUID) -> None:
     db.execute(delete(RecordingAttribute).filter_by(recording_id=recording_id))
     db.flush()
     delete_unheld(db)
-    audit.record(
-        db, user, "recording.removed", recording_id, population=str(recording.population_id)
-    )
+    record(db, user, "recording.removed", recording_id, recording.population_id, recording.name)
 
 
 def _changing(db: Session, recording_id: UUID) -> Recording:

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from voicecase.app.accounts.tables import User
 from voicecase.app.database import find
 from voicecase.app.populations.imports import admission, describing, judging, measuring, sources
+from voicecase.app.populations.imports.schemas import ImportAdmission
 from voicecase.app.populations.schemas import PopulationDetails
 from voicecase.app.populations.service import create_population, delete_population
 from voicecase.app.populations.tables import ImportFile, ImportRow, PopulationImport
@@ -41,9 +42,7 @@ def import_local(
     details = PopulationDetails(name=name, description=description, source=source, consent=consent)
     with site.transaction() as db:
         population_id = create_population(db, user, details).id
-        draft = sources.begin(
-            db, user, population_id, sizes, source="folder", source_name=manifest.name
-        )
+        draft = sources.begin(db, population_id, sizes, source="folder", source_name=manifest.name)
         describing.store_rows(db, draft, read_table(manifest, REQUIRED), find=str)
     try:
         with site.transaction() as db:
@@ -59,7 +58,7 @@ def import_local(
             faulty = db.scalars(select(ImportRow).filter_by(import_id=draft.id, status="problem"))
             if problems := [Problem(row.row, " ".join(row.messages)) for row in faulty]:
                 raise Refusal(summarise(manifest.name, problems))
-            admission.admit(db, user, draft, leave_out=0)
+            admission.admit(db, user, draft, ImportAdmission())
     except BaseException:
         with site.transaction() as db:
             sources.discard(db, user, sources.current_import(db, population_id))

@@ -6,7 +6,6 @@ from sqlalchemy import func, select
 
 from voicecase.app.accounts.access import Admin, allow
 from voicecase.app.accounts.tables import User
-from voicecase.app.audit import service as audit
 from voicecase.app.database import find
 from voicecase.app.dependencies import CurrentSite, Db
 from voicecase.app.errors import NotFound
@@ -94,8 +93,8 @@ def play_population_recording(
     if recording.sha256 is None:
         raise NotFound("This recording was erased when its speaker was withdrawn.")
     response = recordings.playback(site, recording.sha256, recording.channel, request)
-    audit.record(
-        db, user, "recording.played", recording.id, population=str(recording.population_id)
+    service.record(
+        db, user, "recording.played", recording.id, recording.population_id, recording.name
     )
     return response
 

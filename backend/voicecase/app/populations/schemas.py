@@ -87,6 +87,8 @@ class RecordingCorrection(Input):
     """An empty value removes the attribute."""
     whole_speaker: bool = False
     """Give the speaker's other recordings the same speaker and attributes."""
+    merge: bool = False
+    """Confirms that the speaker is the same person as the one whose name they are given."""
 
 
 class CoverageColumn(Output):
@@ -137,6 +139,10 @@ class SpeakerFootprint(Output):
 
     speaker: str
     recordings: int
+    copies: list[str]
+    """Recordings under other names that are copies of theirs, and are withdrawn with them."""
+    originals: list[str]
+    """Other speakers' recordings that theirs are copies of. These stay."""
     uses: list[Use]
     files_kept: int
     """Files that something else refers to, and that a withdrawal therefore leaves."""

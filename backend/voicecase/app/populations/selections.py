@@ -116,7 +116,7 @@ def frozen(db: Session, site: Site, selection_id: UUID, *, verify: bool = True) 
             "recordings were selected. Start again with a new selection."
         )
     for sha256 in {row.sha256 for row in rows} if verify else ():
-        site.files.checked_path(sha256)
+        site.files.path(sha256)
     return FrozenSelection(
         id=selection.id,
         population_id=selection.population_id,

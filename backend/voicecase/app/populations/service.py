@@ -21,7 +21,7 @@ def create_population(db: Session, user: User | None, details: PopulationDetails
     population = Population(**details.model_dump())
     db.add(population)
     db.flush()
-    audit.record(db, user, "population.created", population.id)
+    audit.record(db, user, "population.created", population.id, name=population.name)
     return population
 
 
@@ -31,9 +31,10 @@ def edit_population(
     population = lock(db, find(db, Population, population_id))
     if details.name != population.name:
         _require_free_name(db, details.name)
-    for field, value in details:
-        setattr(population, field, value)
-    audit.record(db, user, "population.edited", population.id)
+    changes = audit.assign(population, **dict(details))
+    audit.record(
+        db, user, "population.edited", population.id, name=population.name, changes=changes
+    )
     return population
 
 
@@ -48,7 +49,7 @@ def delete_population(db: Session, user: User | None, population_id: UUID) -> No
         raise Conflict("An import into this population is under way. Discard that first.")
     delete_recordings(db, Recording.population_id == population_id)
     db.execute(delete(Population).filter_by(id=population_id))
-    audit.record(db, user, "population.deleted", population_id)
+    audit.record(db, user, "population.deleted", population_id, name=population.name)
 
 
 def changing(db: Session, population_id: UUID) -> Population:
@@ -56,6 +57,20 @@ def changing(db: Session, population_id: UUID) -> Population:
     population = lock(db, find(db, Population, population_id))
     population.revision += 1
     return population
+
+
+def record(
+    db: Session,
+    user: User | None,
+    action: str,
+    subject_id: UUID,
+    population_id: UUID,
+    name: str,
+    **details: object,
+) -> None:
+    """An event about something in a population."""
+    name = f"{name}, in {find(db, Population, population_id).name}"
+    audit.record(db, user, action, subject_id, None, name=name, population=population_id, **details)
 
 
 def describe_population(db: Session, population: Population) -> PopulationOut:

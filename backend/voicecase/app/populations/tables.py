@@ -76,6 +76,8 @@ class RecordingFingerprint(Base):
     recording_id: Mapped[UUID] = _part_of("population_recordings", primary_key=True)
     version: Mapped[int]
     peaks: Mapped[bytes]
+    contours: Mapped[bytes | None]
+    """None after a withdrawal, or until the next import if the recording came without."""
 
 
 class RecordingCopy(Base):
@@ -141,8 +143,12 @@ class PopulationImport(Record):
     manifest_changed: Mapped[bool] = mapped_column(default=False)
     pattern: Mapped[str | None]
     columns: Mapped[list[str]] = mapped_column(default=list)
+    own_columns: Mapped[list[str] | None]
+    """The sheet's columns that are not attributes."""
     job_id: Mapped[UUID | None] = mapped_column(ForeignKey("jobs.id", ondelete="SET NULL"))
     checked_revision: Mapped[int | None]
+    writer: Mapped[UUID | None]
+    """Set while its files and rows are incomplete: see `imports.turns`."""
 
 
 class ImportFile(Base):
@@ -173,13 +179,14 @@ class ImportRow(Base):
     session: Mapped[str]
     condition: Mapped[Side | None]
     channel: Mapped[int | None]
+    span: Mapped[list[Any] | None]
     attributes: Mapped[dict[str, str]]
     path: Mapped[str | None]
     annotation_path: Mapped[str | None]
     manifest_problems: Mapped[list[str]]
-    status: Mapped[Literal["ready", "flagged", "present", "problem"]]
+    status: Mapped[Literal["ready", "flagged", "changed", "present", "problem"]]
     messages: Mapped[list[str]]
     recording_id: Mapped[UUID]
     """The id that its recording will have."""
     originals: Mapped[list[str]]
-    """The ids of the recordings that it is a copy of."""
+    """The ids of the recordings that it is a copy of, or of the one that it changes."""

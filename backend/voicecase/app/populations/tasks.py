@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.jobs.attempt import Attempt
 from voicecase.app.jobs.registry import handler
+from voicecase.app.populations.fingerprints import add_contours
 from voicecase.app.populations.imports.judging import judge
 from voicecase.app.populations.imports.measuring import STAGE, measure_files, unchecked_files
 from voicecase.app.populations.tables import PopulationImport
@@ -39,6 +40,9 @@ def measure(job: Attempt) -> None:
 
 @handler("populations.judge")
 def look_for_copies(job: Attempt) -> None:
+    with job.site.transaction() as db:
+        population_id = _draft_of(db, job).population_id
+    add_contours(job, population_id)
     job.progress("Looking for copies", 0, 1)
     with job.finishing() as db:
         judge(db, _draft_of(db, job))

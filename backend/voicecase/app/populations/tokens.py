@@ -21,7 +21,7 @@ def store_tokens(db: Session, site: Site, tokens: Sequence[Segment]) -> str | No
 def load_tokens(site: Site, sha256: str | None) -> tuple[Segment, ...]:
     if sha256 is None:
         return ()
-    stored = json.loads(site.files.checked_path(sha256).read_bytes())
+    stored = json.loads(site.files.path(sha256).read_bytes())
     if stored["version"] != VERSION:
         raise Refusal("A newer version of voicecase stored these tokens. Upgrade to read them.")
     return tuple(map(Segment._make, stored["tokens"]))

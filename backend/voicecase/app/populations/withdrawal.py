@@ -6,15 +6,16 @@ from sqlalchemy import ColumnElement, and_, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.audit import service as audit
+from voicecase.app.erasing import scrub_database
 from voicecase.app.errors import NotFound
 from voicecase.app.file_references import referenced_files
 from voicecase.app.populations.erasure import erase
 from voicecase.app.populations.schemas import SpeakerFootprint, WithdrawalOut, WithdrawalRequest
-from voicecase.app.populations.service import changing
+from voicecase.app.populations.service import changing, record
 from voicecase.app.populations.tables import (
     Population,
     RecordingAttribute,
+    RecordingCopy,
     RecordingFingerprint,
     Selection,
     SelectionMember,
@@ -28,14 +29,16 @@ def withdraw(
     db: Session, user: User, population_id: UUID, request: WithdrawalRequest
 ) -> Withdrawal:
     changing(db, population_id)
-    theirs = _spoken_by(population_id, request.speaker)
+    theirs = _with_copies(_spoken_by(population_id, request.speaker))
     stored = select(Recording.sha256, Recording.tokens_sha256).where(theirs)
     files = db.execute(stored.where(Recording.state != "withdrawn")).all()
     if not files:
         raise NotFound(f'This population has no recordings of a speaker "{request.speaker}".')
     ids = select(Recording.id).where(theirs)
-    for table in (RecordingAttribute, RecordingFingerprint):
-        db.execute(delete(table).where(table.recording_id.in_(ids)))
+    db.execute(delete(RecordingAttribute).where(RecordingAttribute.recording_id.in_(ids)))
+    # The peaks stay, to know the audio if it comes again. No word can be made out from them.
+    marks = update(RecordingFingerprint).where(RecordingFingerprint.recording_id.in_(ids))
+    db.connection().execute(marks.values(contours=None))
     db.execute(
         update(SelectionMember).where(SelectionMember.recording_id.in_(ids)).values(attributes={})
     )
@@ -50,19 +53,19 @@ def withdraw(
     db.add(withdrawal)
     db.flush()
     erase(db, (sha256 for row in files for sha256 in row), all_measurements=True)
-    audit.record(
-        db,
-        user,
-        "speaker.withdrawn",
-        withdrawal.id,
-        population=str(population_id),
-        recordings=len(files),
-    )
+    scrub_database(db)
+    name = request.speaker
+    record(db, user, "speaker.withdrawn", withdrawal.id, population_id, name, recordings=len(files))
     return withdrawal
 
 
 def footprint(db: Session, user: User, population_id: UUID, speaker: str) -> SpeakerFootprint:
-    theirs = _spoken_by(population_id, speaker)
+    named = _spoken_by(population_id, speaker)
+    theirs = _with_copies(named)
+    copied = select(RecordingCopy.original_id).where(
+        RecordingCopy.copy_id.in_(select(Recording.id).where(named).correlate(None))
+    )
+    names = select(Recording.name).where(~named).order_by(Recording.name)
     audio = select(func.coalesce(Recording.sha256, Recording.erased_sha256)).where(theirs)
     owners = (
         select(Selection.owner_kind, Selection.owner_id)
@@ -79,7 +82,11 @@ def footprint(db: Session, user: User, population_id: UUID, speaker: str) -> Spe
     erased = db.scalars(select(Recording.erased_sha256).where(theirs))
     return SpeakerFootprint(
         speaker=speaker,
-        recordings=db.scalar(select(func.count(Recording.id)).where(theirs)) or 0,
+        recordings=db.scalar(select(func.count(Recording.id)).where(named)) or 0,
+        copies=list(db.scalars(names.where(theirs))),
+        originals=list(
+            db.scalars(names.where(Recording.id.in_(copied), Recording.state != "withdrawn"))
+        ),
         uses=[
             describe_use(db, user, kind, owner_id) for kind, owner_id in db.execute(owners).all()
         ],
@@ -101,3 +108,12 @@ def describe_withdrawal(db: Session, user: User, withdrawal: Withdrawal) -> With
 def _spoken_by(population_id: UUID, speaker: str) -> ColumnElement[bool]:
     """Removed recordings count too: a selection may still hold their audio."""
     return and_(Recording.population_id == population_id, Recording.speaker == speaker)
+
+
+def _with_copies(which: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Those recordings, their copies under whatever name, and the copies of those."""
+    found = select(Recording.id).where(which).correlate(None).cte(recursive=True, nesting=True)
+    found = found.union(
+        select(RecordingCopy.copy_id).join(found, RecordingCopy.original_id == found.c.id)
+    )
+    return Recording.id.in_(select(found.c.id))

@@ -4,8 +4,11 @@ import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from math import ceil
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import BinaryIO
 
 import numpy as np
 from fastapi import Request, Response
@@ -19,11 +22,11 @@ from voicecase.engine.audio.quality import Quality, QualityMeter
 from voicecase.engine.audio.segments import Segment, merged
 from voicecase.engine.audio.speech import FRAME_S, speech_segments
 from voicecase.engine.audio.waveform import Waveform
+from voicecase.formats.audio import info
 from voicecase.formats.audio.reading import require_channel
+from voicecase.pipeline.cache import Cache
 from voicecase.pipeline.survey import Survey
 
-MAX_CACHE_BYTES = 32 << 30
-"""Beyond this, the copies that were opened longest ago go. They are made again when needed."""
 _MARGIN_S = 0.1
 _BRIDGED_S = 0.3
 _SHORTEST_S = 0.15
@@ -37,21 +40,15 @@ def prepare(
     on_share: Callable[[float], None] = lambda _: None,
 ) -> Survey:
     """Survey a stored file and make its listening copy, unless that is done already."""
-    folder = _folder(site, sha256)
-    if not folder.is_dir():
-        folder.parent.mkdir(exist_ok=True)
-        with FileLock(folder.parent / f"{sha256[:2]}.lock"):
-            if not folder.is_dir():
-                _make(site, sha256, name, on_share)
-    os.utime(folder)
-    return Survey.model_validate_json((folder / SURVEY_FILE).read_bytes())
+    with _opened(site, sha256, SURVEY_FILE, name, on_share) as file:
+        return Survey.model_validate_json(file.read())
 
 
 def channel_copy(site: Site, sha256: str, channel: int | None) -> ChannelCopy:
     survey = prepare(site, sha256, "The recording")
     channel = (survey.only_channel or 1) if channel is None else channel
     require_channel("The recording", survey.channels, channel)
-    return ChannelCopy(site.files.path(sha256), _folder(site, sha256), survey, channel)
+    return ChannelCopy(site.files.path(sha256), partial(_opened, site, sha256), survey, channel)
 
 
 def playback(site: Site, sha256: str, channel: int | None, request: Request) -> Response:
@@ -96,41 +93,35 @@ def marked_quality(copy: ChannelCopy, regions: Sequence[Segment]) -> Quality:
     return meter.quality(active[frames])
 
 
-def forget(site: Site, sha256: str) -> None:
-    """Erase what the cache holds of a recording, and all that was simulated with its noise."""
-    from voicecase.pipeline.cache import Cache
-
-    Cache(site.cache_folder).forget(sha256)
-    for folder in _folder(site, sha256).parent.glob(f"{sha256}-*"):
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _folder(site: Site, sha256: str) -> Path:
-    return site.cache_folder / "listening" / f"{sha256}-{VERSION}-{speech.VERSION}"
-
-
-def _make(site: Site, sha256: str, name: str | None, on_share: Callable[[float], None]) -> None:
-    original, folder = site.files.path(sha256), _folder(site, sha256)
-    unfinished = folder.with_suffix(".part")
-    _make_room(folder.parent)
-    unfinished.mkdir(exist_ok=True)
-    try:
-        write_copy(original, unfinished, name, on_share)
-        unfinished.rename(folder)
-    finally:
-        shutil.rmtree(unfinished, ignore_errors=True)
-    if not original.exists():  # it was erased meanwhile
-        forget(site, sha256)
-
-
-def _make_room(parent: Path) -> None:
-    copies = []
-    for folder in parent.glob("*-*[0-9]"):
+def _opened(
+    site: Site,
+    sha256: str,
+    part: str,
+    name: str | None = "The recording",
+    on_share: Callable[[float], None] = lambda _: None,
+) -> BinaryIO:
+    """One file of the listening copy. Once it is open, trimming the cache cannot take it away."""
+    folder = Cache(site.cache_folder).listening(
+        sha256, f"{VERSION}-{speech.VERSION}-{info.VERSION}"
+    )
+    with suppress(FileNotFoundError):
+        return _used(folder / part)
+    with FileLock(site.scratch_folder / f"listening.{sha256[:3]}"):
         with suppress(FileNotFoundError):
-            size = sum(file.stat().st_size for file in folder.iterdir())
-            copies.append((folder.stat().st_mtime, size, folder))
-    held = 0
-    for _, size, folder in sorted(copies, reverse=True):
-        if held > MAX_CACHE_BYTES:
-            shutil.rmtree(folder, ignore_errors=True)
-        held += size
+            return _used(folder / part)
+        with TemporaryDirectory(dir=site.scratch_folder) as made:
+            write_copy(site.files.path(sha256), Path(made), name, on_share)
+            file = _used(Path(made, part))
+            with suppress(FileNotFoundError):  # the cache is being cleared
+                folder.mkdir(parents=True, exist_ok=True)
+                for path in Path(made).iterdir():
+                    shutil.move(path, folder / f"{path.name}.part")
+                    (folder / f"{path.name}.part").replace(folder / path.name)
+    if not site.files.location(sha256).exists():  # it was erased meanwhile
+        Cache(site.cache_folder).forget({sha256})
+    return file
+
+
+def _used(path: Path) -> BinaryIO:
+    os.utime(path)
+    return path.open("rb")

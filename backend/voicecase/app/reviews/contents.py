@@ -7,6 +7,7 @@ from functools import cached_property
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from voicecase.app.analyses.disclosure import disclosed
 from voicecase.app.analyses.documents import validation_context
 from voicecase.app.analyses.records import AnalysisRecord, related
 from voicecase.app.analyses.service import analyses_of
@@ -15,7 +16,6 @@ from voicecase.app.cases.service import propositions
 from voicecase.app.cases.tables import Case
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.laboratory import service as laboratory
-from voicecase.app.reviews.disclosure import disclosed
 from voicecase.app.reviews.exhibits import exhibit_account
 from voicecase.app.reviews.schemas import AnalysisChoice
 from voicecase.app.reviews.tables import Report

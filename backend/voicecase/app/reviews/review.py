@@ -94,15 +94,17 @@ def approve(db: Session, site: Site, user: User, report: Report, decision: Decis
     _require_reviewer(user, report)
     approval = Step(action="Reviewed and approved this report", person=user.name, at=now())
     logo, issued = logo_of(db, site, report), {}
-    for frozen in report.documents:  # slow, so it comes before the lock
-        document = as_issued(Document.model_validate(frozen.content), approval)
-        issued[frozen.name] = document, site.files.put(db, document_pdf(document, logo)).sha256
+    sent = select(FrozenDocument.name, FrozenDocument.content).filter_by(report_id=report.id)
+    for name, content in db.execute(sent).all():  # slow, so it comes before the lock
+        document = as_issued(Document.model_validate(content), approval)
+        issued[name] = document, document_pdf(document, logo)
 
     advance(db, report, decision.revision, "in_review")
     require_independent(db, report.case, user)
     _require_none(Contents(db, report.case).obstacles(report))
     for frozen in report.documents:
-        document, frozen.pdf_sha256 = issued[frozen.name]
+        document, pdf = issued[frozen.name]
+        frozen.pdf_sha256 = site.files.put(db, pdf).sha256
         frozen.content = document.model_dump(mode="json")
     report.state, report.issued_at = "issued", approval.at
     _remark(report, user, "approved", decision.text)

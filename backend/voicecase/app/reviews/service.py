@@ -11,7 +11,7 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.analyses.service import get_analysis
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import require_open
-from voicecase.app.cases.hooks import on_purge
+from voicecase.app.cases.hooks import names_subjects, on_purge
 from voicecase.app.cases.tables import Case
 from voicecase.app.database import lock
 from voicecase.app.errors import Conflict, NotFound
@@ -134,12 +134,17 @@ def logo_of(db: Session, site: Site, report: Report) -> bytes | None:
 def pdf_of(db: Session, site: Site, report: Report, name: str) -> bytes:
     for frozen in report.documents:
         if frozen.name == name and frozen.pdf_sha256:
-            return site.files.checked_path(frozen.pdf_sha256).read_bytes()
+            return site.files.path(frozen.pdf_sha256).read_bytes()
     return document_pdf(document_of(db, report, name), logo_of(db, site, report))
 
 
 def file_stem(report: Report, name: str) -> str:
     return f"{report.identifier}-{name}{'' if report.state == 'issued' else '-draft'}"
+
+
+@names_subjects
+def _names(db: Session, case: Case) -> Iterable[tuple[object, str]]:
+    return ((each.id, f"report {each.identifier}") for each in reports_of(db, case))
 
 
 @on_purge

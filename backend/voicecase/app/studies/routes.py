@@ -58,20 +58,20 @@ def get_study(db: Db, user: Reader, study_id: UUID) -> StudyView:
 
 
 @router.delete("/{study_id}", status_code=204)
-def delete_study(db: Db, site: CurrentSite, user: Researcher, study_id: UUID) -> None:
-    service.delete_study(db, site, user, find_study(db, study_id))
+def delete_study(db: Db, user: Researcher, study_id: UUID) -> None:
+    service.delete_study(db, user, find_study(db, study_id))
 
 
 @router.get("/{study_id}/report")
 def get_study_report(db: Db, site: CurrentSite, user: Reader, study_id: UUID) -> Document:
-    return service.document_of(db, site, find_study(db, study_id))
+    return service.document_of(db, site, user, find_study(db, study_id))
 
 
 @router.get("/{study_id}/report.pdf", response_class=Response)
 def download_study_report(db: Db, site: CurrentSite, user: Reader, study_id: UUID) -> Response:
-    document = service.document_of(db, site, find_study(db, study_id))
+    document = service.document_of(db, site, user, find_study(db, study_id))
     pdf = document_pdf(document, logo(db, site))
-    audit.record(db, user, "study_report.downloaded", study_id)
+    _record(db, user, "study_report.downloaded", study_id)
     return download(pdf, f"study-{document.imprint.identifier}.pdf")
 
 
@@ -84,12 +84,12 @@ def download_study_figure(
     name: ShortName,
     format: Literal["svg", "png"],
 ) -> Response:
-    document = service.document_of(db, site, find_study(db, study_id))
+    document = service.document_of(db, site, user, find_study(db, study_id))
     figures = {figure.name: figure for figure in document.figures()}
     if name not in figures:
         raise NotFound(f"This study has no such figure. It has {', '.join(figures)}.")
     image = draw(figures[name], format)
-    audit.record(db, user, "figure.downloaded", study_id, figure=name)
+    _record(db, user, "figure.downloaded", study_id, figure=name)
     return download(image, f"study-{name}.{format}", MEDIA_TYPES[format])
 
 
@@ -97,6 +97,10 @@ def download_study_figure(
 def download_study_file(
     db: Db, site: CurrentSite, user: Reader, study_id: UUID, name: ShortName
 ) -> Response:
-    path = site.files.checked_path(service.file_of(find_study(db, study_id), name))
-    audit.record(db, user, "study_file.downloaded", study_id, file=name)
-    return download(path, name)
+    content = service.content_of(site, user, find_study(db, study_id), name)
+    _record(db, user, "study_file.downloaded", study_id, file=name)
+    return download(content, name)
+
+
+def _record(db: Db, user: User, action: str, study_id: UUID, **details: str) -> None:
+    audit.record(db, user, action, study_id, None, name=find_study(db, study_id).title, **details)

@@ -7,23 +7,31 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
 from voicecase.app.database import find, lock
+from voicecase.app.erasing import erase_files
 from voicecase.app.errors import Conflict, Forbidden, NotFound
 from voicecase.app.jobs import service as jobs
 from voicecase.app.laboratory.service import imprint
 from voicecase.app.populations import selections
+from voicecase.app.populations.disclosure import (
+    FAILURE_WITHHELD,
+    may_see_names,
+    unnamed_filter,
+    unnamed_selection,
+)
 from voicecase.app.populations.tables import Population
 from voicecase.app.populations.uses import Use, describes_use
 from voicecase.app.site import Site
 from voicecase.app.studies.planning import study_of
 from voicecase.app.studies.schemas import StudyPlan, StudySummary, StudyView
 from voicecase.app.studies.tables import StoredStudy, StudyFile
+from voicecase.pipeline.pseudonyms import Pseudonyms
 from voicecase.pipeline.studies import layout
 from voicecase.pipeline.studies.results import StudyResult
 from voicecase.pipeline.studies.settings import Study, parse_settings
 from voicecase.pipeline.studies.speakers import sources_of
 from voicecase.reports.document import Document
 from voicecase.reports.studies.document import StudyContext, study_document
-from voicecase.reports.studies.tables import RESULT_FILE
+from voicecase.reports.studies.tables import RESULT_FILE, result_files
 from voicecase.reports.studies.wording import TITLES
 from voicecase.reports.wording import Step, isolated
 
@@ -69,7 +77,7 @@ def start_study(db: Session, site: Site, user: User, plan: StudyPlan) -> StoredS
     arguments, link = {"study_id": stored.id}, f"/studies/{stored.id}"
     job = jobs.submit(db, user, "studies.start", arguments, title=TITLES[plan.kind], link=link)
     stored.job_id = job.id
-    audit.record(db, user, "study.started", stored.id, kind=plan.kind)
+    audit.record(db, user, "study.started", stored.id, name=stored.title, kind=plan.kind)
     return stored
 
 
@@ -80,16 +88,20 @@ def frozen_study(db: Session, site: Site, stored: StoredStudy, *, verify: bool) 
         parse_settings(stored.settings),
         train=selections.frozen(db, site, ids["training"], verify=verify).recordings,
         test=selections.frozen(db, site, ids["test"], verify=verify).recordings,
-        assets={f.sha256: site.files.checked_path(f.sha256) for f in stored.files if not f.name},
+        assets={f.sha256: site.files.path(f.sha256) for f in stored.files if not f.name},
     )
 
 
 def describe(db: Session, user: User, stored: StoredStudy) -> StudyView:
+    plan, failure = StudyPlan.model_validate(stored.plan), stored.failure
+    if not may_see_names(user):
+        plan = plan.model_copy(update={"filter": unnamed_filter(plan.filter, {})})
+        failure = failure and FAILURE_WITHHELD
     return StudyView(
         **dict(StudySummary.model_validate(stored)),
-        plan=StudyPlan.model_validate(stored.plan),
+        plan=plan,
         job_id=stored.job_id,
-        failure=stored.failure,
+        failure=failure,
         downloads=[each.name for each in stored.files if each.name],
         withdrawn_speakers=selections.withdrawn_count(db, OWNER_KIND, stored.id),
         can_delete=_may_delete(user, stored) and stored.status != "running",
@@ -105,28 +117,47 @@ def file_of(stored: StoredStudy, name: str) -> str:
     return hashes[name]
 
 
-def document_of(db: Session, site: Site, stored: StoredStudy) -> Document:
-    content = site.files.checked_path(file_of(stored, RESULT_FILE)).read_bytes()
+def content_of(site: Site, user: User, stored: StoredStudy, name: str) -> bytes:
+    content = site.files.path(file_of(stored, name)).read_bytes()
+    if may_see_names(user):
+        return content
+    result = _result(site, stored)
+    pseudonyms = Pseudonyms(result.inputs)
+    return result_files(pseudonyms.result(result)).get(name) or pseudonyms.trials(content)
+
+
+def _result(site: Site, stored: StoredStudy) -> StudyResult:
+    return StudyResult.model_validate_json(
+        site.files.path(file_of(stored, RESULT_FILE)).read_bytes()
+    )
+
+
+def document_of(db: Session, site: Site, user: User, stored: StoredStudy) -> Document:
+    result, selection = _result(site, stored), tuple(stored.selection)
+    if not may_see_names(user):
+        pseudonyms, plan = Pseudonyms(result.inputs), StudyPlan.model_validate(stored.plan)
+        result = pseudonyms.result(result)
+        selection = unnamed_selection(selection, [plan.filter], pseudonyms.speakers)
     started = Step(action="Started the study", person=stored.started_by.name, at=stored.created_at)
     context = StudyContext(
         title="" if stored.title in TITLES.values() else stored.title,
         population=stored.population,
-        selection=tuple(stored.selection),
+        selection=selection,
         history=(started,),
     )
     stamp = imprint(db, f"S-{stored.id.hex[:12].upper()}", synthetic=site.synthetic)
-    return study_document(StudyResult.model_validate_json(content), context, stamp)
+    return study_document(result, context, stamp)
 
 
-def delete_study(db: Session, site: Site, user: User, stored: StoredStudy) -> None:
+def delete_study(db: Session, user: User, stored: StoredStudy) -> None:
     if not _may_delete(user, stored):
         raise Forbidden("Only the person who started a study, or a lab admin, can delete it.")
     if lock(db, stored).status == "running":
         raise Conflict("This study is still running. Cancel it first.")
     hashes = [each.sha256 for each in stored.files] + selections.release(db, OWNER_KIND, stored.id)
-    audit.record(db, user, "study.deleted", stored.id, kind=stored.kind)
+    audit.record(db, user, "study.deleted", stored.id, name=stored.title, kind=stored.kind)
     db.delete(stored)
-    site.files.discard(db, hashes)
+    erase_files(db, hashes)
 
 
 def _may_delete(user: User, stored: StoredStudy) -> bool:

@@ -76,4 +76,4 @@ def finish_study(job: Attempt) -> None:
         stored = _stored(db, job)
         stored.files += [StudyFile(name=name, sha256=sha256) for name, sha256 in hashes.items()]
         stored.finished_at, stored.finding = now(), f"{finding.label} {finding.value}."
-        audit.record(db, None, "study.finished", stored.id, kind=stored.kind)
+        audit.record(db, None, "study.finished", stored.id, name=stored.title, kind=stored.kind)

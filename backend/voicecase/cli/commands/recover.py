@@ -14,8 +14,8 @@ def command(
     """Print a temporary password for an account, for when no admin can log in."""
     from sqlalchemy import select
 
-    from voicecase.app.accounts.service import reset_password
     from voicecase.app.accounts.tables import User
+    from voicecase.app.cases.resets import reset_password
     from voicecase.app.settings import read_settings
     from voicecase.app.site import open_existing_site
 

@@ -23,7 +23,7 @@ def command(
     ] = None,
 ) -> None:
     """Run jobs for a server that has the same data folder, database and broker."""
-    from voicecase.app.broker import QUEUES
+    from voicecase.app.broker import WORKERS
     from voicecase.app.jobs.supervisor import Supervisor
     from voicecase.app.logs import start_logging
     from voicecase.app.settings import read_settings
@@ -33,7 +33,7 @@ def command(
     start_logging(settings.log_level)
     site = open_existing_site(settings)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    supervisor = Supervisor(site, [queue] if queue else QUEUES, alive_file)
+    supervisor = Supervisor(site, [queue] if queue else WORKERS, alive_file)
     with contextlib.suppress(KeyboardInterrupt), supervisor:
         print(f"Running jobs for {site.folder}", flush=True)
         threading.Event().wait()

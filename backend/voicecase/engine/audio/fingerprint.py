@@ -8,17 +8,26 @@ compared peak by peak. In a copy the loud peaks recur throughout. Under a shared
 shared announcement they do not.
 
 A peak is one integer: (frame << 8) | (frequency bin << 1) | whether it is among the louder ones.
+A room moves peaks, so a fingerprint has `contours` too.
 """
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import soxr
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from voicecase.engine.arrays import Floats, Ints, Mask
+from voicecase.engine.audio.contours import (
+    BANDS,
+    EDGES,
+    POOLED,
+    Contours,
+    contours_of,
+    find_replays,
+)
 from voicecase.engine.audio.waveform import Waveform
 
 VERSION = 1
@@ -44,26 +53,39 @@ _STRETCH, _SPLICE_STRETCH = 4, 8  # loud peaks in a row
 _MAX_DIFFERING = 0.06
 
 
-def fingerprint(waveform: Waveform) -> NDArray[np.int32]:
-    """About six peaks per second of speech, in order of time."""
+class Fingerprint(NamedTuple):
+    peaks: Ints = np.zeros(0, np.int32)
+    """About six for each second of speech, in order of time."""
+    contours: Contours = np.zeros((0, BANDS), np.int8)
+
+    @classmethod
+    def from_bytes(cls, peaks: bytes, contours: bytes) -> "Fingerprint":
+        return cls(np.frombuffer(peaks, "<i4"), np.frombuffer(contours, np.int8).reshape(-1, BANDS))
+
+    def to_bytes(self) -> tuple[bytes, bytes]:
+        return self.peaks.astype("<i4").tobytes(), self.contours.tobytes()
+
+    def start(self, duration_s: float) -> "Fingerprint":
+        frames = round(duration_s * SAMPLE_RATE_HZ / _HOP)
+        peaks = self.peaks[: np.searchsorted(self.peaks, frames << 8)]
+        return Fingerprint(peaks, self.contours[: frames // POOLED])
+
+
+def fingerprint(waveform: Waveform) -> Fingerprint:
     samples = soxr.resample(waveform.samples, waveform.sample_rate_hz, SAMPLE_RATE_HZ, "LQ")
     if len(samples) < _WINDOW:
-        return np.zeros(0, np.int32)
-    levels_db, bins = _loudest_bins(samples)
+        return Fingerprint()
+    levels_db, bins, energies = _loudest_bins(samples)
     peaks = [_band_peaks(*band) for band in zip(levels_db, bins, strict=True)]
-    return np.sort(np.concatenate(peaks)).astype(np.int32)
-
-
-def start_of(peaks: Ints, duration_s: float) -> Ints:
-    return peaks[: np.searchsorted(peaks, round(duration_s * SAMPLE_RATE_HZ / _HOP) << 8)]
+    return Fingerprint(np.sort(np.concatenate(peaks)).astype(np.int32), contours_of(energies))
 
 
 class Fingerprinter:
-    """The fingerprint of audio that arrives in blocks, in memory that does not grow with it."""
+    """The fingerprint of audio that arrives in blocks, which is never all held at once."""
 
     def __init__(self) -> None:
         self._blocks: list[Waveform] = []
-        self._peaks = [np.zeros(0, np.int32)]
+        self._pieces = [Fingerprint()]
         self._start_s = 0.0
 
     def add(self, block: Waveform) -> None:
@@ -71,34 +93,39 @@ class Fingerprinter:
         if sum(each.duration_s for each in self._blocks) >= _PIECE_S:
             self._take_piece()
 
-    def finish(self) -> NDArray[np.int32]:
+    def finish(self) -> Fingerprint:
         if self._blocks:
             self._take_piece()
-        return np.concatenate(self._peaks)
+        return Fingerprint(*map(np.concatenate, zip(*self._pieces, strict=True)))
 
     def _take_piece(self) -> None:
         samples = np.concatenate([block.samples for block in self._blocks])
         piece = Waveform(samples, self._blocks[0].sample_rate_hz)
-        self._peaks.append(fingerprint(piece) + (round(self._start_s * SAMPLE_RATE_HZ / _HOP) << 8))
+        peaks, contours = fingerprint(piece)
+        first = round(self._start_s * SAMPLE_RATE_HZ / _HOP)
+        gap = max(0, first // POOLED - sum(len(each.contours) for each in self._pieces))
+        self._pieces.append(Fingerprint(peaks + (first << 8), np.pad(contours, ((gap, 0), (0, 0)))))
         self._start_s += piece.duration_s
         self._blocks = []
 
 
-def _loudest_bins(samples: Floats) -> tuple[Floats, Ints]:
-    """The level and number of each band's loudest bin: (bands, frames)."""
+def _loudest_bins(samples: Floats) -> tuple[Floats, Ints, Floats]:
+    """The level and number of each band's loudest bin: (bands, frames). And band energies."""
     from scipy.fft import rfft
 
     frames = sliding_window_view(samples, _WINDOW)[::_HOP]
     window = np.hanning(_WINDOW).astype(np.float32)
     levels = np.empty((len(_BAND_EDGES) - 1, len(frames)), np.float32)
     bins = np.empty(levels.shape, np.int32)
+    energies = np.empty((len(frames), BANDS), np.float32)
     for start in range(0, len(frames), _BLOCK):
         block = slice(start, start + _BLOCK)
         spectra = np.abs(rfft(frames[block] * window))
+        energies[block] = np.add.reduceat(spectra[:, : EDGES[-1]] ** 2, EDGES[:-1], axis=1)
         for band, (low, high) in enumerate(pairwise(_BAND_EDGES)):
             bins[band, block] = loudest = low + spectra[:, low:high].argmax(axis=1)
             levels[band, block] = spectra[np.arange(len(spectra)), loudest]
-    return 20 * np.log10(levels + 1e-9), bins
+    return 20 * np.log10(levels + 1e-9), bins, energies
 
 
 def _band_peaks(levels_db: Floats, bins: Ints) -> Ints:
@@ -119,13 +146,18 @@ def _band_peaks(levels_db: Floats, bins: Ints) -> Ints:
     return frames << 8 | bins[frames] << 1 | is_loud
 
 
-def find_copies(fingerprints: Sequence[Ints]) -> list[tuple[int, int]]:
+def find_copies(fingerprints: Sequence[Fingerprint]) -> list[tuple[int, int]]:
     """The pairs (i, j), i < j, that hold the same audio for about five seconds of speech or more.
 
     Of dozens of copies of one recording, each is paired with some of the others, not with all.
     """
     if len(fingerprints) < 2:
         return []
+    peaks, contours = zip(*fingerprints, strict=True)
+    return sorted({*_with_the_same_peaks(peaks), *find_replays(contours)})
+
+
+def _with_the_same_peaks(fingerprints: Sequence[Ints]) -> list[tuple[int, int]]:
     votes = np.concatenate([_votes(fingerprints, *band) for band in pairwise(_BAND_EDGES)])
     votes.sort()
     # A vote is supported by another for the same pair at nearly the same offset.

@@ -27,6 +27,29 @@ def merged(segments: Iterable[Segment]) -> tuple[Segment, ...]:
     return tuple(result)
 
 
+def total_s(segments: Iterable[Segment]) -> float:
+    return sum(each.duration_s for each in segments)
+
+
+def without(regions: Iterable[Segment], others: Iterable[Segment]) -> tuple[Segment, ...]:
+    """The time that is in the regions, and in none of the others."""
+    kept, pending = [], list(merged(others))[::-1]
+    for start_s, end_s, _ in merged(regions):
+        while pending and pending[-1].start_s < end_s:
+            kept.append(Segment(start_s, pending[-1].start_s))
+            start_s = max(start_s, pending[-1].end_s)
+            if start_s > end_s:
+                break
+            pending.pop()
+        kept.append(Segment(start_s, end_s))
+    return tuple(each for each in kept if each.duration_s > 0)
+
+
+def within(regions: Sequence[Segment], others: Iterable[Segment]) -> tuple[Segment, ...]:
+    """The time that is in both."""
+    return without(regions, without(regions, others))
+
+
 def inside(tokens: Sequence[Segment], regions: Sequence[Segment]) -> tuple[Segment, ...]:
     """The tokens that lie wholly in a region, in order."""
     return tuple(token for token, _ in _placed(tokens, regions))

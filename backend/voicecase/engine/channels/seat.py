@@ -60,7 +60,9 @@ class FineSpectrum(NamedTuple):
         level = (speech * weights).sum(axis=0) / total
         level += 1e-9 * level.max()
         share = np.minimum(noise * weights.sum(axis=0) / total / level, 1)
-        return cls(db(level * (1 - np.minimum(share, 0.75))), share, median_pitch_hz(waveform, active))
+        return cls(
+            db(level * (1 - np.minimum(share, 0.75))), share, median_pitch_hz(waveform, active)
+        )
 
 
 class Seat(NamedTuple):

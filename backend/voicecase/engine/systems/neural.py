@@ -6,8 +6,7 @@ mean, as [batch, frames, 80]. It hears the speech in pieces, which bounds its me
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, PrivateAttr
@@ -20,9 +19,8 @@ from voicecase.engine.models.plda import require_repeated_speakers
 from voicecase.engine.models.projection import length_normalised
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import Speech, System, Training
+from voicecase.engine.systems.network import BANDS, RATE_HZ, FrontEnd, Network, load_network
 
-_RATE_HZ = 16000
-_BANDS = 80
 _NARROWBAND_HZ = 4400
 
 
@@ -36,15 +34,16 @@ class Neural(System):
     enough_training_s = 15
 
     model_sha256: str = ""
-    front_end: Literal["auto", "wespeaker", "kaldi"] = Field(
+    front_end: Literal["auto"] | FrontEnd = Field(
         "auto",
         description="wespeaker: a Hamming window on samples in the 16-bit range. kaldi: a Povey "
-        "window on samples within ±1. auto takes wespeaker for a network whose output is `embs`.",
+        "window on samples within ±1. A model is given the one that its file asks for.",
     )
+    output: str = Field("", description="The network's output that is the embedding.")
     piece_s: float = Field(15, ge=2, le=60)
     back_end: BackEnd = BackEnd(between_prior=2, within_prior=0.3, cohort_share=0.3)
 
-    _network: Any = PrivateAttr(None)
+    _network: Network = PrivateAttr()
 
     def assets(self) -> tuple[str, ...]:
         return (self.model_sha256,)
@@ -60,17 +59,20 @@ class Neural(System):
         if hashlib.sha256(content).hexdigest() != self.model_sha256:
             raise Refusal("The neural model's file has changed. Install it again.")
         ready = self.model_copy()
-        ready._network = check_network(content)
+        ready._network = load_network(content)
+        ready._network.require_embedding(self.output)
         return ready
 
     def measuring_settings(self) -> object:
-        return self.model_sha256, self.front_end, self.piece_s
+        return self.model_sha256, self.front_end, self.output, self.piece_s
 
     def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
         bands = self._log_mel_bands(speech)
         bands -= bands.mean(axis=0, dtype=float).astype(np.float32)
         pieces = np.array_split(bands, -(-len(bands) // round(100 * self.piece_s)))
-        embeddings = np.array([_embed(self._network, piece) for piece in pieces])
+        embeddings = np.array([self._network.embed(piece, self.output) for piece in pieces])
+        if not np.isfinite(embeddings).all():
+            raise Refusal("The neural model gives values that are not numbers. Install another.")
         return {"embeddings": embeddings, "frames": np.array(len(bands))}
 
     def train(self, training: Training, run: Run) -> Arrays:
@@ -98,7 +100,17 @@ class Neural(System):
         return self.back_end.strangeness(model, np.array([r["vector"] for r in recordings]), side)
 
     def choices(self, model: Arrays) -> dict[str, str]:
-        return {"Network (SHA-256)": self.model_sha256, **self.back_end.choices(model)}
+        return {
+            "Network (SHA-256)": self.model_sha256,
+            "Front end": self._front_end(),
+            **self.back_end.choices(model),
+        }
+
+    def _front_end(self) -> FrontEnd:
+        """Stored settings can say `auto`, which goes by the name of the first output."""
+        if self.front_end != "auto":
+            return self.front_end
+        return "wespeaker" if self._network.outputs[0] == "embs" else "kaldi"
 
     def _log_mel_bands(self, speech: Speech) -> Floats:
         import kaldi_native_fbank
@@ -107,49 +119,21 @@ class Neural(System):
         # What lies above a telephone band depends on how the file was saved, not on the voice.
         if measure_quality(waveform, speech.active).bandwidth_hz <= _NARROWBAND_HZ:
             waveform = waveform.resampled(8000)
-        samples = waveform.resampled(_RATE_HZ).samples
-        wespeaker = self.front_end == "wespeaker" or (
-            self.front_end == "auto" and self._network.get_outputs()[0].name == "embs"
-        )
+        samples = waveform.resampled(RATE_HZ).samples
+        wespeaker = self._front_end() == "wespeaker"
         options = kaldi_native_fbank.FbankOptions()
         options.frame_opts.dither = 0
         options.frame_opts.snip_edges = False  # centres each frame on speech detection's
         options.frame_opts.window_type = "hamming" if wespeaker else "povey"
-        options.mel_opts.num_bins = _BANDS
+        options.mel_opts.num_bins = BANDS
         # At a usual level, so that the floor under the logarithm always falls in the same place.
         gain = (32768 if wespeaker else 1) * 0.05 / float(samples.std())
         bank = kaldi_native_fbank.OnlineFbank(options)
-        for at in range(0, len(samples), 10 * _RATE_HZ):
-            bank.accept_waveform(_RATE_HZ, (samples[at : at + 10 * _RATE_HZ] * gain).tolist())
+        for at in range(0, len(samples), 10 * RATE_HZ):
+            bank.accept_waveform(RATE_HZ, (samples[at : at + 10 * RATE_HZ] * gain).tolist())
         bank.input_finished()
         wanted = np.flatnonzero(speech.active[: bank.num_frames_ready]).tolist()
         return np.array([bank.get_frame(frame) for frame in wanted], np.float32)
-
-
-@lru_cache(maxsize=1)
-def check_network(content: bytes) -> Any:
-    """Load an ONNX file, and refuse one that does not turn mel bands into one vector."""
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # recordings run in parallel instead
-    options.log_severity_level = 4
-    probe = np.random.default_rng(0).standard_normal((400, _BANDS), np.float32)
-    try:
-        network = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
-        short, long = _embed(network, probe[:200]), _embed(network, probe)
-    except Exception as error:  # onnxruntime's errors share no narrower base
-        raise Refusal(
-            f"This is not an ONNX model that takes [batch, frames, {_BANDS}] mel bands: "
-            f"{str(error).splitlines()[0][:200]}"
-        ) from None
-    if short.ndim != 1 or short.shape != long.shape or not 16 <= len(short) <= 2048:
-        raise Refusal("This ONNX model does not give one embedding of 16 to 2,048 values.")
-    return network
-
-
-def _embed(network: Any, bands: Floats) -> Floats:
-    return network.run(None, {network.get_inputs()[0].name: bands[None]})[0][0]
 
 
 def _pooled(measurement: Arrays) -> Floats:

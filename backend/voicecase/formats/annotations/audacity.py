@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterable
 
 from voicecase.engine.audio.segments import Segment
+from voicecase.formats.annotations.time_table import TIER
 from voicecase.formats.annotations.times import Malformed, Tiers, seconds, segment, time_text
 
-TIER = "labels"
 _TWO_TIMES = re.compile(r'\s*"?[-+]?[.,]?\d[\d.,:eEs+-]*"? *[\s;,] *"?[-+.\d]')
 _ONE_TIME = re.compile(
     r'(?:[^\t;]*[\t;])? *"?\d[\d.,]*"? *[\t;]'
     r'|[^\t;]*[\t;] *"?\d[\d.,]*"? *$'
     r'|(?:[^\s,]*[ ,]+)?"?\d+\.\d+"?[ ,]'
 )
+_ROW_NUMBER = re.compile(r'"?([0-9]{1,9})"?(?: *[\t;]| |,(?![0-9]+[\t; ]))')
 
 
 def is_label_line(line: str) -> bool:
@@ -24,17 +25,39 @@ def is_label_line(line: str) -> bool:
 def parse_audacity(lines: list[str]) -> Tiers:
     """One tier. Lines above the first label are a title. Point labels have no extent."""
     first = next(index for index, line in enumerate(lines) if is_label_line(line))
-    segments = []
-    for number, line in enumerate(lines[first:], first + 1):
+    rows = {
+        f"line {number}": line.strip(" ")
+        for number, line in enumerate(lines[first:], first + 1)
         # A line that starts with a backslash gives the frequency range of the label above it.
-        if not line.strip(' \t;,"') or line.lstrip(' "').startswith("\\"):
-            continue
-        place = f"line {number}"
-        start, end, label = _fields(line.strip(" "), place)
-        each = segment(seconds(start, place), seconds(end, place), label, place)
-        if each.duration_s > 0:
-            segments.append(each)
-    return {TIER: tuple(sorted(segments))}
+        if line.strip(' \t;,"') and not line.lstrip(' "').startswith("\\")
+    }
+    segments = (_label(line, place) for place, line in _unnumbered(rows).items())
+    return Tiers({TIER: tuple(sorted(each for each in segments if each.duration_s > 0))})
+
+
+def _label(line: str, place: str) -> Segment:
+    start, end, label = _fields(line, place)
+    return segment(seconds(start, place), seconds(end, place), label, place)
+
+
+def _unnumbered(rows: dict[str, str]) -> dict[str, str]:
+    """Without a first column of row numbers, where two times follow it in every row."""
+    numbers, rests = [], {}
+    for place, line in rows.items():
+        if not (found := _ROW_NUMBER.match(line)):
+            return rows
+        numbers.append(int(found[1]))
+        rests[place] = line[found.end() :].lstrip(" ")
+        try:
+            _label(rests[place], place)
+        except Malformed:
+            return rows
+    if numbers[0] > 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        raise Malformed(
+            "its rows start with three numbers, so it is unclear which are the times. Add a "
+            "header that names the columns start and end."
+        )
+    return rests
 
 
 def _fields(line: str, place: str) -> tuple[str, str, str]:

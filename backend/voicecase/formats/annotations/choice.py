@@ -1,68 +1,115 @@
 """Which segments of a marking file are the speech of the speaker of interest.
 
 A marking file may describe several speakers. Taking them all would compare a mixture of voices,
-so anything that could mean more than one speaker is refused until the user says which.
+so anything that could mean more than one speaker is refused until the user says which, and time
+in which somebody else speaks too is left out.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from voicecase.engine.audio.segments import Segment, merged
+from voicecase.engine.audio.segments import Segment, merged, total_s, without
 from voicecase.engine.errors import Refusal
+from voicecase.formats.annotations.labels import NOISE, SPEECH, are_tokens, describes, same, spoken
 from voicecase.formats.annotations.reading import read_annotation
 from voicecase.formats.annotations.times import Tiers
 
-SPEECH, NOISE = "speech", "noise"
-_NOT_SPEECH = {NOISE, "silent", "silence", "sil", "<sil>", "pause", "non-speech", "nonspeech"}
+_LISTED = 8
+_DESCRIBING_SHARE = 0.8
+"""A tier that covers this much of the speech is taken to describe it."""
 
 
-def read_regions(
-    path: Path, *, tier: str | None = None, label: str | None = None
-) -> tuple[Segment, ...]:
-    """The speech regions in a marking file, as `speech_regions` chooses them."""
-    return speech_regions(read_annotation(path), Path(path).name, tier=tier, label=label)
+class Choice(NamedTuple):
+    regions: tuple[Segment, ...]
+    channel: int | None = None
+    """The one that the file says it marks."""
+    notes: tuple[str, ...] = ()
+    """What was left out."""
 
 
-def speech_regions(
-    tiers: Tiers, name: str, *, tier: str | None = None, label: str | None = None
-) -> tuple[Segment, ...]:
+def read_speech(path: Path, *, label: str | None = None, channel: int | None = None) -> Choice:
+    return choose_speech(read_annotation(path), Path(path).name, label=label, channel=channel)
+
+
+def choose_speech(
+    tiers: Tiers,
+    name: str,
+    *,
+    tier: str | None = None,
+    label: str | None = None,
+    channel: int | None = None,
+) -> Choice:
     """The segments with `label`, all the speech on `tier`, or the file's only speaker.
 
     Letter case does not matter. Either name may be left out where the other decides.
     """
-    filled = {key: segments for key, segments in tiers.items() if segments}
+    tiers = on_channel(tiers, channel, name)
+    asked = dict(tiers)
     if tier is not None:
-        named = [tier] if tier in tiers else [key for key in tiers if _same(key, tier)]
+        named = [tier] if tier in tiers else [key for key in tiers if same(key, tier)]
         if not named:
             raise Refusal(f"{name} has no tier “{tier}”. Its tiers are {_listed(tiers)}.")
-        filled = {key: tiers[key] for key in named}
+        asked = {key: tiers[key] for key in named}
     if label is None:
-        found = {key: [s for s in filled[key] if is_speech(s.label)] for key in filled}
-    else:
-        found = {key: [s for s in filled[key] if _same(s.label, label)] for key in filled}
-    found = {key: segments for key, segments in found.items() if segments}
-    if not found and label is not None:
-        if tier is None and any(_same(key, label) for key in filled):
-            return speech_regions(tiers, name, tier=label)
-        labels = _listed(each.label for segments in filled.values() for each in segments)
-        raise Refusal(f"{name} has no label “{label}”. Its labels are {labels}.")
-    if not found:
-        where = "" if tier is None else f" on tier “{tier}”"
-        raise Refusal(f"{name} marks no speech{where}: it has no labelled stretch of time.")
-    if len(found) > 1:
-        found = {key: found[key] for key in found if _same(key, SPEECH)} or found
-    if len(found) > 1:
+        key, segments = _unlabelled(asked, name)
+        if tier is None and len({each.label.casefold() for each in segments}) > 1:
+            raise Refusal(
+                f"{name} has several labels: {_listed(each.label for each in segments)}. Name the "
+                "label of the speaker of interest or, if they are all that speaker, the tier "
+                f"“{key}”."
+            )
+        return alone(tiers, key, segments, name)
+    labelled = {key: [s for s in asked[key] if same(s.label, label)] for key in asked}
+    if found := {key: segments for key, segments in labelled.items() if segments}:
+        return alone(tiers, *_only_tier(found, name), name)
+    if tier is None and any(same(key, label) for key in asked):
+        return choose_speech(tiers, name, tier=label)
+    labels = _listed(each.label for segments in asked.values() for each in segments)
+    raise Refusal(f"{name} has no label “{label}”. Its labels are {labels}.")
+
+
+def alone(tiers: Tiers, tier: str, segments: Sequence[Segment], name: str) -> Choice:
+    """Some of a tier's segments, less the time in which anybody else speaks."""
+    regions, own = merged(segments), {each.label.casefold() for each in segments}
+    others: dict[str, list[Segment]] = {}
+    for each in spoken(tier, tiers[tier]):
+        if each.label.casefold() not in own:
+            others.setdefault(each.label, []).append(each)
+    for key, beside in tiers.items():
+        if key == tier or key in tiers.channels or same(key, SPEECH) or describes(key):
+            continue
+        beside = tuple(spoken(key, beside))
+        uncovered = total_s(without(regions, beside)) / max(total_s(regions), 1e-9)
+        if uncovered > 1 - _DESCRIBING_SHARE and not are_tokens(beside):
+            others.setdefault(key, []).extend(beside)
+    kept = without(regions, [each for theirs in others.values() for each in theirs])
+    if kept == regions:
+        return Choice(regions, tiers.channels.get(tier))
+    names = list(others)[:_LISTED]
+    who = _listed([key for key in names if without(regions, others[key]) != regions] or names)
+    if not kept:
+        raise Refusal(f"In {name}, all of that speech is shared with {who}.")
+    note = f"{total_s(regions) - total_s(kept):.1f} s shared with {who} was left out."
+    return Choice(kept, tiers.channels.get(tier), (note,))
+
+
+def on_channel(tiers: Tiers, channel: int | None, name: str) -> Tiers:
+    """Without the tiers that say they are for another channel."""
+    kept = {key: own for key, own in tiers.items() if tiers.channels.get(key) in (None, channel)}
+    if channel is None or len(kept) == len(tiers):
+        return tiers
+    if not kept:
+        require_marked_channel(name, next(iter(tiers.channels.values())), channel)
+    return Tiers(kept, tiers.channels)
+
+
+def require_marked_channel(name: str, marked: int | None, channel: int | None) -> None:
+    if marked and channel and marked != channel:
         raise Refusal(
-            f"{name} has several tiers: {_listed(found)}. "
-            "Name the tier that marks the speaker of interest."
+            f"{name} marks channel {marked}, not channel {channel}. Choose that channel or, if the "
+            "marking was made on an export of this one, correct its channel field."
         )
-    ((key, segments),) = found.items()
-    if tier is None and len({each.label.casefold() for each in segments}) > 1:
-        raise Refusal(
-            f"{name} has several labels: {_listed(each.label for each in segments)}. Name the "
-            f"label of the speaker of interest or, if they are all that speaker, the tier “{key}”."
-        )
-    return merged(segments)
 
 
 def noise_regions(tiers: Tiers) -> tuple[Segment, ...]:
@@ -71,19 +118,33 @@ def noise_regions(tiers: Tiers) -> tuple[Segment, ...]:
         each
         for key, segments in tiers.items()
         for each in segments
-        if _same(key, NOISE) or _same(each.label, NOISE)
+        if same(key, NOISE) or same(each.label, NOISE)
     )
 
 
-def is_speech(label: str) -> bool:
-    return label.casefold() not in _NOT_SPEECH
+def _unlabelled(tiers: dict[str, tuple[Segment, ...]], name: str) -> tuple[str, list[Segment]]:
+    """A blank tier counts: it may be the speaker's, and the filled one somebody else's."""
+    found = {key: spoken(key, segments) for key, segments in tiers.items()}
+    if not found or (len(found) > 1 and not any(found.values())):
+        raise Refusal(f"{name} marks no speech: it has no labelled stretch of time.")
+    counted = {key: own for key, own in found.items() if own or not describes(key)}
+    key, segments = _only_tier(counted or found, name)
+    if not segments:
+        raise Refusal(f"{name} marks no speech: its tier “{key[:40]}” marks nothing as speech.")
+    return key, segments
 
 
-def _same(one: str, other: str) -> bool:
-    return one.strip().casefold() == other.strip().casefold()
+def _only_tier(found: dict[str, list[Segment]], name: str) -> tuple[str, list[Segment]]:
+    found = {key: found[key] for key in found if same(key, SPEECH)} or found
+    if len(found) > 1:
+        raise Refusal(
+            f"{name} has several tiers: {_listed(found)}. "
+            "Name the tier that marks the speaker of interest."
+        )
+    return next(iter(found.items()))
 
 
 def _listed(names: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(names))
-    shown = ", ".join(f"“{each[:40]}”" for each in distinct[:8]) or "none"
-    return shown + (f" and {len(distinct) - 8} more" if len(distinct) > 8 else "")
+    shown = ", ".join(f"“{each[:40]}”" for each in distinct[:_LISTED]) or "none"
+    return shown + (f" and {len(distinct) - _LISTED} more" if len(distinct) > _LISTED else "")

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from voicecase.engine.errors import Refusal
 from voicecase.formats.annotations.audacity import is_label_line, parse_audacity
+from voicecase.formats.annotations.eaf import parse_eaf
 from voicecase.formats.annotations.rttm import is_turn_line, parse_rttm
-from voicecase.formats.annotations.textgrid import parse_textgrid
+from voicecase.formats.annotations.textgrid import parse_chronological, parse_textgrid
+from voicecase.formats.annotations.time_table import parse_time_table
 from voicecase.formats.annotations.times import Malformed, Tiers
 
 MAX_ANNOTATION_BYTES = 32 << 20
@@ -44,10 +46,16 @@ def _parse(data: bytes) -> Tiers:
         raise Malformed("the file is empty.")
     if header := re.search(r'"ooTextFile(?: short)?"', text[:1000]):
         return parse_textgrid(text[header.start() :])
+    if header := re.search('"Praat chronological TextGrid text file"', text[:1000]):
+        return parse_chronological(text[header.start() :])
+    if "<ANNOTATION_DOCUMENT" in text[:2000]:
+        return parse_eaf(text.lstrip())
     lines = re.split(r"\r\n?|\n", text)
     opening = [line[:1000] for line in lines if line.strip()][:_TITLE_LINES]
     if any(map(is_turn_line, opening)) or any("SPKR-INFO" in line for line in opening):
         return parse_rttm(lines)
+    if (tiers := parse_time_table(lines, _TITLE_LINES)) is not None:
+        return tiers
     if any(map(is_label_line, opening)):
         return parse_audacity(lines)
-    raise Malformed("it is not a Praat TextGrid, an Audacity label file or an RTTM file.")
+    raise Malformed("it is not a Praat TextGrid, or a file of ELAN, Audacity labels or RTTM.")

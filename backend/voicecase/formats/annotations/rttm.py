@@ -7,13 +7,24 @@ import re
 from collections.abc import Iterable
 
 from voicecase.engine.audio.segments import Segment
-from voicecase.formats.annotations.times import Malformed, Tiers, seconds, segment, time_text
+from voicecase.formats.annotations.times import (
+    NUMBER,
+    Malformed,
+    Tiers,
+    seconds,
+    segment,
+    time_text,
+)
 
 _TURN = re.compile(r'\s*"?(SPEAKER|NON-SPEECH)"?(\s+|[;,])\S.*[0-9]', re.IGNORECASE)
 _OTHER_TYPES = {
     *("A/P", "CB", "EDIT", "FILLER", "IP", "LEXEME", "NO_RT_METADATA", "NON-LEX", "NOSCORE"),
     *("SEGMENT", "SPKR-INFO", "SU"),
 }
+_BLANK = {"<NA>", "NA", "-"}
+_AFTER_SPEAKER = r"<?NA>?|-|\d*[.,]\d+\*?"
+"""A whole number stays in the name: Speaker 1 must never become Speaker 2."""
+_CHANNELS = {"A": 1, "B": 2} | {str(number): number for number in range(1, 65)}
 
 
 def is_turn_line(line: str) -> bool:
@@ -31,7 +42,9 @@ def parse_rttm(lines: list[str]) -> Tiers:
             if expected and kind and kind[0] != "#" and kind.upper() not in _OTHER_TYPES:
                 raise Malformed(f"{place}: “{kind[:30]}” is not a type of RTTM line with times.")
             continue
-        fields = [each.strip(' "') for each in line.strip().split(found[2].strip() or None)]
+        separator = found[2].strip() or None
+        fields = [each.strip(' "') for each in line.strip().split(separator)]
+        fields = fields if separator else _rejoined(fields, place)
         if len(fields) < 8:
             raise Malformed(f"{place}: an RTTM line needs at least 8 fields, not {len(fields)}.")
         start_s, duration_s = seconds(fields[3], place), seconds(fields[4], place)
@@ -40,10 +53,27 @@ def parse_rttm(lines: list[str]) -> Tiers:
         if turn.duration_s > 0:
             turns.setdefault((fields[1], fields[2]), []).append(turn)
     several_channels = len({recording for recording, _ in turns}) < len(turns)
-    return {
-        f"{recording} channel {channel}" if several_channels else recording: tuple(sorted(each))
-        for (recording, channel), each in turns.items()
-    }
+    tiers = Tiers()
+    for (recording, channel), own in turns.items():
+        name = f"{recording} channel {channel}" if several_channels else recording
+        tiers[name], tiers.channels[name] = tuple(sorted(own)), _CHANNELS.get(channel.upper())
+    return tiers
+
+
+def _rejoined(words: list[str], place: str) -> list[str]:
+    """The fields, where the names of the recording and the speaker may hold spaces."""
+    is_number = [bool(re.fullmatch(NUMBER, word)) for word in words]
+    blanks = (n for n in range(5, len(words)) if words[n].upper() in _BLANK)
+    word = next((n for n in blanks if is_number[n - 2] and is_number[n - 1]), None)
+    if word is None:
+        if len(words) > 10 or any(is_number[5:6]):
+            raise Malformed(f"{place}: a space in a name hides which fields are the times.")
+        return words
+    speaker = words[word + 2 :]
+    while len(speaker) > 1 and re.fullmatch(_AFTER_SPEAKER, speaker[-1], re.IGNORECASE):
+        speaker.pop()
+    names = " ".join(words[1 : word - 3]), " ".join(speaker)
+    return [words[0], names[0], *words[word - 3 : word + 2], *filter(None, names[1:])]
 
 
 def _non_speech_label(subtype: str) -> str:

@@ -1,11 +1,12 @@
 """Praat TextGrid text files.
 
 The long and short forms hold the same numbers and quoted texts in the same order. The rest of the
-long form is comment (Praat manual, "TextGrid file formats"), so one reader serves both.
+long form is comment (Praat manual, "TextGrid file formats"), so one reader serves both. The
+chronological form lists the tiers first, and then everything in them in order of time.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.formats.annotations.times import (
@@ -29,17 +30,13 @@ def parse_textgrid(text: str) -> Tiers:
         raise Malformed(f"it is a Praat {kind[:30]} file, not a TextGrid.")
     values.number("the header")
     values.number("the header")
-    tiers: Tiers = {}
+    tiers = Tiers()
     for index in range(0 if "<absent>" in text[:200] else values.count("the header")):
-        kind, name = values.text(f"tier {index + 1}"), values.text(f"tier {index + 1}").strip()
-        name = name or f"tier {index + 1}"
+        has_intervals, name = _tier(values, index + 1, tiers)
         place = f"tier “{name[:50]}”"
-        values.number(place)
-        values.number(place)
         count = values.count(place)
-        if kind == "IntervalTier":
-            unique = f"{name} ({index + 1})" if name in tiers else name
-            tiers[unique] = tuple(sorted(_intervals(values, count, place)))
+        if has_intervals:
+            tiers[name] = tuple(sorted(_intervals(values, count, place)))
         else:
             for _ in range(count):
                 values.number(place)
@@ -51,12 +48,43 @@ def parse_textgrid(text: str) -> Tiers:
     return tiers
 
 
+def parse_chronological(text: str) -> Tiers:
+    values = _Values(text)
+    values.text("the header")
+    values.number("the header")
+    values.number("the header")
+    declared, tiers = {}, dict[str, list[Segment]]()
+    for number in range(1, values.count("the header") + 1):
+        declared[number] = has_intervals, name = _tier(values, number, tiers)
+        tiers |= {name: []} if has_intervals else {}
+    while not values.finished():
+        if (number := values.count("the intervals")) not in declared:
+            raise Malformed(f"it has no tier {number}, but lists something on it.")
+        has_intervals, name = declared[number]
+        place = f"tier “{name[:50]}”"
+        if has_intervals:
+            tiers[name] += _intervals(values, 1, place)
+        else:
+            values.number(place)
+            values.text(place)
+    return Tiers({name: tuple(sorted(own)) for name, own in tiers.items()})
+
+
+def _tier(values: "_Values", number: int, taken: Container[str]) -> tuple[bool, str]:
+    """Whether the next tier has intervals, and a name of its own for it."""
+    place = f"tier {number}"
+    kind, name = values.text(place), values.text(place).strip() or place
+    values.number(place)
+    values.number(place)
+    return kind == "IntervalTier", f"{name} ({number})" if name in taken else name
+
+
 def _intervals(values: "_Values", count: int, tier: str) -> Iterator[Segment]:
     for number in range(1, count + 1):
         place = f"{tier}, interval {number}"
         start_s, end_s, label = values.number(place), values.number(place), values.text(place)
-        if label.strip() and end_s != start_s:
-            yield segment(start_s, end_s, label, place)
+        if label.strip() and (each := segment(start_s, end_s, label, place)).duration_s:
+            yield each
 
 
 class _Values:
@@ -66,6 +94,7 @@ class _Values:
             for match in _WORD.finditer(text)
             if match["text"] is not None or _NUMBER.fullmatch(match["word"] or "")
         )
+        self._ahead = next(self._matches, None)
 
     def text(self, place: str) -> str:
         return self._next("text", "a text in quotes", place).replace('""', '"')
@@ -77,10 +106,10 @@ class _Values:
         return int(self.number(place))
 
     def finished(self) -> bool:
-        return next(self._matches, None) is None
+        return self._ahead is None
 
     def _next(self, group: str, expected: str, place: str) -> str:
-        match = next(self._matches, None)
+        match, self._ahead = self._ahead, next(self._matches, None)
         if match is None:
             raise Malformed(f"the file ends in the middle of {place}. Ask for a complete copy.")
         if match[group] is None:
@@ -88,7 +117,7 @@ class _Values:
         return match[group]
 
 
-def write_textgrid(tiers: Tiers, duration_s: float) -> str:
+def write_textgrid(tiers: Mapping[str, Sequence[Segment]], duration_s: float) -> str:
     """The long form. Segments that overlap go on further tiers, since Praat allows no overlap."""
     layers = [
         (f"{name} {number}" if number > 1 else name, layer)

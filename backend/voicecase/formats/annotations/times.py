@@ -1,35 +1,52 @@
 """What the marking formats share: tiers of segments, and times written as text."""
 
 import re
-from typing import TypeAlias
+from collections.abc import Mapping
 
 from voicecase.engine.audio.segments import Segment
-
-Tiers: TypeAlias = dict[str, tuple[Segment, ...]]
-"""The segments of each tier, in order of time."""
 
 NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
 _LATEST_S = 1e7
+_CLOCK = re.compile(r"(?:(\d{1,3}):(?=[0-5]\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
+_EARLY_S = 0.5
+"""Programs that pad or shift a marking can leave its start a little before the recording's."""
+
+
+class Tiers(dict[str, tuple[Segment, ...]]):
+    """The segments of each tier, in order of time."""
+
+    def __init__(
+        self,
+        segments: Mapping[str, tuple[Segment, ...]] | None = None,
+        channels: Mapping[str, int | None] | None = None,
+    ) -> None:
+        super().__init__(segments or {})
+        self.channels = dict(channels or {})
+        """The tiers that each stand for a recording or a channel, and which channel if stated."""
 
 
 class Malformed(Exception):
     """Why a marking file is refused, without the file's name."""
 
 
-def seconds(text: str, place: str) -> float:
-    """A number with a decimal point or comma."""
-    if not re.fullmatch(NUMBER, text) or abs(value := float(text.replace(",", "."))) > _LATEST_S:
+def seconds(text: str, place: str, unit_s: float = 1) -> float:
+    """A number with a decimal point or comma, or [hours:]minutes:seconds."""
+    if clock := _CLOCK.fullmatch(text):
+        hours, minutes, rest = (float(part.replace(",", ".")) for part in clock.groups("0"))
+        return round(3600 * hours + 60 * minutes + rest, 9)
+    value = float(text.replace(",", ".")) * unit_s if re.fullmatch(NUMBER, text) else None
+    if value is None or abs(value) > _LATEST_S:
         raise Malformed(f"{place}: “{text[:30]}” is not a time in seconds.")
-    return value
+    return value if unit_s == 1 else round(value, 9)
 
 
 def segment(start_s: float, end_s: float, label: str, place: str) -> Segment:
-    if start_s < 0:
+    if start_s < -_EARLY_S:
         raise Malformed(f"{place}: it starts at {start_s:g} s, before the recording does.")
     if end_s < start_s:
         raise Malformed(f"{place}: it ends at {end_s:g} s, before its start at {start_s:g} s.")
-    return Segment(start_s, end_s, _CONTROL.sub(" ", label).strip())
+    return Segment(max(start_s, 0.0), max(end_s, 0.0), _CONTROL.sub(" ", label).strip())
 
 
 def time_text(time_s: float) -> str:

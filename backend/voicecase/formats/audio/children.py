@@ -69,7 +69,8 @@ class Decoder:
             earned_s = block.shape[1] / header.sample_rate_hz
             self._patience_s = min(PATIENCE_S, self._patience_s + earned_s)
             yield block
-        findings.warnings, damage = json.loads(message[1].tobytes())
+        warnings, damage = json.loads(message[1].tobytes())
+        findings.warnings += warnings
         findings.damage = [Damage(*each) for each in damage]
         self.busy = False
 

@@ -1,19 +1,17 @@
 """Choosing a decoder by a file's content, and reading all its tracks. Runs in the child only."""
 
-import io
-import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from itertools import zip_longest
-from typing import Any
 
 import av
 import numpy as np
 import soundfile
 from av.container import InputContainer
 
-from voicecase.formats.audio.completeness import check_complete
+from voicecase.formats.audio.completeness import check_complete, finished_head
+from voicecase.formats.audio.content import Content, Nameless
 from voicecase.formats.audio.info import MAX_CHANNELS, Block, Findings, Header, Unreadable
 from voicecase.formats.audio.riff import WavLayout, pcm_name, wav_layout
 from voicecase.formats.audio.tracks import Track
@@ -43,8 +41,27 @@ _CODECS = {
     "pcm_alaw": "G.711 A-law",
     "pcm_mulaw": "G.711 µ-law",
 }
-_MISREAD_BY_FFMPEG = {0x38: "NMS ADPCM", 0x40: "G.721"}
-"""WAV encodings that FFmpeg takes for AMR and for G.726, and turns into noise without an error."""
+_MISREAD_WAV = {0x38: "NMS ADPCM", 0x40: "G.721"}
+_BIG_ENDIAN_WAV = _MISREAD_WAV | {
+    2: "Microsoft ADPCM",
+    6: "G.711 A-law",
+    7: "G.711 µ-law",
+    0x11: "IMA ADPCM",
+    0x31: "GSM 06.10",
+}
+_MISREAD_AU = {23: "G.721", 25: "G.723 ADPCM at 24 kbit/s", 26: "G.723 ADPCM at 40 kbit/s"}
+_CONVERT_FIRST = {
+    rb"NIST_1A.*embedded-shorten": "NIST SPHERE with Shorten compression, which cannot be read. "
+    "Convert it to WAV with the LDC's sph2pipe",
+    rb"\x02?#!SILK": "a SILK voice message, as WeChat and QQ save them, which cannot be read. "
+    "Convert it to WAV with a SILK v3 decoder",
+    rb"[\x02\x03]ds2": "a DSS Pro dictation, which cannot be read. "
+    "Export it as WAV with the recorder's own program",
+    rb"MS_VOICE": "a Sony voice file, which cannot be read. "
+    "Export it as WAV with the recorder's own program",
+}
+_NOTICEABLE_S = 0.3
+"""More than any codec's own delay."""
 _UNKNOWN = (
     "is not in an audio or video format that can be read, or its header is damaged. "
     "Export it again, as WAV if you can, from the device or program that made it."
@@ -57,8 +74,9 @@ _UNFINISHED = (
 
 def decode(descriptor: int, findings: Findings, stack: ExitStack) -> tuple[Header, Iterator[Block]]:
     """A file's header, and its samples in blocks of `header.block_frames`."""
-    layout = wav_layout(descriptor)
-    header, blocks = _open(descriptor, layout, findings, stack)
+    content = Content.of(descriptor)
+    layout = wav_layout(content)
+    header, blocks = _open(layout.content if layout else content, layout, findings, stack)
 
     def checked() -> Iterator[Block]:
         held_s = 0.0
@@ -66,7 +84,7 @@ def decode(descriptor: int, findings: Findings, stack: ExitStack) -> tuple[Heade
             held_s += block.shape[1] / header.sample_rate_hz
             yield block
         if layout is None:
-            check_complete(descriptor, held_s, findings)
+            check_complete(content, held_s, findings)
         else:
             layout.report(held_s, findings)
 
@@ -74,18 +92,23 @@ def decode(descriptor: int, findings: Findings, stack: ExitStack) -> tuple[Heade
 
 
 def _open(
-    descriptor: int, layout: WavLayout | None, findings: Findings, stack: ExitStack
+    content: Content, layout: WavLayout | None, findings: Findings, stack: ExitStack
 ) -> tuple[Header, Iterator[Block]]:
     options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "none"}
+    head, finished = content.read(0, 1024), finished_head(content)
+    for pattern, kind in _CONVERT_FIRST.items():
+        if re.match(pattern, head, re.DOTALL):
+            raise Unreadable(f"is {kind}, and keep the original with it.")
+    if codec := _misread_by_ffmpeg(head, layout):
+        with suppress(soundfile.SoundFileError):
+            return _with_libsndfile(content, codec, stack)
     if layout is not None:
-        if layout.encoding in _MISREAD_BY_FFMPEG:
-            with suppress(soundfile.SoundFileError):
-                return _with_libsndfile(descriptor, _MISREAD_BY_FFMPEG[layout.encoding], stack)
         options["ignore_length"] = str(int(layout.held_bytes > layout.declared_bytes))
 
-    def open_container() -> InputContainer:
+    def open_container(**more: str) -> InputContainer:
+        file = Nameless(content, finished)
         return stack.enter_context(
-            av.open(_Nameless(descriptor), "r", container_options=options, metadata_errors="ignore")
+            av.open(file, "r", container_options=options | more, metadata_errors="ignore")
         )
 
     try:
@@ -94,7 +117,7 @@ def _open(
             options["fflags"] = "+noparse+nofillin"
             first = open_container()
     except av.FFmpegError:
-        is_mp4 = os.pread(descriptor, 4, 4) == b"ftyp"
+        is_mp4 = head[4:8] == b"ftyp"
         raise Unreadable(_UNFINISHED if is_mp4 else _UNKNOWN) from None
     streams = first.streams.audio
     if not streams:
@@ -118,7 +141,43 @@ def _open(
         findings.warn(
             f"The file has {len(tracks)} audio tracks. Their channels are numbered in turn."
         )
+    is_mp4 = first.format.name.startswith("mov")
+    _note_late_start(first, min(track.start_s for track in tracks), is_mp4, findings)
+    if is_mp4:
+        with suppress(av.FFmpegError):
+            unedited = open_container(ignore_editlist="1").streams.audio
+            _note_edit(streams[usable[0]], unedited[usable[0]], findings)
     return header, _side_by_side(tracks, header)
+
+
+def _misread_by_ffmpeg(head: bytes, layout: WavLayout | None) -> str | None:
+    """The name of an encoding that it turns into noise or distorts, without an error."""
+    if layout is not None:
+        return (_BIG_ENDIAN_WAV if layout.byte_order == ">" else _MISREAD_WAV).get(layout.encoding)
+    # Its own AU files, which it does read rightly, have eight empty bytes of annotation.
+    if head.startswith(b".snd") and head[7:8] + head[24:32] != b"\x20" + bytes(8):
+        return _MISREAD_AU.get(int.from_bytes(head[12:16]))
+    return None
+
+
+def _note_late_start(
+    file: InputContainer, start_s: float, is_mp4: bool, findings: Findings
+) -> None:
+    player_s = 0 if is_mp4 else (file.start_time or 0) / av.time_base
+    if (late_s := start_s - player_s) > _NOTICEABLE_S:
+        findings.warn(
+            f"The sound starts {late_s:.1f} s into the file. Times here count from the start of "
+            f"the sound, so add {late_s:.1f} s to find them in a player."
+        )
+
+
+def _note_edit(shown: av.AudioStream, stored: av.AudioStream, findings: Findings) -> None:
+    shown_s, stored_s = (float((s.duration or 0) * (s.time_base or 0)) for s in (shown, stored))
+    if abs(stored_s - shown_s) > _NOTICEABLE_S:
+        findings.warn(
+            f"The file has been edited: it stores {stored_s:.1f} s of sound, and its edit list "
+            f"plays {shown_s:.1f} s. Only what it plays was read. Ask for the unedited recording."
+        )
 
 
 def _codec_name(codec: av.Codec) -> str:
@@ -128,9 +187,9 @@ def _codec_name(codec: av.Codec) -> str:
 
 
 def _with_libsndfile(
-    descriptor: int, codec: str, stack: ExitStack
+    content: Content, codec: str, stack: ExitStack
 ) -> tuple[Header, Iterator[Block]]:
-    file = stack.enter_context(soundfile.SoundFile(_Nameless(descriptor)))
+    file = stack.enter_context(soundfile.SoundFile(Nameless(content)))
     header = Header(file.samplerate, file.channels, codec, file.frames / file.samplerate).checked()
 
     def blocks() -> Iterator[Block]:
@@ -172,27 +231,3 @@ def _in_blocks(pieces: Iterable[Block], frames: int) -> Iterator[Block]:
         count += piece.shape[1]
     if count:
         yield np.concatenate(held, axis=1)
-
-
-class _Nameless(io.RawIOBase):
-    """An open file with a position of its own, and no name for a decoder to guess from."""
-
-    def __init__(self, descriptor: int) -> None:
-        self._descriptor, self._position = descriptor, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = os.pread(self._descriptor, len(buffer), self._position)
-        buffer[: len(data)] = data
-        self._position += len(data)
-        return len(data)
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        base = (0, self._position, os.fstat(self._descriptor).st_size)[whence]
-        self._position = min(max(0, base + offset), 1 << 60)
-        return self._position

@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 Block: TypeAlias = NDArray[np.float32]
 """Samples as (channels, frames), with full scale at ±1."""
 
+VERSION = 2
+"""Rises when any file comes to be decoded differently."""
 MAX_DURATION_S = 12 * 3600
 MAX_CHANNELS = 32
 MAX_CHANNEL_HOURS = 96
 MAX_SAMPLES = 1 << 33
 """Over all channels. Compressed silence is tiny, so the size of a file does not bound this."""
 SAMPLE_RATES_HZ = range(4000, 384_001)
+LOUDEST_FLOAT = 64
+"""Recorders with floating point can pass full scale, but not by this factor."""
 _BLOCK_SAMPLES = 1 << 21
 _MAX_LISTED = 1000
 

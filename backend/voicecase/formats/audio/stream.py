@@ -10,7 +10,9 @@ import numpy as np
 
 from voicecase.engine.errors import Refusal
 from voicecase.formats.audio.children import borrowed_decoder
+from voicecase.formats.audio.content import Content
 from voicecase.formats.audio.info import (
+    LOUDEST_FLOAT,
     AudioInfo,
     Block,
     Findings,
@@ -35,7 +37,7 @@ class AudioStream:
         for block in self._source:
             self._frames += block.shape[1]
             self._header.check_length(self._frames)
-            yield _finite(block)
+            yield self._checked(block)
         if not self._frames:
             raise Unreadable("holds no audio that can be decoded.")
 
@@ -52,6 +54,16 @@ class AudioStream:
                 pending.pop()
             offset = end
 
+    def _checked(self, block: Block) -> Block:
+        peak = np.maximum(block.max(), -block.min())
+        if not np.isfinite(peak):
+            raise Unreadable("holds samples that are not finite numbers. Export it again.")
+        if peak > _LOUDEST:
+            raise Unreadable("holds samples far beyond full scale. Export it again.")
+        if peak > LOUDEST_FLOAT:
+            self._findings.warn("Its samples are far beyond full scale. Export it again as WAV.")
+        return block
+
     def info(self) -> AudioInfo:
         return AudioInfo(
             self._frames / self.sample_rate_hz,
@@ -66,11 +78,11 @@ class AudioStream:
 class PlainStream(AudioStream):
     """A PCM WAV file, of which any part can be read at once."""
 
-    def __init__(self, descriptor: int, layout: WavLayout) -> None:
+    def __init__(self, layout: WavLayout) -> None:
         findings = Findings()
         super().__init__(layout.header.checked(), iter(()), findings)
         layout.report(self.expected_s, findings)
-        self._descriptor, self.layout, self._frames = descriptor, layout, layout.frames
+        self.layout, self._frames = layout, layout.frames
         self._header.check_length(self._frames)
         if not self._frames:
             raise Unreadable("holds no audio: it is only a header.")
@@ -82,8 +94,8 @@ class PlainStream(AudioStream):
         step = self._header.block_frames
         for start, stop in spans:
             for first in range(start, min(stop, self._frames), step):
-                block = self.layout.read(self._descriptor, first, min(stop, first + step))
-                yield block if self.layout.is_integer else _finite(block)
+                block = self.layout.read(first, min(stop, first + step))
+                yield block if self.layout.is_integer else self._checked(block)
 
 
 @contextmanager
@@ -94,9 +106,9 @@ def open_audio(
     path = Path(path)
     try:
         with _opened(path) as descriptor:
-            layout = wav_layout(descriptor)
+            layout = wav_layout(Content.of(descriptor))
             if layout is not None and layout.is_plain:
-                yield PlainStream(descriptor, layout)
+                yield PlainStream(layout)
                 return
             with borrowed_decoder() as decoder:
                 header, findings = decoder.start(path, until_s), Findings()
@@ -120,12 +132,3 @@ def _opened(path: Path) -> Iterator[int]:
         yield descriptor
     finally:
         os.close(descriptor)
-
-
-def _finite(block: Block) -> Block:
-    peak = np.maximum(block.max(), -block.min())
-    if not np.isfinite(peak):
-        raise Unreadable("holds samples that are not finite numbers. Export it again.")
-    if peak > _LOUDEST:
-        raise Unreadable("holds samples far beyond full scale. Export it again.")
-    return block

@@ -6,11 +6,15 @@ frames, as in MP3, carries none: there the bytes lost are turned into time at th
 
 import av
 
+from voicecase.formats.audio.content import id3_bytes
 from voicecase.formats.audio.info import Findings, check_duration
 
 _BARE = {"aac", "ac3", "amr", "eac3", "loas", "mp3", "wav"}
 _JITTER_S = {"asf": 0.4, "avi": 0.2, "rm": 2.0}
 _USUAL_JITTER_S = 0.035
+_MOST_DRIFT = 0.05
+"""A camera's clock may run this much faster or slower than its samples."""
+_EXACT_S, _STEADY_FRAMES = 0.0015, 10
 _LONGEST_GAP_S = 3600
 _OLD_TAG_BYTES = 128
 _AMR_FRAME_S = 0.02
@@ -30,7 +34,7 @@ class Timeline:
         self._next_position: int | None = None
         self._lost_s, self._lost_bytes = 0.0, 0
         self._good_s, self._good_bytes, self._usual_bytes = 0.0, 0, 0
-        self._zeros = self._tag_bytes = 0
+        self._zeros = self._tag_bytes = self._steady = 0
         self.time_s = 0.0
 
     def admits(self, packet: "av.Packet[av.AudioStream]") -> bool:
@@ -63,11 +67,13 @@ class Timeline:
     def place(self, frame: av.AudioFrame) -> float:
         """Move past a frame. Gives the time that is missing just before it."""
         self._lost_bytes += self._zeros
-        gap_s = self._gap_from_bytes() if self._bare else self._gap_from_clock(frame.pts)
+        duration_s = frame.samples / frame.sample_rate
+        gap_s = (
+            self._gap_from_bytes() if self._bare else self._gap_from_clock(frame.pts, duration_s)
+        )
         if gap_s or (self._lost_bytes and self._good_s):
             check_duration(self.time_s + gap_s)
             self._findings.lose(self.time_s, self.time_s + gap_s)
-        duration_s = frame.samples / frame.sample_rate
         self.time_s += gap_s + duration_s
         self._good_s += duration_s
         self._lost_s, self._lost_bytes, self._tag_bytes = 0.0, 0, 0
@@ -88,7 +94,7 @@ class Timeline:
             return self._lost_bytes * _AMR_FRAME_S / max(_AMR_SMALLEST_SPEECH, self._usual_bytes)
         return self._lost_bytes * self._good_s / self._good_bytes
 
-    def _gap_from_clock(self, pts: int | None) -> float:
+    def _gap_from_clock(self, pts: int | None, frame_s: float) -> float:
         if pts is None:
             return self._lost_s
         if self._origin_s is None:
@@ -101,14 +107,16 @@ class Timeline:
                 "recordings may have been joined there."
             )
             return self._lost_s
-        return max(0.0, late_s) if late_s > self._jitter_s or self._lost_bytes else 0.0
+        # On a clock that has been exact, even one frame can be seen to be missing.
+        one_lost = self._steady >= _STEADY_FRAMES and abs(late_s - frame_s) < _EXACT_S < late_s
+        if late_s > self._jitter_s or self._lost_bytes or one_lost:
+            return max(0.0, late_s)
+        self._steady = self._steady + 1 if abs(late_s) < _EXACT_S else 0
+        self._origin_s += min(max(late_s, -_MOST_DRIFT * frame_s), _MOST_DRIFT * frame_s)
+        return 0.0
 
 
 def _tag_bytes(data: bytes) -> int:
     """The size of the ID3 tags that start here, as where two MP3 files were joined."""
     start = _OLD_TAG_BYTES if data.startswith(b"TAG") else 0
-    if data[start : start + 3] != b"ID3":
-        return start
-    return (
-        start + 10 + sum(byte << 7 * n for n, byte in enumerate(data[start + 9 : start + 5 : -1]))
-    )
+    return start + id3_bytes(data[start:])

@@ -12,7 +12,7 @@ from voicecase.formats.audio.timeline import Timeline
 
 _BATCH_FRAMES = 1 << 16
 _CHECKSUMMED = {"ape", "flac", "tta", "wavpack"}
-_EXACT_LENGTH = {"aiff", "ape", "flac", "mov", "tta", "wv"}
+_EXACT_LENGTH = {"ape", "flac", "mov", "tta", "wv"}
 _BETTER_DECODERS = {"amr_nb": "libopencore_amrnb", "amr_wb": "libopencore_amrwb"}
 """FFmpeg's own AMR decoders fail on the comfort-noise frames that phones send in pauses."""
 
@@ -35,6 +35,8 @@ class Track:
             self._decoder = decoder
         if self.codec.canonical_name in _CHECKSUMMED:
             self._decoder.options = {"err_detect": "crccheck+explode"}
+        if (self._format, self.codec.canonical_name) == ("caf", "alac"):
+            self._decoder.options = {"flags2": "+skip_manual"}  # the last frame is short already
         self._timeline = Timeline(self._stream, self._format, findings)
 
     def blocks(self, sample_rate_hz: int, delay_s: float) -> Iterator[Block]:

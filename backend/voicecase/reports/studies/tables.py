@@ -20,10 +20,14 @@ _Row = dict[str, str | float | None]
 
 
 def data_files(studied: Studied) -> dict[str, bytes]:
+    trials = {f"trials-{name}.csv": write_trials(each) for name, each in studied.trials.items()}
+    return result_files(studied.result) | trials
+
+
+def result_files(result: StudyResult) -> dict[str, bytes]:
     return {
-        RESULT_FILE: studied.result.model_dump_json(indent=1).encode(),
-        "results.csv": results_csv(studied.result),
-        **{f"trials-{name}.csv": write_trials(each) for name, each in studied.trials.items()},
+        RESULT_FILE: result.model_dump_json(indent=1).encode(),
+        "results.csv": results_csv(result),
     }
 
 

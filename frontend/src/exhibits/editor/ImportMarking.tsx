@@ -26,14 +26,19 @@ export function ImportMarking({ editor }: { editor: EditorState }) {
   const upload = useUpload<Found>();
   const forget = useRef<() => void>(null);
   const read = (file: File | null) => {
-    if (file) upload.mutate({ url: `${editor.url}/marking-file`, fields: { file } });
+    const url = `${editor.url}/marking-file?channel=${editor.draft.channel}`;
+    if (file) upload.mutate({ url, fields: { file } });
     forget.current?.();
   };
   return (
     <>
       <FileButton onChange={read} resetRef={forget} inputProps={{ "aria-label": "Marking file" }}>
         {(props) => (
-          <Button variant="default" title="Praat TextGrid, Audacity labels or RTTM" {...props}>
+          <Button
+            variant="default"
+            title="Praat TextGrid, ELAN, Audacity labels or RTTM"
+            {...props}
+          >
             Import marking
           </Button>
         )}
@@ -87,6 +92,12 @@ function Choices({
           })),
         ]}
       />
+      {speech &&
+        found.speech[+speech]!.notes.map((note) => (
+          <Text key={note} size="sm">
+            {note}
+          </Text>
+        ))}
       {found.tokens.length > 0 && (
         <NativeSelect
           label="Labelled phones"

@@ -43,6 +43,7 @@ export function PreviewStep(props: Props) {
           {isChecked ? "can be imported." : "to check."}
           {draft.flagged > 0 &&
             ` Suspected copies among them, which analyses will not use: ${draft.flagged}.`}
+          {draft.changed > 0 && ` Corrections to recordings that it has: ${draft.changed}.`}
           {draft.present > 0 && ` In the population already: ${draft.present}.`}
           {draft.problems > 0 && (
             <>
@@ -61,6 +62,7 @@ export function PreviewStep(props: Props) {
           </Text>
         )}
         {isChecked ? <Admission {...props} admit={admit} /> : <Check {...props} />}
+        {isChecked && draft.source === "server" && <CheckAgain populationId={populationId} />}
         <RowTable
           key={`${draft.ready} ${draft.problems}`}
           populationId={populationId}
@@ -127,12 +129,27 @@ function Check({ populationId, draft, dropped }: Props) {
   );
 }
 
+function CheckAgain({ populationId }: { populationId: string }) {
+  const check = api.useMutation("post", "/api/populations/{population_id}/import/check");
+  return (
+    <Button
+      w="fit-content"
+      size="xs"
+      variant="default"
+      loading={check.isPending}
+      onClick={() => check.mutate({ params: about(populationId) })}
+    >
+      Read the folder again
+    </Button>
+  );
+}
+
 function useAdmission(populationId: string) {
   const navigate = useNavigate();
   return api.useMutation("post", "/api/populations/{population_id}/import/admission", {
-    onSuccess({ recordings }) {
+    onSuccess({ recordings, corrected }) {
       notifications.show({
-        message: `Imported ${counted(recordings, "recording")}.`,
+        message: `Imported ${counted(recordings, "recording")}${corrected ? `, and corrected ${corrected}` : ""}.`,
         closeButtonProps: { "aria-label": "Dismiss" },
       });
       void navigate(`/populations/${populationId}`);
@@ -148,7 +165,9 @@ function Admission({
 }: Props & { admit: ReturnType<typeof useAdmission> }) {
   const [agreed, setAgreed] = useState(false);
   const count = draft.ready + draft.flagged;
-  if (count === 0)
+  const [applies, setApplies] = useState(true);
+  const corrections = applies ? draft.changed : 0;
+  if (count + draft.changed === 0)
     return (
       <Text size="sm" fw={600}>
         There is nothing new to import. Correct the rows, or discard this import.
@@ -157,14 +176,26 @@ function Admission({
   return (
     <Group>
       <Button
-        disabled={draft.problems > 0 && !agreed}
+        disabled={(draft.problems > 0 && !agreed) || count + corrections === 0}
         loading={admit.isPending}
         onClick={() =>
-          admit.mutate({ params: about(populationId), body: { leave_out: draft.problems } })
+          admit.mutate({
+            params: about(populationId),
+            body: { leave_out: draft.problems, corrections: applies ? "apply" : "ignore" },
+          })
         }
       >
-        Import {counted(count, "recording")}
+        {count > 0 || !corrections
+          ? `Import ${counted(count, "recording")}`
+          : `Apply ${counted(corrections, "correction")}`}
       </Button>
+      {draft.changed > 0 && count > 0 && (
+        <Checkbox
+          label={`Apply the ${counted(draft.changed, "correction")} listed below`}
+          checked={applies}
+          onChange={(event) => setApplies(event.currentTarget.checked)}
+        />
+      )}
       {draft.problems > 0 && (
         <Checkbox
           label={`Leave out the ${counted(draft.problems, "row")} with problems`}

@@ -12,6 +12,7 @@ import { listAttributes } from "../words";
 const STATUSES = {
   problem: { label: "Problem", color: "red" },
   flagged: { label: "Suspected copy", color: "yellow" },
+  changed: { label: "Correction", color: "blue" },
   present: { label: "Already there", color: "gray" },
   ready: { label: "Ready", color: "green" },
   unchecked: { label: "To check", color: "gray" },

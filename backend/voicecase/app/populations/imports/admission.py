@@ -1,6 +1,5 @@
 """Checking an import, and making its rows recordings of the population, all in one commit."""
 
-import base64
 from itertools import count
 from typing import Any
 from uuid import UUID
@@ -14,10 +13,12 @@ from voicecase.app.database import find, lock
 from voicecase.app.errors import Conflict
 from voicecase.app.jobs import service as jobs
 from voicecase.app.populations.attributes import Spellings, index_attributes
-from voicecase.app.populations.imports import sources
-from voicecase.app.populations.imports.judging import channel_of, files_by_path
+from voicecase.app.populations.imports import corrections, sources
+from voicecase.app.populations.imports.judging import channel_of, files_by_path, regions_of_row
+from voicecase.app.populations.imports.measuring import fingerprint_in
 from voicecase.app.populations.imports.preview import next_step
-from voicecase.app.populations.imports.schemas import ImportResult
+from voicecase.app.populations.imports.schemas import ImportAdmission, ImportResult
+from voicecase.app.populations.labels import require_one_sex
 from voicecase.app.populations.tables import (
     ImportFile,
     ImportRow,
@@ -30,6 +31,7 @@ from voicecase.app.populations.tables import (
 from voicecase.engine.audio import fingerprint
 from voicecase.engine.errors import Refusal
 
+_CORRECTIONS_LISTED = 1000
 _NOT_YET = {
     "describe": "Describe the recordings first, with a manifest or a pattern.",
     "upload": "Some files have not been uploaded yet. Drop the folder again to send them.",
@@ -55,28 +57,40 @@ def start_check(db: Session, user: User, draft: PopulationImport) -> None:
         title="Population import",
         link=f"/populations/{draft.population_id}/import",
     ).id
-    audit.record(db, user, "import.checked", draft.id)
 
 
-def admit(db: Session, user: User | None, draft: PopulationImport, leave_out: int) -> ImportResult:
+def admit(
+    db: Session, user: User | None, draft: PopulationImport, choice: ImportAdmission
+) -> ImportResult:
     population = lock(db, find(db, Population, draft.population_id))
     if (step := next_step(db, lock(db, draft))) != "admit":
         raise Conflict(_NOT_YET[step])
     every = select(ImportRow.__table__).filter_by(import_id=draft.id).order_by(ImportRow.row)
     rows = db.execute(every).all()
     problems = sum(row.status == "problem" for row in rows)
-    if problems != leave_out:
+    if problems != choice.leave_out:
         raise Refusal(
             f"Rows with problems: {problems}. Correct them, or agree to leave that many out."
         )
+    changed = [row for row in rows if row.status == "changed"]
+    if changed and choice.corrections is None:
+        raise Refusal(
+            f"Rows that change recordings which the population has: {len(changed)}. Choose to "
+            "apply those corrections, or to ignore them."
+        )
+    changed = changed if choice.corrections == "apply" else []
     rows = [row for row in rows if row.status in ("ready", "flagged")]
-    if not rows:
+    if not rows and not changed:
         raise Refusal("No row can be imported. Correct the manifest, or discard this import.")
-    _add_recordings(db, draft, rows)
+    corrections.apply(db, draft, changed)
+    if rows:
+        _add_recordings(db, draft, rows)
+    require_one_sex(db, population.id, {row.speaker for row in (*rows, *changed)})
     population.revision += 1
     result = ImportResult(
         recordings=len(rows),
         flagged=sum(row.status == "flagged" for row in rows),
+        corrected=len(changed),
         left_out=problems,
     )
     audit.record(
@@ -84,7 +98,9 @@ def admit(db: Session, user: User | None, draft: PopulationImport, leave_out: in
         user,
         "population.imported",
         population.id,
+        name=f"{draft.source_name or draft.root}, into {population.name}",
         manifest=draft.manifest_sha256,
+        corrections=[row.messages[0] for row in changed[:_CORRECTIONS_LISTED]],
         **dict(result),
     )
     sources.end(db, draft)
@@ -114,7 +130,7 @@ def _add_recordings(db: Session, draft: PopulationImport, rows: list[Any]) -> No
                 "attributes": attributes,
                 "sha256": file.sha256,
                 "channel": channel,
-                "regions": annotation and annotation.findings["regions"],
+                "regions": regions_of_row(row, annotation, None),
                 "tokens_sha256": annotation and annotation.tokens_sha256,
                 "token_count": annotation.findings["tokens"] if annotation else 0,
                 "duration_s": survey["duration_s"],
@@ -125,10 +141,9 @@ def _add_recordings(db: Session, draft: PopulationImport, rows: list[Any]) -> No
                 "warnings": survey["warnings"],
             }
         )
-        peaks = base64.b64decode(file.fingerprints[channel - 1])
-        fingerprints.append(
-            {"recording_id": row.recording_id, "version": fingerprint.VERSION, "peaks": peaks}
-        )
+        peaks, contours = fingerprint_in(file, channel).to_bytes()
+        marks = {"version": fingerprint.VERSION, "peaks": peaks, "contours": contours or None}
+        fingerprints.append({"recording_id": row.recording_id, **marks})
     copies = [
         {"copy_id": row.recording_id, "original_id": UUID(original)}
         for row in rows

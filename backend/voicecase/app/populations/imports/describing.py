@@ -10,11 +10,14 @@ from uuid import uuid4
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from voicecase.app.accounts.tables import User
-from voicecase.app.audit import service as audit
 from voicecase.app.populations.erasure import erase
+from voicecase.app.populations.imports import turns
 from voicecase.app.populations.imports.schemas import ImportDescription
-from voicecase.app.populations.imports.sources import changing_import, open_container
+from voicecase.app.populations.imports.sources import (
+    changing_import,
+    open_container,
+    relist_server_folder,
+)
 from voicecase.app.populations.labels import Labels
 from voicecase.app.populations.tables import ImportFile, ImportRow, PopulationImport
 from voicecase.app.site import Site
@@ -28,6 +31,7 @@ from voicecase.formats.manifest import (
     RESERVED,
     Problem,
     parse_manifest,
+    with_span_columns,
 )
 from voicecase.formats.name_patterns import table_from_names
 from voicecase.formats.tables import Row, Table, parse_table
@@ -36,31 +40,31 @@ _SHOWN = (*REQUIRED, "annotation")
 
 
 def describe(
-    db: Session, site: Site, user: User, draft: PopulationImport, description: ImportDescription
+    db: Session, site: Site, draft: PopulationImport, description: ImportDescription
 ) -> None:
+    relist_server_folder(db, site, draft)
     if description.pattern and not description.manifest:
         _use_pattern(db, draft, description.pattern)
-        audit.record(db, user, "import.described", draft.id)
     elif description.manifest and not description.pattern:
         with open_container(site, draft) as container:
             if container is None or description.manifest not in _sizes(db, draft):
                 raise Refusal(f'The server has no file "{description.manifest}". Upload it.')
             with container.open(description.manifest) as content:
                 data = _read(content, description.manifest)
-        _use_manifest(db, site, user, draft, data, description.manifest, is_listed=True)
+        _use_manifest(db, site, draft, data, description.manifest, is_listed=True)
     else:
         raise Refusal("Describe the recordings with either a manifest or a pattern.")
 
 
 def upload_manifest(
-    db: Session, site: Site, user: User, draft: PopulationImport, content: IO[bytes], path: str
+    db: Session, site: Site, draft: PopulationImport, content: IO[bytes], path: str
 ) -> None:
     """A manifest that has the name of one of the import's files stands in for it."""
     name, sizes = tidy_path(path) or "The manifest", _sizes(db, draft)
     namesakes = [each for each in sizes if name in (each, posixpath.basename(each))]
     is_listed = name in sizes or len(namesakes) == 1
     name = namesakes[0] if len(namesakes) == 1 else name
-    _use_manifest(db, site, user, draft, _read(content, name), name, is_listed=is_listed)
+    _use_manifest(db, site, draft, _read(content, name), name, is_listed=is_listed)
 
 
 def describe_again(db: Session, site: Site, draft: PopulationImport) -> None:
@@ -76,6 +80,15 @@ def describe_again(db: Session, site: Site, draft: PopulationImport) -> None:
     except Refusal:
         db.execute(delete(ImportRow).filter_by(import_id=draft.id))
         _remember(db, draft)
+
+
+def read_again(db: Session, site: Site, draft: PopulationImport) -> None:
+    """Take in what has changed in a server folder, a corrected manifest too."""
+    if relist_server_folder(db, site, draft):
+        if draft.manifest_changed and draft.manifest_is_listed:
+            describe(db, site, draft, ImportDescription(manifest=draft.manifest_name))
+        else:
+            describe_again(db, site, draft)
 
 
 def _read(content: IO[bytes], name: str) -> bytes:
@@ -105,7 +118,6 @@ def _use_pattern(db: Session, draft: PopulationImport, pattern: str) -> None:
 def _use_manifest(
     db: Session,
     site: Site,
-    user: User,
     draft: PopulationImport,
     data: bytes,
     name: str,
@@ -116,7 +128,6 @@ def _use_manifest(
     sha256 = site.files.put(db, data).sha256
     _remember(db, draft, name=name, sha256=sha256)
     draft.manifest_is_listed = is_listed
-    audit.record(db, user, "import.described", draft.id, manifest=sha256)
 
 
 def _remember(
@@ -141,6 +152,7 @@ def store_rows(
     misfit_problems: Sequence[Problem] = (),
 ) -> None:
     """Replace the import's rows. `find` gives the path of the file that a row names."""
+    table = with_span_columns(table)
     typed = {row: {"file": path} for row, path in (misfits or {}).items()}
 
     def noting(rows: Iterator[Row]) -> Iterator[Row]:
@@ -172,6 +184,7 @@ def store_rows(
                 "row": row,
                 "condition": entry and entry.condition,
                 "channel": entry and entry.channel,
+                "span": entry and entry.span and entry.span[:2],
                 "attributes": entry.attributes if entry else {},
                 "path": path,
                 "annotation_path": annotation_path,
@@ -184,9 +197,15 @@ def store_rows(
         )
     changing_import(db, draft)
     draft.columns = [column for column in table.columns if column not in RESERVED]
+    draft.own_columns = [column for column in table.columns if column in RESERVED]
     db.execute(delete(ImportRow).filter_by(import_id=draft.id))
-    db.connection().execute(insert(ImportRow), rows)
-    _assign_roles(db, draft, [row for row in rows if row["status"] == "ready"])
+    for some in turns.in_turns(db, draft, rows):
+        db.connection().execute(insert(ImportRow), some)
+    roles = _changed_roles(db, draft, [row for row in rows if row["status"] == "ready"])
+    assign = update(ImportFile).filter_by(import_id=draft.id, path=bindparam("wanted"))
+    for changes in turns.in_turns(db, draft, roles):
+        db.connection().execute(assign.values(role=bindparam("given")), changes)
+    turns.finish(draft)
 
 
 def _located(
@@ -204,13 +223,14 @@ def _located(
     return path
 
 
-def _assign_roles(db: Session, draft: PopulationImport, rows: Sequence[Mapping[str, Any]]) -> None:
+def _changed_roles(
+    db: Session, draft: PopulationImport, rows: Sequence[Mapping[str, Any]]
+) -> list[dict[str, str | None]]:
     roles = {row["annotation_path"]: "annotation" for row in rows if row["annotation_path"]}
     roles |= {row["path"]: "audio" for row in rows}
-    files = update(ImportFile).filter_by(import_id=draft.id)
-    db.connection().execute(files.values(role=None))
-    if roles:
-        db.connection().execute(
-            files.filter_by(path=bindparam("wanted")).values(role=bindparam("given")),
-            [{"wanted": path, "given": role} for path, role in roles.items()],
-        )
+    files = db.execute(select(ImportFile.path, ImportFile.role).filter_by(import_id=draft.id))
+    return [
+        {"wanted": path, "given": roles.get(path)}
+        for path, role in files
+        if role != roles.get(path)
+    ]

@@ -1,19 +1,20 @@
 """What the audio says about each row: unreadable, silent, a duplicate, or a copy of another."""
 
-import base64
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import Session
 
 from voicecase.app.database import find
-from voicecase.app.populations.imports.measuring import unpack
+from voicecase.app.populations.fingerprints import COLUMNS, fingerprint_of
+from voicecase.app.populations.imports import corrections
+from voicecase.app.populations.imports.measuring import fingerprint_in
 from voicecase.app.populations.imports.schemas import RowStatus
-from voicecase.app.populations.labels import Labels
+from voicecase.app.populations.labels import Labels, sex_faults
 from voicecase.app.populations.tables import (
     ImportFile,
     ImportRow,
@@ -22,10 +23,14 @@ from voicecase.app.populations.tables import (
     RecordingFingerprint,
 )
 from voicecase.app.populations.tables import PopulationRecording as Recording
-from voicecase.engine.arrays import Ints
 from voicecase.engine.audio import fingerprint
+from voicecase.engine.audio.fingerprint import Fingerprint
+from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
-from voicecase.formats.audio.reading import require_channel
+from voicecase.formats.annotations import Choice
+from voicecase.formats.audio.reading import require_channel, require_within
+from voicecase.formats.manifest_marks import regions_of
+from voicecase.pipeline.exhibits import copies_among
 
 MIN_SPEECH_S = 0.2
 _OVERHANG_S = 0.5
@@ -40,8 +45,8 @@ class _Audio:
     name: str
     speaker: str
     session: str
-    peaks: Ints
-    duration_s: float
+    fingerprint: Fingerprint = field(default_factory=Fingerprint)
+    duration_s: float = 0
     row: int | None = None
     status: RowStatus = "ready"
     messages: list[str] = field(default_factory=list)
@@ -78,66 +83,100 @@ def files_by_path(db: Session, import_id: UUID) -> dict[str, Any]:
     return {file.path: file for file in db.execute(files.where(ImportFile.role.is_not(None)))}
 
 
+def regions_of_row(row: Any, annotation: Any, channel: int | None) -> list[Any] | None:
+    found = annotation.findings if annotation else {}
+    marked = tuple(Segment(*each) for each in found.get("regions") or ())
+    speech = Choice(marked, found.get("channel")) if marked else None
+    span = Segment(*row.span) if row.span else None
+    regions = regions_of(speech, span, channel, row.annotation_path or row.file)
+    return [list(each) for each in regions] if regions else None
+
+
 def judge(db: Session, draft: PopulationImport) -> None:
     revision = find(db, Population, draft.population_id).revision
     files, labels = files_by_path(db, draft.id), Labels(db, draft.population_id)
     rows = select(ImportRow.__table__).filter_by(import_id=draft.id).order_by(ImportRow.row)
-    present, erased = _population_audio(db, draft.population_id)
+    own = Recording.population_id == draft.population_id, Recording.state == "active"
+    present = {(each.sha256, each.channel): each for each in _recordings(db, *own)}
+    labelled = {key: (each.speaker, each.attributes) for key, each in present.items()}
     judged = []
     holders: dict[tuple[str, int], list[_Audio]] = defaultdict(list)
     for row in db.execute(rows).all():
         if row.manifest_problems:
             continue
-        audio = _Audio(
-            row.recording_id, row.file, row.speaker, row.session, unpack(b""), 0, row.row
-        )
+        audio = _Audio(row.recording_id, row.file, row.speaker, row.session, row=row.row)
         judged.append(audio)
         if clash := labels.problem(row.speaker, row.session):
             audio.refuse(clash)
         try:
-            key = _listen(audio, row, files)
+            key, attributes = _listen(audio, row, files), row.attributes
         except Refusal as refusal:
             audio.refuse(str(refusal))
             continue
-        if key in erased:
-            audio.refuse("This audio was withdrawn from the population.")
-        elif key in present and present[key].sitting != audio.sitting:
-            audio.refuse(f"The same audio as {present[key].described}.")
-        elif key in present:
-            audio.status, audio.messages = "present", [f"Already imported as {present[key].name}."]
-        else:
+        if key in present:
+            _compare(audio, draft, row, present[key], files.get(row.annotation_path))
+            attributes = corrections.corrected(draft, row, present[key])["attributes"]
+        if audio.status != "problem":
+            labelled[key] = row.speaker, attributes
             holders[key].append(audio)
     for group in holders.values():
         _refuse_duplicates(group)
-    _flag_copies([*present.values(), *(audio for audio in judged if audio.status == "ready")])
+    faults = sex_faults(labelled.values())
+    for audio in judged:
+        if audio.speaker in faults and audio.status in ("ready", "changed"):
+            audio.refuse(faults[audio.speaker])
+    _refuse_withdrawn(db, {key: own[0] for key, own in holders.items() if own[0].status == "ready"})
+    kept = (
+        _Audio(r.id, r.name, r.speaker, r.session, fingerprint_of(r), r.duration_s)
+        for r in present.values()
+    )
+    _flag_copies([*kept, *(audio for audio in judged if audio.status == "ready")])
     _store(db, draft, judged)
     draft.checked_revision = revision
 
 
-def _population_audio(
-    db: Session, population_id: UUID
-) -> tuple[dict[tuple[str, int], _Audio], set[tuple[str, int]]]:
-    """The recordings in use and the withdrawn ones, by file and channel."""
-    peaks = RecordingFingerprint
-    said = Recording.id, Recording.name, Recording.speaker, Recording.session
-    query = (
-        select(*said, Recording.duration_s, Recording.channel, Recording.state, peaks.peaks)
-        .add_columns(func.coalesce(Recording.sha256, Recording.erased_sha256).label("sha256"))
-        .outerjoin(
-            peaks, (peaks.recording_id == Recording.id) & (peaks.version == fingerprint.VERSION)
+def _recordings(db: Session, *which: ColumnElement[bool]) -> Sequence[Any]:
+    marks = RecordingFingerprint
+    own = (marks.recording_id == Recording.id) & (marks.version == fingerprint.VERSION)
+    query = select(Recording.__table__, *COLUMNS).outerjoin(marks, own).where(*which)
+    return db.execute(query.order_by(Recording.name)).all()
+
+
+def _compare(
+    audio: _Audio, draft: PopulationImport, row: Any, stored: Any, annotation: Any
+) -> None:
+    """With the recording that has the same audio already."""
+    if audio.status == "problem":
+        return
+    name, tokens = stored.name, annotation and annotation.tokens_sha256
+    marks = regions_of_row(row, annotation, None), tokens
+    if audio.sitting != (stored.speaker, stored.session):
+        theirs = _Audio(stored.id, name, stored.speaker, stored.session)
+        audio.refuse(f"The same audio as {theirs.described}. If that is wrong, correct it there.")
+    elif any(marks) and marks != (stored.regions, stored.tokens_sha256):
+        audio.refuse(f"Already imported as {name}, with other marks. Remove that recording first.")
+    elif changes := corrections.differences(draft, row, stored):
+        audio.status, audio.originals = "changed", [str(stored.id)]
+        audio.messages = [f"Changes {name}: {'; '.join(changes)}."]
+    else:
+        audio.status, audio.messages = "present", [f"Already imported as {name}."]
+
+
+def _refuse_withdrawn(db: Session, new: dict[tuple[str, int], _Audio]) -> None:
+    """From whichever population, and however the audio has been saved since."""
+    withdrawn, audios = _recordings(db, Recording.state == "withdrawn"), list(new.values())
+    again = {
+        audios[one].row: (audios[one], withdrawn[other])
+        for other, one in copies_among(
+            [fingerprint_of(each) for each in withdrawn], [each.fingerprint for each in audios]
         )
-        .where(Recording.population_id == population_id)
-        .order_by(Recording.name)
-    )
-    rows = db.execute(query).all()
-    present = {
-        (r.sha256, r.channel): _Audio(
-            r.id, r.name, r.speaker, r.session, unpack(r.peaks or b""), r.duration_s
-        )
-        for r in rows
-        if r.state == "active"
     }
-    return present, {(row.sha256, row.channel) for row in rows if row.state == "withdrawn"}
+    for each in withdrawn:
+        if audio := new.get((each.erased_sha256, each.channel)):
+            again[audio.row] = audio, each
+    for audio, each in again.values():
+        population = find(db, Population, each.population_id).name
+        audio.refuse(f'This audio was withdrawn from {population}, with speaker "{each.speaker}".')
 
 
 def _listen(audio: _Audio, row: Any, files: dict[str, Any]) -> tuple[str, int]:
@@ -155,8 +194,13 @@ def _listen(audio: _Audio, row: Any, files: dict[str, Any]) -> tuple[str, int]:
             f"{file.path} is {survey['duration_s']:.1f} s long, but {annotation.path} runs to "
             f"{annotation.findings['end_s']:.1f} s. Check that they belong together."
         )
-    audio.messages += survey["warnings"]
-    audio.peaks = unpack(base64.b64decode(file.fingerprints[channel - 1]))
+    regions = regions_of_row(row, annotation, None if survey["only_channel"] else channel)
+    require_within(file.path, survey["duration_s"], regions[-1][1] if regions else 0)
+    audio.messages += [
+        *survey["warnings"],
+        *(annotation.findings.get("notes", ()) if annotation else ()),
+    ]
+    audio.fingerprint = fingerprint_in(file, channel)
     audio.duration_s = survey["duration_s"]
     return file.sha256, channel
 
@@ -172,7 +216,7 @@ def _refuse_duplicates(group: Sequence[_Audio]) -> None:
 
 def _flag_copies(audios: Sequence[_Audio]) -> None:
     """Of a pair, the suspect is the new one, or else the shorter, or else the later."""
-    for i, j in fingerprint.find_copies([audio.peaks for audio in audios]):
+    for i, j in fingerprint.find_copies([audio.fingerprint for audio in audios]):
         original, copy = audios[i], audios[j]
         if copy.row is None:
             continue

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-import numpy as np
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
@@ -19,8 +18,7 @@ from voicecase.app.populations.imports.sources import Container, open_container
 from voicecase.app.populations.tables import ImportFile, PopulationImport
 from voicecase.app.populations.tokens import store_tokens
 from voicecase.app.site import Site
-from voicecase.engine.arrays import Ints
-from voicecase.engine.audio.fingerprint import Fingerprinter
+from voicecase.engine.audio.fingerprint import Fingerprint, Fingerprinter
 from voicecase.engine.errors import Refusal
 from voicecase.engine.progress import Progress
 from voicecase.engine.run import Run
@@ -31,12 +29,9 @@ Transaction = Callable[[], AbstractContextManager[Session]]
 STAGE = "Checking recordings"
 
 
-def pack(peaks: Ints) -> bytes:
-    return peaks.astype("<i4").tobytes()
-
-
-def unpack(packed: bytes) -> Ints:
-    return np.frombuffer(packed, "<i4")
+def fingerprint_in(file: Any, channel: int) -> Fingerprint:
+    peaks, _, contours = file.fingerprints[channel - 1].partition(" ")
+    return Fingerprint.from_bytes(base64.b64decode(peaks), base64.b64decode(contours))
 
 
 def unchecked_files(db: Session, import_id: UUID) -> list[Any]:
@@ -98,17 +93,24 @@ def _check(
 def _measure_audio(path: Path, name: str) -> dict[str, Any]:
     channels: dict[int, Fingerprinter] = defaultdict(Fingerprinter)
     found = survey(path, name=name, listener=lambda channel, block: channels[channel].add(block))
-    peaks = (channels[channel].finish() for channel in range(1, found.channels + 1))
+    parts = (channels[channel].finish().to_bytes() for channel in range(1, found.channels + 1))
     return {
         "findings": found.model_dump(mode="json"),
-        "fingerprints": [base64.b64encode(pack(each)).decode() for each in peaks],
+        "fingerprints": [b" ".join(map(base64.b64encode, each)).decode() for each in parts],
     }
 
 
 def _read_annotation(db: Session, site: Site, path: Path, name: str) -> dict[str, Any]:
-    regions, tokens = read_marks(path, name=name)
+    speech, tokens = read_marks(path, name=name)
+    regions, channel, notes = speech or (None, None, ())
     end_s = max((segment.end_s for segment in (*(regions or ()), *tokens)), default=0.0)
     return {
-        "findings": {"regions": regions, "tokens": len(tokens), "end_s": end_s},
+        "findings": {
+            "regions": regions,
+            "tokens": len(tokens),
+            "end_s": end_s,
+            "channel": channel,
+            "notes": notes,
+        },
         "tokens_sha256": store_tokens(db, site, tokens),
     }

@@ -28,7 +28,7 @@ def next_step(
 ) -> Literal["describe", "upload", "check", "checking", "admit"]:
     if running_job(db, draft):
         return "checking"
-    if not db.scalar(select(exists().where(ImportRow.import_id == draft.id))):
+    if draft.writer or not db.scalar(select(exists().where(ImportRow.import_id == draft.id))):
         return "describe"
     if draft.source == "folder" and db.scalar(files_to_upload(draft).limit(1)):
         return "upload"
@@ -37,6 +37,7 @@ def next_step(
 
 
 def describe_import(db: Session, draft: PopulationImport) -> ImportOut:
+    db.commit()  # so that no writer waits for all this reading
     listed = select(ImportFile.path, ImportFile.size_bytes, ImportFile.role, ImportFile.sha256)
     files = sorted(db.execute(listed.filter_by(import_id=draft.id)).all(), key=lambda f: f.path)
     rows = db.execute(
@@ -68,6 +69,7 @@ def describe_import(db: Session, draft: PopulationImport) -> ImportOut:
         speakers=len({row.speaker for row in rows if row.status in ("ready", "flagged")}),
         ready=statuses["ready"],
         flagged=statuses["flagged"],
+        changed=statuses["changed"],
         present=statuses["present"],
         problems=statuses["problem"],
         job_id=draft.job_id if draft.checked_revision is None else None,
@@ -76,7 +78,9 @@ def describe_import(db: Session, draft: PopulationImport) -> ImportOut:
 
 def rows_of(draft: PopulationImport, status: RowStatus | None = None) -> Select[ImportRow]:
     """Those that need attention come first."""
-    urgency = case({"problem": 0, "flagged": 1, "ready": 2}, value=ImportRow.status, else_=3)
+    urgency = case(
+        {"problem": 0, "flagged": 1, "changed": 2, "ready": 3}, value=ImportRow.status, else_=4
+    )
     rows = select(ImportRow).filter_by(import_id=draft.id).order_by(urgency, ImportRow.row)
     return rows.filter_by(status=status) if status else rows
 

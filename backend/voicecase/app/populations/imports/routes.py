@@ -6,7 +6,6 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
 
 from voicecase.app.accounts.access import Admin
-from voicecase.app.audit import service as audit
 from voicecase.app.dependencies import CurrentSite, Db
 from voicecase.app.downloads import download
 from voicecase.app.paging import Page, Paging, paginate
@@ -24,6 +23,7 @@ from voicecase.app.populations.imports.schemas import (
     RowStatus,
     ServerFolderChoice,
 )
+from voicecase.app.populations.service import record
 from voicecase.app.populations.tables import PopulationImport
 from voicecase.formats.folders import tidy_path
 from voicecase.formats.name_patterns import PRESETS
@@ -65,7 +65,7 @@ def get_import(db: Db, user: Admin, population_id: UUID) -> ImportOut | None:
 def import_folder(
     db: Db, site: CurrentSite, user: Admin, population_id: UUID, folder: FolderListing
 ) -> ImportOut:
-    draft = sources.list_folder(db, user, population_id, folder)
+    draft = sources.list_folder(db, population_id, folder)
     describing.describe_again(db, site, draft)
     return preview.describe_import(db, draft)
 
@@ -75,7 +75,7 @@ def import_zip(
     db: Db, site: CurrentSite, user: Admin, population_id: UUID, file: UploadFile
 ) -> ImportOut:
     name = tidy_path(file.filename or "") or "recordings.zip"
-    draft = sources.begin_zip(db, site, user, population_id, file.file, name)
+    draft = sources.begin_zip(db, site, population_id, file.file, name)
     return preview.describe_import(db, draft)
 
 
@@ -83,14 +83,14 @@ def import_zip(
 def import_server_folder(
     db: Db, site: CurrentSite, user: Admin, population_id: UUID, choice: ServerFolderChoice
 ) -> ImportOut:
-    return preview.describe_import(db, sources.begin_server(db, site, user, population_id, choice))
+    return preview.describe_import(db, sources.begin_server(db, site, population_id, choice))
 
 
 @router.post(f"{IMPORT}/description")
 def describe_import(
     db: Db, site: CurrentSite, user: Admin, draft: Draft, description: ImportDescription
 ) -> ImportOut:
-    describing.describe(db, site, user, draft, description)
+    describing.describe(db, site, draft, description)
     return preview.describe_import(db, draft)
 
 
@@ -103,7 +103,7 @@ def upload_import_manifest(
     file: UploadFile,
     path: Annotated[FilePath, Form()] = "",
 ) -> ImportOut:
-    describing.upload_manifest(db, site, user, draft, file.file, path or file.filename or "")
+    describing.upload_manifest(db, site, draft, file.file, path or file.filename or "")
     return preview.describe_import(db, draft)
 
 
@@ -116,7 +116,8 @@ def list_import_rows(
 
 @router.get(f"{IMPORT}/problems.csv", response_class=Response)
 def download_import_problems(db: Db, user: Admin, draft: Draft) -> Response:
-    audit.record(db, user, "import.problems_downloaded", draft.id)
+    name = draft.source_name or "/"
+    record(db, user, "import.problems_downloaded", draft.id, draft.population_id, name)
     return download(preview.problems_csv(db, draft), "problems.csv", "text/csv")
 
 
@@ -134,18 +135,20 @@ def upload_import_file(
     file: UploadFile,
     path: Annotated[FilePath, Form()],
 ) -> None:
-    sources.receive_file(db, site, user, draft, path, file.file)
+    sources.receive_file(db, site, draft, path, file.file)
 
 
 @router.post(f"{IMPORT}/check")
-def check_import(db: Db, user: Admin, draft: Draft) -> ImportOut:
+def check_import(db: Db, site: CurrentSite, user: Admin, draft: Draft) -> ImportOut:
+    """A server folder is read again first, so it can be checked again once its files are mended."""
+    describing.read_again(db, site, draft)
     admission.start_check(db, user, draft)
     return preview.describe_import(db, draft)
 
 
 @router.post(f"{IMPORT}/admission")
 def admit_import(db: Db, user: Admin, draft: Draft, choice: ImportAdmission) -> ImportResult:
-    return admission.admit(db, user, draft, choice.leave_out)
+    return admission.admit(db, user, draft, choice)
 
 
 @router.delete(IMPORT, status_code=204)

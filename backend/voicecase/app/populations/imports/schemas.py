@@ -8,7 +8,7 @@ from voicecase.app.schemas import Input, Name, Output
 from voicecase.formats.folders import MAX_FILES, MAX_PATH_LENGTH
 
 FilePath = Annotated[str, StringConstraints(max_length=MAX_PATH_LENGTH, pattern=r"^[^\x00]*$")]
-RowStatus = Literal["ready", "flagged", "present", "problem"]
+RowStatus = Literal["ready", "flagged", "changed", "present", "problem"]
 
 
 class ListedFile(Input):
@@ -36,6 +36,8 @@ class ImportDescription(Input):
 class ImportAdmission(Input):
     leave_out: int = Field(default=0, ge=0, le=MAX_FILES)
     """The number of rows with problems, as a sign that they are left out knowingly."""
+    corrections: Literal["apply", "ignore"] | None = None
+    """Needed if rows say something else of recordings that the population has."""
 
 
 class NamePreset(Output):
@@ -70,6 +72,7 @@ class ImportOut(Output):
     speakers: int
     ready: int
     flagged: int
+    changed: int
     present: int
     problems: int
     job_id: UUID | None
@@ -91,4 +94,5 @@ class ImportRowOut(Output):
 class ImportResult(Output):
     recordings: int
     flagged: int
+    corrected: int
     left_out: int

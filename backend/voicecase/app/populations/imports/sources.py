@@ -10,13 +10,14 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.audit import service as audit
 from voicecase.app.database import find, lock
 from voicecase.app.errors import Conflict, NotFound
 from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.populations.erasure import erase
 from voicecase.app.populations.imports.schemas import FolderListing, ServerFolderChoice
+from voicecase.app.populations.imports.turns import in_turns
+from voicecase.app.populations.service import record
 from voicecase.app.populations.tables import ImportFile, Population, PopulationImport
 from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
@@ -53,7 +54,7 @@ def _require_no_import(db: Session, population_id: UUID) -> None:
 
 
 def begin(
-    db: Session, user: User | None, population_id: UUID, sizes: Mapping[str, int], **source: Any
+    db: Session, population_id: UUID, sizes: Mapping[str, int], **source: Any
 ) -> PopulationImport:
     lock(db, find(db, Population, population_id))
     _require_no_import(db, population_id)
@@ -61,15 +62,10 @@ def begin(
     db.add(draft)
     db.flush()
     _add_files(db, draft, sizes, {})
-    audit.record(
-        db, user, "import.started", draft.id, population=str(population_id), files=len(sizes)
-    )
     return draft
 
 
-def list_folder(
-    db: Session, user: User, population_id: UUID, folder: FolderListing
-) -> PopulationImport:
+def list_folder(db: Session, population_id: UUID, folder: FolderListing) -> PopulationImport:
     """Start from a dropped folder, or list it anew. Files that have not changed stay uploaded."""
     sizes = listing((file.path, file.size_bytes) for file in folder.files)
     modified = {tidy_path(file.path): file.modified_ms for file in folder.files}
@@ -77,43 +73,71 @@ def list_folder(
     name = tops.pop() if len(tops) == 1 else "Dropped files"
     draft = open_import(db, population_id)
     if draft is None or draft.source != "folder":
-        draft = begin(db, user, population_id, {}, source="folder", source_name=name)
-    changing_import(db, draft)
+        draft = begin(db, population_id, {}, source="folder", source_name=name)
+    _relist(db, draft, sizes, modified)
     draft.source_name = name
-    kept, stale = set(), []
-    for file in db.scalars(select(ImportFile).filter_by(import_id=draft.id)).all():
-        if (sizes.get(file.path), modified.get(file.path)) == (file.size_bytes, file.modified_ms):
-            kept.add(file.path)
-        else:
-            stale += [file.sha256, file.tokens_sha256]
-            db.delete(file)
-            if file.path == draft.manifest_name:
-                draft.manifest_changed = file.path in sizes
-    db.flush()
-    _add_files(db, draft, {path: sizes[path] for path in sizes.keys() - kept}, modified)
-    erase(db, stale)
-    audit.record(db, user, "import.listed", draft.id, files=len(sizes))
+    db.commit()  # before the slow matching of rows to these files
     return draft
 
 
+def relist_server_folder(db: Session, site: Site, draft: PopulationImport) -> bool:
+    """Gives whether any file has come, gone or changed."""
+    if draft.root is None:
+        return False
+    sizes, modified = _listed(server_folder(site, draft.root, draft.source_name))
+    listed = select(ImportFile.path, ImportFile.size_bytes, ImportFile.modified_ms)
+    before = set(db.execute(listed.filter_by(import_id=draft.id)))
+    if before == {(path, size, modified[path]) for path, size in sizes.items()}:
+        return False
+    _relist(db, draft, sizes, modified)
+    db.commit()
+    return True
+
+
+def _listed(folder: ServerFolder) -> tuple[dict[str, int], dict[str, int]]:
+    sizes = folder.sizes()
+    return sizes, {path: folder.modified_ms(path) for path in sizes}
+
+
+def _relist(
+    db: Session, draft: PopulationImport, sizes: Mapping[str, int], modified: Mapping[Any, int]
+) -> None:
+    own = ImportFile.__table__.c
+    listed = select(own.path, own.size_bytes, own.modified_ms, own.sha256, own.tokens_sha256)
+    files = db.execute(listed.filter_by(import_id=draft.id)).all()
+    gone = {f.path: f for f in files if (sizes.get(f.path), modified.get(f.path)) != f[1:3]}
+    changing_import(db, draft)
+    if draft.manifest_name in gone:
+        draft.manifest_changed = draft.manifest_name in sizes
+    for paths in in_turns(db, draft, list(gone)):
+        db.connection().execute(
+            delete(ImportFile).filter_by(import_id=draft.id).where(ImportFile.path.in_(paths))
+        )
+    erase(db, (sha256 for file in gone.values() for sha256 in file[3:]))
+    kept = {file.path for file in files} - gone.keys()
+    _add_files(db, draft, {path: sizes[path] for path in sizes.keys() - kept}, modified)
+
+
 def begin_zip(
-    db: Session, site: Site, user: User, population_id: UUID, content: IO[bytes], name: str
+    db: Session, site: Site, population_id: UUID, content: IO[bytes], name: str
 ) -> PopulationImport:
     _require_no_import(db, population_id)
     with open_zip(content) as archive:
         sizes = archive.sizes()
     content.seek(0)
     sha256 = site.files.put(db, content).sha256
-    return begin(db, user, population_id, sizes, source="zip", source_name=name, zip_sha256=sha256)
+    return begin(db, population_id, sizes, source="zip", source_name=name, zip_sha256=sha256)
 
 
 def begin_server(
-    db: Session, site: Site, user: User, population_id: UUID, choice: ServerFolderChoice
+    db: Session, site: Site, population_id: UUID, choice: ServerFolderChoice
 ) -> PopulationImport:
-    sizes = server_folder(site, choice.root, choice.folder).sizes()
-    return begin(
-        db, user, population_id, sizes, source="server", source_name=choice.folder, root=choice.root
+    listed = _listed(server_folder(site, choice.root, choice.folder))
+    draft = begin(
+        db, population_id, {}, source="server", source_name=choice.folder, root=choice.root
     )
+    _add_files(db, draft, *listed)
+    return draft
 
 
 def server_folder(site: Site, root: str, folder: str) -> ServerFolder:
@@ -135,10 +159,10 @@ def _add_files(
             "size_bytes": size,
             "modified_ms": modified.get(path, 0),
         }
-        for path, size in sizes.items()
+        for path, size in sorted(sizes.items())
     ]
-    if rows:
-        db.connection().execute(insert(ImportFile), rows)
+    for some in in_turns(db, draft, rows):
+        db.connection().execute(insert(ImportFile), some)
 
 
 @contextmanager
@@ -154,7 +178,6 @@ def open_container(site: Site, draft: PopulationImport) -> Iterator[Container | 
 def receive_file(
     db: Session,
     site: Site,
-    user: User | None,
     draft: PopulationImport,
     path: str,
     content: IO[bytes],
@@ -170,14 +193,13 @@ def receive_file(
         sha256 = site.files.put(db, content).sha256
         if lock(db, file).sha256 is None:
             file.sha256 = sha256
-            audit.record(db, user, "import.file_uploaded", draft.id, sha256=sha256)
 
 
 def discard(db: Session, user: User | None, draft: PopulationImport) -> None:
     if user and (job := running_job(db, draft)):
         jobs.cancel(db, user, job)
     end(db, lock(db, draft))
-    audit.record(db, user, "import.discarded", draft.id)
+    record(db, user, "import.discarded", draft.id, draft.population_id, draft.source_name or "/")
 
 
 def end(db: Session, draft: PopulationImport) -> None:

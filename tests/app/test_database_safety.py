@@ -1,0 +1,159 @@
+"""A folder opens only with its own database, and a migration keeps every row."""
+
+import shutil
+from contextlib import closing
+from datetime import date, datetime
+from itertools import pairwise
+from uuid import uuid4
+
+import pytest
+import sqlalchemy as sa
+from alembic.operations import Operations
+from alembic.runtime.migration import MigrationContext
+from typer.testing import CliRunner
+
+from tests.support.cases import open_case
+from voicecase.app import migration
+from voicecase.app.custody.backup import back_up
+from voicecase.app.custody.restore import restore
+from voicecase.app.database import connect
+from voicecase.app.settings import Settings
+from voicecase.app.site import open_site
+from voicecase.cli.main import app
+from voicecase.engine.errors import Refusal
+
+
+@pytest.fixture
+def empty(request, site, tmp_path):
+    """Makes settings for a new folder and an empty database of the same kind."""
+
+    def make():
+        url = site.settings.database_url and request.getfixturevalue("postgres").new_database()
+        return Settings(data=tmp_path / uuid4().hex, database_url=url, broker_url=None)
+
+    return make
+
+
+@pytest.fixture
+def filled(site, practitioner):
+    url = f"/api/cases/{open_case(practitioner)['id']}/exhibits"
+    practitioner.post(url, data={"side": "known"}, files={"file": ("a.wav", b"RIFF")})
+    site.engine.dispose()
+    return site
+
+
+def with_database_of(site, other):
+    if other.database_url:
+        return site.settings.model_copy(update={"database_url": other.database_url})
+    (site.folder / "voicecase.sqlite").unlink()
+    if (other.data / "voicecase.sqlite").exists():
+        shutil.copy(other.data / "voicecase.sqlite", site.folder)
+    return site.settings
+
+
+@pytest.mark.parametrize("other", ["empty", "new", "restored"])
+def test_another_database_erases_and_backs_up_nothing(filled, empty, tmp_path, other):
+    settings = empty()
+    if other == "new":
+        open_site(settings).close()
+    elif other == "restored":
+        back_up(filled, tmp_path / "earlier")
+        restore(settings, tmp_path / "earlier").close()
+        filled.engine.dispose()
+    environment = with_database_of(filled, settings).environment()
+    for command in (["verify", "--delete-orphans"], ["backup", str(tmp_path / "b")], ["migrate"]):
+        done = CliRunner().invoke(app, command, env=environment)
+        assert done.exit_code and "was not opened" in f"{done.exception} {done.output}"
+    assert len(list(filled.files.hashes())) == 1
+    assert not (tmp_path / "b").exists()
+
+
+def test_a_pair_without_identities_must_share_a_file(filled):
+    def forget_identities():
+        (filled.folder / "identity").unlink()
+        with filled.engine.begin() as connection:
+            connection.exec_driver_sql("DELETE FROM identity")
+
+    forget_identities()
+    open_site(filled.settings).close()
+    forget_identities()
+    with filled.engine.begin() as connection:
+        connection.exec_driver_sql("DELETE FROM exhibits")
+    with pytest.raises(Refusal, match="no stored file in common"):
+        open_site(filled.settings)
+
+
+def tables_of(connection):
+    (metadata := sa.MetaData()).reflect(connection)
+    return [table for table in metadata.sorted_tables if table.name != "alembic_version"]
+
+
+def contents(connection):
+    return {t.name: connection.execute(t.select()).mappings().all() for t in tables_of(connection)}
+
+
+def fill(connection):
+    """A row in every empty table, with every reference in use."""
+    values = {bool: True, int: 1, float: 1.5, bytes: b"x", date: date.min, datetime: datetime.min}
+    for table in tables_of(connection):
+        if connection.execute(table.select()).first():
+            continue
+        row = {}
+        for column in table.columns:
+            target = next((key.column for key in column.foreign_keys), None)
+            if target is not None:
+                row[column.name] = connection.scalar(sa.select(target))
+            elif isinstance(column.type, sa.JSON | sa.Uuid):
+                row[column.name] = ["x"] if isinstance(column.type, sa.JSON) else uuid4()
+            else:
+                row[column.name] = values.get(column.type.python_type, uuid4().hex)
+        connection.execute(table.insert(), row)
+
+
+def assert_kept(engine, before):
+    with engine.connect() as connection:
+        after = contents(connection)
+        for name, [row] in before.items():
+            changed = {column for column, value in row.items() if after[name][0][column] != value}
+            assert changed <= {"checked_as", "checked_revision"}, name
+        with pytest.raises(sa.exc.DBAPIError, match="append-only"):
+            connection.exec_driver_sql("DELETE FROM audit_events")
+
+
+@pytest.fixture
+def engine(empty):
+    settings = empty()
+    settings.data.mkdir()
+    engine = connect(settings)
+    yield engine
+    engine.dispose()
+
+
+def test_every_migration_keeps_a_filled_database(engine):
+    with closing(engine.connect()) as connection:
+        revisions = migration.revisions(connection)[::-1]
+    for last, revision in pairwise(revisions[1:]):
+        with migration.changing_tables(engine) as connection:
+            migration.upgrade(connection, last)
+            fill(connection)
+            before = contents(connection)
+        with migration.changing_tables(engine) as connection:
+            migration.upgrade(connection, revision)
+        assert_kept(engine, before)
+
+
+def test_rebuilding_a_table_keeps_its_dependants_and_triggers(engine):
+    with migration.changing_tables(engine) as connection:
+        migration.upgrade(connection)
+        fill(connection)
+        before = contents(connection)
+    with migration.changing_tables(engine) as connection:
+        after_each = migration.keeping_triggers(connection)
+        operations = Operations(MigrationContext.configure(connection))
+        for table, column in (("population_selections", "label"), ("audit_events", "action")):
+            with operations.batch_alter_table(table) as batch:
+                batch.alter_column(column, nullable=True)
+        after_each()
+    assert_kept(engine, before)
+    with engine.connect() as connection, pytest.raises(sa.exc.IntegrityError):
+        connection.exec_driver_sql("DELETE FROM population_recordings")
