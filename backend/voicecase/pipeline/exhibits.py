@@ -60,9 +60,11 @@ def require_different(
 
 def exhibit_fingerprint(take: Take, speech: Speech) -> Fingerprint:
     """Of the unmarked audio too: two parts of one recording are still one session."""
-    if take.recording.regions is None:
-        return fingerprint(speech.waveform)
-    return whole_fingerprint(take.recording)
+    recording = take.recording
+    found = (
+        fingerprint(speech.waveform) if recording.regions is None else whole_fingerprint(recording)
+    )
+    return found if recording.decoding > 1 else Fingerprint(found.peaks)
 
 
 def whole_fingerprint(recording: Recording) -> Fingerprint:

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.features.formant_table import FormantTable
+from voicecase.formats.audio.info import VERSION
 
 Side: TypeAlias = Literal["questioned", "known"]
 SIDES: tuple[Side, Side] = ("questioned", "known")
@@ -35,3 +36,5 @@ class Recording:
     """`style`, `language`, `date` (ISO) and any others."""
     formants: FormantTable | None = None
     """The user's own measurements. They say nothing of the audio after a simulated condition."""
+    decoding: int = VERSION
+    """Its version, which is earlier only to reproduce a result of that time."""

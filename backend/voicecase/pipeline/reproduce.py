@@ -6,6 +6,7 @@ Training cannot be repeated, since a bundle holds no population audio.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from voicecase.engine.calibration.bounds import elub
@@ -145,6 +146,8 @@ def _comparison(
     bundle: OpenBundle, system: ValidatedSystem, stored: BundledComparison, workspace: Workspace
 ) -> ReproducedComparison:
     recordings = [each.recording(bundle.paths[each.sha256]) for each in stored.exhibits]
+    if system.validity.superseded:
+        recordings = [replace(each, decoding=1) for each in recordings]
     questioned, known = ([each for each in recordings if each.side == side] for side in SIDES)
     result: Comparison | None = None
     refusal = None

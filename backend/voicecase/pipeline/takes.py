@@ -16,7 +16,7 @@ from voicecase.engine.channels.channel import Channel
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import Speech
-from voicecase.formats.audio import info, probe, read_audio
+from voicecase.formats.audio import probe, read_audio
 from voicecase.formats.files import recent_sha256
 from voicecase.pipeline import simulate
 from voicecase.pipeline.cache import Shelf, key_of
@@ -72,7 +72,7 @@ class Take:
             heard = passage.half, passage.enough_s, bool(passage.seat)
             way = passage.channel, passage.equipment, passage.origin, heard
         simulation = self.condition and (self.condition.steps, way, simulate.VERSION)
-        return key_of(self.source, simulation, speech.VERSION, info.VERSION)
+        return key_of(self.source, simulation, speech.VERSION, self.recording.decoding)
 
     @property
     def sha256s(self) -> list[str]:
@@ -196,6 +196,7 @@ class Take:
             name=recording.name,
             max_rate_hz=max_rate_hz,
             max_duration_s=max_duration_s,
+            version=recording.decoding,
         )
 
     def _require_intact(self) -> None:

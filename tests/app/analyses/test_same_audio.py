@@ -26,7 +26,7 @@ def count_elsewhere(case):
 
 def test_saving_the_exhibits_anew_does_not_reset_the_count(lab, new_case, shared, tmp_path):
     def saved(suffix, start=0):
-        for stem in ("1272-128104", "1272-135031"):
+        for stem in ("533-1066", "533-131556"):
             samples = soundfile.read(shared / f"speech/audio/{stem}.opus", 320_000, dtype="int16")[
                 0
             ]

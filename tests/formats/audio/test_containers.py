@@ -197,3 +197,20 @@ def test_single_lost_packets_are_not_taken_for_drift(tmp_path, source):
     info = probe(encode(tmp_path / "a", source, 8000, "webm", "libopus", keep=keep))
     assert len(info.damage) == 7
     assert info.duration_s == pytest.approx(6, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("name", "seconds", "error_db"),
+    [
+        ("big-endian.wav", 6, -15),
+        ("adpcm-32k.au", 6, 15),
+        ("alac.caf", 5.856, 146),
+        ("camera-clock-drift.mkv", 6.144, -2),
+        ("float-16-bit-scale.wav", 6, -90),
+    ],
+)
+def test_version_1_still_gives_what_it_gave(folder, source, name, seconds, error_db):
+    heard = read_audio(folder / name, version=1).samples.astype(float)
+    error = ((heard[: len(source)] - source[: len(heard)]) ** 2).sum() + 1e-12
+    assert len(heard) == round(seconds * 8000)
+    assert 10 * np.log10((source**2).sum() / error) == pytest.approx(error_db, abs=1)

@@ -1,7 +1,6 @@
 """Stored audio by its SHA-256. Callers check access, and write the audit events."""
 
 import os
-import shutil
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -22,11 +21,13 @@ from voicecase.engine.audio.quality import Quality, QualityMeter
 from voicecase.engine.audio.segments import Segment, merged
 from voicecase.engine.audio.speech import FRAME_S, speech_segments
 from voicecase.engine.audio.waveform import Waveform
+from voicecase.engine.errors import Refusal
 from voicecase.formats.audio import info
 from voicecase.formats.audio.reading import require_channel
 from voicecase.pipeline.cache import Cache
 from voicecase.pipeline.survey import Survey
 
+_TRIES = 3
 _MARGIN_S = 0.1
 _BRIDGED_S = 0.3
 _SHORTEST_S = 0.15
@@ -107,16 +108,30 @@ def _opened(
     with suppress(FileNotFoundError):
         return _used(folder / part)
     with FileLock(site.scratch_folder / f"listening.{sha256[:3]}"):
-        with suppress(FileNotFoundError):
-            return _used(folder / part)
-        with TemporaryDirectory(dir=site.scratch_folder) as made:
-            write_copy(site.files.path(sha256), Path(made), name, on_share)
-            file = _used(Path(made, part))
-            with suppress(FileNotFoundError):  # the cache is being cleared
-                folder.mkdir(parents=True, exist_ok=True)
-                for path in Path(made).iterdir():
-                    shutil.move(path, folder / f"{path.name}.part")
-                    (folder / f"{path.name}.part").replace(folder / path.name)
+        for _ in range(_TRIES):
+            with suppress(FileNotFoundError):
+                return _used(folder / part)
+            with suppress(FileNotFoundError):  # the cache was cleared meanwhile
+                return _made(site, sha256, folder, part, name, on_share)
+    raise Refusal("The server's cache keeps being cleared. Ask the lab admin to raise its limit.")
+
+
+def _made(
+    site: Site,
+    sha256: str,
+    folder: Path,
+    part: str,
+    name: str | None,
+    on_share: Callable[[float], None],
+) -> BinaryIO:
+    """It is made under the recording's hash, so that what a crash leaves is erased with that."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=f"{sha256}.", dir=folder.parent) as unfinished:
+        write_copy(site.files.path(sha256), Path(unfinished), name, on_share)
+        folder.mkdir(exist_ok=True)
+        for path in Path(unfinished).iterdir():
+            path.replace(folder / path.name)
+    file = _used(folder / part)
     if not site.files.location(sha256).exists():  # it was erased meanwhile
         Cache(site.cache_folder).forget({sha256})
     return file

@@ -14,6 +14,7 @@ import av.subtitles.stream  # noqa: F401
 import numpy as np
 
 from voicecase.formats.audio.children import MEMORY_LIMIT_BYTES, PREFIX, Message
+from voicecase.formats.audio.content import Content
 from voicecase.formats.audio.decoding import decode
 from voicecase.formats.audio.info import Findings, Unreadable
 
@@ -34,11 +35,11 @@ def serve() -> None:
         answers.flush()
 
     for line in sys.stdin:
-        path, until_s = json.loads(line)
+        path, until_s, version = json.loads(line)
         findings, frames = Findings(), 0
         try:
             with open(path, "rb") as file, _no_other_files(), ExitStack() as stack:  # noqa: PTH123
-                header, blocks = decode(file.fileno(), findings, stack)
+                header, blocks = decode(Content.of(file.fileno(), version), findings, stack)
                 send(Message.HEADER, header)
                 for block in blocks:
                     send(Message.BLOCK, np.ascontiguousarray(block).data.cast("B"))

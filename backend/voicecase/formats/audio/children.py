@@ -57,10 +57,12 @@ class Decoder:
         self._patience_s = PATIENCE_S
         self.busy = False
 
-    def start(self, path: Path, until_s: float | None) -> Header:
+    def start(self, path: Path, until_s: float | None, version: int) -> Header:
         self.busy, self._patience_s = True, PATIENCE_S
         with suppress(BrokenPipeError):  # reading the answer reports the crash
-            self._requests.write(json.dumps([str(path.resolve()), until_s]).encode() + b"\n")
+            self._requests.write(
+                json.dumps([str(path.resolve()), until_s, version]).encode() + b"\n"
+            )
         return Header(*json.loads(self._receive()[1].tobytes())).checked()
 
     def blocks(self, header: Header, findings: Findings) -> Iterator[Block]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+from voicecase.formats.audio.info import VERSION
+
 _MOST_TAGS = 8
 _TAG_HEADER = 10
 
@@ -14,14 +16,15 @@ _TAG_HEADER = 10
 class Content:
     descriptor: int
     start: int = 0
+    version: int = VERSION
 
     @classmethod
-    def of(cls, descriptor: int) -> Self:
+    def of(cls, descriptor: int, version: int = VERSION) -> Self:
         """Past any ID3 tags, which tagging programs put before whatever they are given."""
         start = 0
         for _ in range(_MOST_TAGS):
             start += id3_bytes(os.pread(descriptor, _TAG_HEADER, start))
-        return cls(descriptor, start)
+        return cls(descriptor, start, version)
 
     @cached_property
     def size(self) -> int:

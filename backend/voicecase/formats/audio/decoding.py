@@ -72,9 +72,10 @@ _UNFINISHED = (
 )
 
 
-def decode(descriptor: int, findings: Findings, stack: ExitStack) -> tuple[Header, Iterator[Block]]:
+def decode(
+    content: Content, findings: Findings, stack: ExitStack
+) -> tuple[Header, Iterator[Block]]:
     """A file's header, and its samples in blocks of `header.block_frames`."""
-    content = Content.of(descriptor)
     layout = wav_layout(content)
     header, blocks = _open(layout.content if layout else content, layout, findings, stack)
 
@@ -99,7 +100,7 @@ def _open(
     for pattern, kind in _CONVERT_FIRST.items():
         if re.match(pattern, head, re.DOTALL):
             raise Unreadable(f"is {kind}, and keep the original with it.")
-    if codec := _misread_by_ffmpeg(head, layout):
+    if (layout or content.version > 1) and (codec := _misread_by_ffmpeg(head, layout)):
         with suppress(soundfile.SoundFileError):
             return _with_libsndfile(content, codec, stack)
     if layout is not None:
@@ -129,7 +130,10 @@ def _open(
         findings.warn("An audio track in a codec that cannot be decoded was left out.")
     if len(usable) > MAX_CHANNELS:
         raise Unreadable(f"has {len(usable)} audio tracks; up to {MAX_CHANNELS} can be read.")
-    tracks = [Track(first if n == usable[0] else open_container(), n, findings) for n in usable]
+    tracks = [
+        Track(first if n == usable[0] else open_container(), n, findings, content.version)
+        for n in usable
+    ]
     names = (_codec_name(track.codec) for track in tracks)
     header = Header(
         max(track.sample_rate_hz for track in tracks),

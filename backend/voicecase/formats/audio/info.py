@@ -10,7 +10,7 @@ Block: TypeAlias = NDArray[np.float32]
 """Samples as (channels, frames), with full scale at ±1."""
 
 VERSION = 2
-"""Rises when any file comes to be decoded differently."""
+"""Of decoding. Version 1 misread some files, and serves only to reproduce the bundles of 0.1.0."""
 MAX_DURATION_S = 12 * 3600
 MAX_CHANNELS = 32
 MAX_CHANNEL_HOURS = 96

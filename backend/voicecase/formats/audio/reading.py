@@ -11,7 +11,7 @@ from voicecase.engine.audio.channels import ChannelComparison
 from voicecase.engine.audio.segments import Segment, merged
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.errors import Refusal
-from voicecase.formats.audio.info import AudioInfo, Block
+from voicecase.formats.audio.info import VERSION, AudioInfo, Block
 from voicecase.formats.audio.stream import PlainStream, open_audio
 
 _OVERHANG_S = 0.5
@@ -36,6 +36,7 @@ def read_audio(
     name: str | None = None,
     max_rate_hz: int | None = None,
     max_duration_s: float | None = None,
+    version: int = VERSION,
 ) -> Waveform:
     """One channel, counted from 1, or the `regions` of it joined end to end.
 
@@ -48,7 +49,7 @@ def read_audio(
     if max_duration_s is not None:
         marked = _first(max_duration_s, [Segment(0, inf)] if marked is None else marked)
     until_s = None if marked is None else max((region.end_s for region in marked), default=0.0)
-    with open_audio(path, name=name, until_s=until_s) as stream:
+    with open_audio(path, name=name, until_s=until_s, version=version) as stream:
         if channel is not None:
             require_channel(name, stream.channels, channel)
         rate_hz = stream.sample_rate_hz

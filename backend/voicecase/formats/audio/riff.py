@@ -108,8 +108,10 @@ def pcm_name(bits: int, *, is_integer: bool) -> str:
 def wav_layout(content: Content) -> WavLayout | None:
     """None if it is not a WAV file with a format and samples."""
     layout = _layout(content)
+    if content.version == 1:
+        return layout if layout and layout.byte_order == "<" else None
     # Some programs write their header twice, and others wrap a whole file in one.
-    inner = layout and _layout(Content(content.descriptor, content.start + layout.offset))
+    inner = layout and _layout(replace(content, start=content.start + layout.offset))
     layout = inner or layout
     return layout and _scaled(_widened(layout))
 

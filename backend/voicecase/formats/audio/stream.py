@@ -13,6 +13,7 @@ from voicecase.formats.audio.children import borrowed_decoder
 from voicecase.formats.audio.content import Content
 from voicecase.formats.audio.info import (
     LOUDEST_FLOAT,
+    VERSION,
     AudioInfo,
     Block,
     Findings,
@@ -100,18 +101,18 @@ class PlainStream(AudioStream):
 
 @contextmanager
 def open_audio(
-    path: Path, *, name: str | None = None, until_s: float | None = None
+    path: Path, *, name: str | None = None, until_s: float | None = None, version: int = VERSION
 ) -> Iterator[AudioStream]:
     """Open a file of any accepted format. Decoding may stop once it has passed `until_s`."""
     path = Path(path)
     try:
         with _opened(path) as descriptor:
-            layout = wav_layout(Content.of(descriptor))
+            layout = wav_layout(Content.of(descriptor, version))
             if layout is not None and layout.is_plain:
                 yield PlainStream(layout)
                 return
             with borrowed_decoder() as decoder:
-                header, findings = decoder.start(path, until_s), Findings()
+                header, findings = decoder.start(path, until_s, version), Findings()
                 yield AudioStream(header, decoder.blocks(header, findings), findings)
     except Unreadable as cause:
         raise Refusal(f"{name or path.name} {cause}") from None

@@ -23,7 +23,10 @@ _AMR_SMALLEST_SPEECH = 13
 
 
 class Timeline:
-    def __init__(self, stream: av.AudioStream, container: str, findings: Findings) -> None:
+    def __init__(
+        self, stream: av.AudioStream, container: str, findings: Findings, version: int
+    ) -> None:
+        self._follows_drift = version > 1
         self._findings, self._bare = findings, container in _BARE
         self._tick_s = float(stream.time_base or 0)
         self._jitter_s = _JITTER_S.get(container, _USUAL_JITTER_S)
@@ -111,6 +114,8 @@ class Timeline:
         one_lost = self._steady >= _STEADY_FRAMES and abs(late_s - frame_s) < _EXACT_S < late_s
         if late_s > self._jitter_s or self._lost_bytes or one_lost:
             return max(0.0, late_s)
+        if not self._follows_drift:
+            return 0.0
         self._steady = self._steady + 1 if abs(late_s) < _EXACT_S else 0
         self._origin_s += min(max(late_s, -_MOST_DRIFT * frame_s), _MOST_DRIFT * frame_s)
         return 0.0

@@ -18,7 +18,9 @@ _BETTER_DECODERS = {"amr_nb": "libopencore_amrnb", "amr_wb": "libopencore_amrwb"
 
 
 class Track:
-    def __init__(self, container: InputContainer, index: int, findings: Findings) -> None:
+    def __init__(
+        self, container: InputContainer, index: int, findings: Findings, version: int
+    ) -> None:
         self._container, self._findings = container, findings
         self._format = container.format.name.split(",")[0]
         self._stream = container.streams.audio[index]
@@ -35,9 +37,9 @@ class Track:
             self._decoder = decoder
         if self.codec.canonical_name in _CHECKSUMMED:
             self._decoder.options = {"err_detect": "crccheck+explode"}
-        if (self._format, self.codec.canonical_name) == ("caf", "alac"):
+        if (self._format, self.codec.canonical_name) == ("caf", "alac") and version > 1:
             self._decoder.options = {"flags2": "+skip_manual"}  # the last frame is short already
-        self._timeline = Timeline(self._stream, self._format, findings)
+        self._timeline = Timeline(self._stream, self._format, findings, version)
 
     def blocks(self, sample_rate_hz: int, delay_s: float) -> Iterator[Block]:
         """The samples in pieces of any length, after `delay_s` of silence."""

@@ -149,7 +149,12 @@ function useAdmission(populationId: string) {
   return api.useMutation("post", "/api/populations/{population_id}/import/admission", {
     onSuccess({ recordings, corrected }) {
       notifications.show({
-        message: `Imported ${counted(recordings, "recording")}${corrected ? `, and corrected ${corrected}` : ""}.`,
+        message: [
+          recordings > 0 && `Imported ${counted(recordings, "recording")}.`,
+          corrected > 0 && `Corrected ${counted(corrected, "recording")}.`,
+        ]
+          .filter(Boolean)
+          .join(" "),
         closeButtonProps: { "aria-label": "Dismiss" },
       });
       void navigate(`/populations/${populationId}`);
