@@ -84,4 +84,5 @@ def test_an_admin_imports_corrects_and_withdraws(shared, new_live, open_page, tm
     archive = shutil.make_archive(tmp_path / "corpus", "zip", folder)
     page.get_by_label("Drop a folder or a zip").set_input_files(archive)
     button(page, "Check the recordings").click()
-    expect(button(page, "Import 7 recordings")).to_be_visible()
+    expect(button(page, "Import 4 recordings")).to_be_visible()
+    expect(page.get_by_text("This audio was withdrawn from Typed by hand")).to_have_count(3)

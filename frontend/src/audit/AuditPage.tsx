@@ -39,7 +39,7 @@ export default function AuditPage() {
       <Stack>
         {check.data && <Verdict check={check.data} />}
         <TextInput
-          aria-label="Search by person or action"
+          aria-label="Search by person, action or name"
           placeholder="Search by person or action"
           leftSection={<IconSearch size={16} />}
           maw={360}

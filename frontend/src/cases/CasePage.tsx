@@ -67,8 +67,8 @@ function OpenCase({ current }: { current: CaseView }) {
             )
           }
         />
-        <PasswordResets resets={current.password_resets} />
         <NextStep current={current} />
+        <PasswordResets resets={current.password_resets} />
         <nav aria-label="Parts of the case" className={classes.tabs}>
           {tabs.map((tab) => (
             <NavLink key={tab.path} to={`${home}/${tab.path}`} className={classes.tab}>

@@ -49,8 +49,8 @@ def test_an_upload_is_not_stored_in_a_case_that_was_purged_meanwhile(
     case_id, put = open_case(practitioner)["id"], FileStore.put
 
     def slow_put(*arguments):
-        stored = put(*arguments)
         monkeypatch.undo()
+        stored = put(*arguments)
         purge(lab.client("practitioner"), case_id)
         return stored
 

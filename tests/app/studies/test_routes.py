@@ -113,7 +113,7 @@ def test_a_withdrawal_lists_the_study_and_stops_work_on_that_speaker(lab, plan, 
 
 
 def test_a_reviewer_is_shown_no_name_from_the_population(lab, tmp_path):
-    manifest = voices_manifest(tmp_path, range(33), duration_s=9)
+    manifest = voices_manifest(tmp_path, range(100, 133), duration_s=9)
     header, *rows = csv.reader(manifest.read_text().splitlines())
     for row in rows:
         name = f"Hush-{Path(row[0]).name}"

@@ -14,6 +14,8 @@ from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.paging import Page, Window, contains, paginate
 from voicecase.reports.wording import isolated
 
+_CASE_OPENED = "case.opened"
+
 
 class Actor(Protocol):
     @property
@@ -78,6 +80,8 @@ def list_events(
             shown.description = event.described(own)
         if reviewer := known.get(event.details.get("reviewer_id", "")):
             shown.description += f", for {isolated(reviewer)}"
+        if event.case_id and not case_id and event.action != _CASE_OPENED:
+            shown.description += _which_case(db, event.case_id)
         return shown
 
     query = select(AuditEvent).order_by(AuditEvent.number.desc())
@@ -91,6 +95,14 @@ def list_events(
             )
         )
     return paginate(db, query, paging, described)
+
+
+def _which_case(db: Session, case_id: UUID) -> str:
+    """A case's reference is its content, which the admin may not see."""
+    first = db.scalar(select(AuditEvent).filter_by(case_id=case_id, action=_CASE_OPENED).limit(1))
+    if first is None:
+        return ""
+    return f", in the case that {isolated(first.actor_name or '')} opened as event {first.number}"
 
 
 def case_events(db: Session, case_id: UUID) -> list[AuditEventOut]:

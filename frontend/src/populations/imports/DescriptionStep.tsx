@@ -79,7 +79,7 @@ function ManifestChoice({ populationId, draft, dropped, disabled, describe }: Pr
         A manifest is a CSV, TSV or xlsx table with the columns <Code>file</Code>,{" "}
         <Code>speaker</Code> and <Code>session</Code>. It may add <Code>condition</Code> (questioned
         or known), <Code>style</Code>, <Code>date</Code>, <Code>channel</Code>,{" "}
-        <Code>annotation</Code> (a TextGrid) and any attributes, such as sex.
+        <Code>annotation</Code> (a marking file) and any attributes, such as sex.
       </Text>
       <Group align="flex-end" gap="xs">
         {draft.tables.length > 0 && (

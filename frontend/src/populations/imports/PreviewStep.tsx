@@ -37,13 +37,14 @@ export function PreviewStep(props: Props) {
       <Stack gap="sm">
         <Text size="sm" role="status">
           <strong>
-            {counted(draft.ready + draft.flagged, "recording")} of{" "}
-            {counted(draft.speakers, "speaker")}
+            {draft.speakers === 0
+              ? "No new recordings"
+              : `${counted(draft.ready + draft.flagged, "recording")} of ${counted(draft.speakers, "speaker")}`}
           </strong>{" "}
           {isChecked ? "can be imported." : "to check."}
           {draft.flagged > 0 &&
             ` Suspected copies among them, which analyses will not use: ${draft.flagged}.`}
-          {draft.changed > 0 && ` Corrections to recordings that it has: ${draft.changed}.`}
+          {draft.changed > 0 && ` Corrections: ${draft.changed}.`}
           {draft.present > 0 && ` In the population already: ${draft.present}.`}
           {draft.problems > 0 && (
             <>
