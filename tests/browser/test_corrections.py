@@ -1,4 +1,4 @@
-"""A corrected sheet, a merge of two speakers and a reset password are each shown, and asked about."""
+"""A corrected sheet, a merge of two speakers and a reset password are each shown."""
 
 from playwright.sync_api import expect
 

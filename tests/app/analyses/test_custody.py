@@ -7,6 +7,7 @@ import pytest
 import soundfile
 from sqlalchemy import select
 
+from tests.support.analyses import ready_case
 from tests.support.lab import ok
 from tests.support.populations import import_population
 from voicecase.app.tables import Base
@@ -77,9 +78,12 @@ def test_a_purge_leaves_only_the_audit_trail(lab, new_case, own_voices, finished
     assert other.client.get(f"{other_url}/trials.csv").status_code == 200
 
 
-def test_a_withdrawal_lists_the_analysis_and_bars_its_acceptance(lab, case, manifest, admin):
-    population_id = import_population(lab, manifest, "To withdraw from")
-    url = case.validate(population_id=population_id)
+def test_a_withdrawal_lists_the_analysis_and_bars_its_acceptance(new_lab, manifest, voices):
+    lab = new_lab()  # since no population of this one takes that audio afterwards
+    population_id, admin = import_population(lab, manifest), lab.client("admin")
+    client = lab.client("practitioner")
+    case = ready_case(lab, client, population_id, voices["call"], voices["interview"])
+    url = case.validate()
     speaker = manifest.read_text("utf-8-sig").splitlines()[1].split(",")[1]
     answer = admin.post(f"/api/populations/{population_id}/withdrawals", json={"speaker": speaker})
     assert [use["title"] for use in ok(answer)["uses"]] == ["Analysis 1 of a case"]

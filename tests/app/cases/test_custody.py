@@ -8,13 +8,14 @@ import sys
 import pytest
 
 from tests.support.cases import DETAILS, open_case
-from tests.support.exhibits import colleague
+from tests.support.exhibits import colleague, read_exhibit
 from tests.support.lab import ok
 from tests.support.reports import CaseReport
 from voicecase.app.custody.verify import verify
 from voicecase.app.file_store import FileStore
 from voicecase.app.housekeeping import tidy
 from voicecase.app.reviews import review
+from voicecase.pipeline.cache import Cache
 
 
 def purge(client, case_id):
@@ -137,3 +138,15 @@ def test_the_trail_names_what_changed(admin, practitioner):
         "Account changed: Practitioner (roles from “practitioner” to “practitioner, reviewer”)",
     ]
     assert ok(admin.get("/api/audit?search=calls"))["total"] == 2
+
+
+def test_population_audio_with_a_cases_noise_goes_with_the_case(lab, practitioner, shared):
+    case_id, cache = open_case(practitioner)["id"], Cache(lab.site.cache_folder)
+    call = read_exhibit(lab, practitioner, case_id, shared / "markings/call.wav")
+    shelf = cache.of_recordings([ok(practitioner.get(call))["sha256"], "a" * 64])
+    shelf.put("simulated", {})
+    purge(practitioner, case_id)
+    assert cache.sources() == set()
+    shelf.put("by a job that had yet to stop", {})
+    tidy(lab.site)
+    assert cache.sources() == set()

@@ -124,3 +124,18 @@ def test_proposals_cover_the_speech_and_not_the_opening_silence(practitioner, ca
     proposal = ok(practitioner.get(f"{call}/proposal", params={"channel": 1}))
     assert proposal[0]["start_s"] > 0.1
     assert sum(each["end_s"] - each["start_s"] for each in proposal) > 3
+
+
+def test_a_marking_file_is_held_to_its_channel_and_says_what_is_shared(practitioner, call):
+    turns = (
+        "SPEAKER c 2 0 5 <NA> <NA> suspect <NA> <NA>\nSPEAKER c 2 0 2 <NA> <NA> officer <NA> <NA>"
+    )
+    files = {"file": ("c.rttm", turns)}
+    assert (
+        "marks channel 2" in practitioner.post(f"{call}/marking-file?channel=1", files=files).text
+    )
+    found = ok(practitioner.post(f"{call}/marking-file?channel=2", files=files))
+    choice = next(each for each in found["speech"] if each["label"] == "suspect")
+    assert choice["regions"] == regions((2, 5))
+    assert choice["notes"] == ["2.0 s shared with “officer” was left out."]
+    assert found["suggested_speech"] is None
