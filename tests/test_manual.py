@@ -49,9 +49,28 @@ def test_the_commands(run):
     assert "times as probable" in printed and '"cllr_min"' in printed
 
 
-def test_the_python_example(run):
-    cllr, log10_lr = map(float, run(sys.executable, "-c", example("python")).split())
+DOCSTRINGS = """
+import doctest
+validation.save_trials("trials.csv")
+finder, runner = doctest.DocTestFinder(), doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+for name in vc.__all__:
+    for test in finder.find(getattr(vc, name), globs={"vc": vc}):
+        runner.run(test)
+print(runner.tries, runner.failures)
+"""
+
+
+def test_the_python_example_and_those_in_the_docstrings(run):
+    printed = run(sys.executable, "-c", example("python") + DOCSTRINGS)
+    assert "Failed example" not in printed, printed
+    cllr, log10_lr, tries, failures = map(float, printed.split())
     assert cllr < 1 and log10_lr > 0
+    assert tries >= 8 and failures == 0
+
+
+def test_importing_the_package_loads_no_library():
+    code = "import sys, voicecase; print('numpy' in sys.modules, voicecase.Refusal.__name__)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False Refusal\n"
 
 
 def test_the_first_releases_python_example_still_runs(run, corpus, tmp_path):

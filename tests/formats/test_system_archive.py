@@ -1,4 +1,5 @@
 import contextlib
+import io
 
 import numpy as np
 import pytest
@@ -48,3 +49,8 @@ def test_a_later_version_says_to_upgrade(monkeypatch):
         data = write_archive(ARCHIVE)
     with pytest.raises(Refusal, match=r"version 3.*Upgrade"):
         parse_archive(data, "system.zip")
+
+
+def test_numpy_alone_opens_the_arrays():
+    with np.load(io.BytesIO(write_archive(ARCHIVE))) as arrays:
+        assert arrays["arrays/model/means"].tolist() == [[0, 1, 2], [3, 4, 5]]

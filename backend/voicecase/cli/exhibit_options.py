@@ -1,16 +1,12 @@
 """The options that say which speech of an exhibit to use."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from voicecase.cli.output import warn
-from voicecase.engine.errors import Refusal
-
 if TYPE_CHECKING:
-    from voicecase.pipeline.recording import Recording
+    from voicecase.scripting.recordings import Recording
 
 Channel = Annotated[int | None, typer.Option(min=1, metavar="N", help="Counted from 1.")]
 Marking = Annotated[
@@ -39,21 +35,7 @@ class ExhibitOptions(NamedTuple):
     formants: Path | None = None
 
     def exhibit(self, path: Path) -> "Recording":
-        from voicecase.formats.annotations import read_speech
-        from voicecase.formats.audio import probe
-        from voicecase.formats.formant_table import read_formant_table
-        from voicecase.formats.manifest_marks import read_tokens
-        from voicecase.pipeline.inputs import file_recording
+        from voicecase.scripting.recordings import Recording
 
-        warn(f"{path.name}: {warning}" for warning in probe(path).warnings)
-        if self.label and not self.marking:
-            raise Refusal(f"A label is given for {path.name}, but no marking file to find it in.")
-        speech = self.marking and read_speech(self.marking, label=self.label, channel=self.channel)
-        warn(f"{path.name}: {note}" for note in (speech.notes if speech else ()))
-        return replace(
-            file_recording(path),
-            channel=self.channel,
-            regions=speech.regions if speech else None,
-            tokens=read_tokens(self.phones) if self.phones else (),
-            formants=read_formant_table(self.formants) if self.formants else None,
-        )
+        files = self._asdict()
+        return Recording(path, files.pop("channel"), **files)

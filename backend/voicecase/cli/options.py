@@ -3,7 +3,7 @@
 import ctypes
 import os
 import platform
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from voicecase.cli.output import progress_bars
-from voicecase.engine.errors import Refusal
 
 if TYPE_CHECKING:
     from voicecase.pipeline.workspace import Workspace
@@ -40,20 +39,6 @@ MatchOption = Annotated[
     ),
 ]
 CacheOption = Annotated[bool, typer.Option(help="Keep measurements and training for later runs.")]
-
-
-def is_as_recorded(condition: str) -> bool:
-    return condition.strip().lower() in ("as-recorded", "none")
-
-
-def matched_columns(match: Sequence[str] | None) -> list[str] | None:
-    """None stands for the default."""
-    from voicecase.formats.tables import column_name
-
-    columns = [column_name(column) for column in match or ()]
-    if "none" in columns and len(set(columns)) > 1:
-        raise Refusal("--match none turns pairing off, so it cannot go with other columns.")
-    return [column for column in columns if column != "none"] if columns else None
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from voicecase.cli.options import is_as_recorded, matched_columns, workspace_for
+from voicecase.cli.options import workspace_for
 from voicecase.cli.output import warn
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class Request:
 
     def pair(self, attribute: str, match: Sequence[str] | None, *seconds: float | None) -> None:
         from voicecase.formats.tables import column_name
+        from voicecase.pipeline.design import matched_columns
         from voicecase.pipeline.recording import SIDES
 
         self.match = matched_columns(match)
@@ -67,7 +68,7 @@ class Request:
         }
 
     def _source(self, value: str, condition: str | None) -> "Source":
-        from voicecase.pipeline.simulate import load_condition
+        from voicecase.pipeline.simulate import is_as_recorded, load_condition
         from voicecase.pipeline.studies.settings import Source
 
         if not condition or is_as_recorded(condition):

@@ -13,12 +13,13 @@ from typing import Literal
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
-from voicecase.formats.annotations.times import Malformed, seconds
+from voicecase.formats.annotations.times import NUMBER, Malformed, seconds
 from voicecase.formats.cells import (
     describe,
     doubtful_labels,
     label_key,
     read_dates,
+    read_numbers,
     usual_spellings,
 )
 from voicecase.formats.file_names import LocalFiles
@@ -128,6 +129,8 @@ def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry]
         if column not in RESERVED
     }
     spellings["date"] = dates
+    times = (cells[c] for cells in rows.values() for c in ("start", "stop") if c in cells)
+    doubts = read_numbers(text for text in times if re.fullmatch(NUMBER, text))[1]
     entries = []
     first_rows: dict[tuple[object, ...], int] = {}
     rivals: dict[int, int] = {}
@@ -153,6 +156,7 @@ def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry]
                 "Give the column another name if it describes something else."
             )
         span = _span(cells, faults)
+        faults |= {c: doubts[cells[c]] for c in ("start", "stop") if cells.get(c) in doubts}
         if not faults:
             use = cells["file"].replace("\\", "/"), _CHANNELS[channel], _CONDITIONS[condition]
             if (first := first_rows.setdefault(use, row)) != row:

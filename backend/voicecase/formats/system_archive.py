@@ -1,4 +1,4 @@
-"""The system archive: a zip of `system.json`, named arrays, and files named by their SHA-256."""
+"""The system archive: a zip of `system.json`, NumPy arrays, and files named by their SHA-256."""
 
 import hashlib
 import io
@@ -9,9 +9,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from voicecase.engine.arrays import Arrays
 from voicecase.engine.errors import Refusal
-from voicecase.formats.arrays import array_chunks, parse_arrays
+from voicecase.formats.arrays import parse_arrays
 
 VERSION = 2
 MAX_BYTES = 2 * 10**9
@@ -30,7 +32,10 @@ def write_archive(archive: SystemArchive) -> bytes:
     """The same archive always gives the same bytes."""
     description = {"format": _FORMAT, "version": VERSION, **archive.description}
     members = {"system.json": json.dumps(description, indent=1).encode()}
-    members |= {f"arrays/{n}": b"".join(array_chunks(a)) for n, a in archive.arrays.items()}
+    for group, arrays in archive.arrays.items():
+        for key, array in sorted(arrays.items()):
+            np.save(buffer := io.BytesIO(), np.asarray(array, order="C"), allow_pickle=False)
+            members[f"arrays/{group}/{key}.npy"] = buffer.getvalue()
     members |= {f"assets/{sha256}": content for sha256, content in archive.assets.items()}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as file:
@@ -49,6 +54,7 @@ def parse_archive(data: bytes, name: str) -> SystemArchive:
         ArithmeticError,
         EOFError,
         LookupError,
+        MemoryError,
         RuntimeError,
         TypeError,
         ValueError,
@@ -76,10 +82,15 @@ def _parse(file: zipfile.ZipFile, name: str) -> SystemArchive:
             f"{name} is a system archive of version {version}, and this voicecase reads up to "
             f"version {VERSION}. Upgrade voicecase."
         )
-    arrays, assets = {}, {}
+    arrays: dict[str, dict[str, Any]] = {}
+    assets = {}
     for member in file.namelist():
         folder, _, key = member.partition("/")
-        if folder == "arrays":
+        if folder == "arrays" and key.endswith(".npy"):
+            group, _, key = key.removesuffix(".npy").partition("/")
+            array = np.lib.format.read_array(io.BytesIO(file.read(member)), allow_pickle=False)
+            arrays.setdefault(group, {})[key] = array
+        elif folder == "arrays":  # version 1
             arrays[key] = parse_arrays(file.read(member))
         elif folder == "assets":
             assets[key] = file.read(member)

@@ -6,9 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.systems.base import System
 from voicecase.formats.cells import label_key
+from voicecase.formats.tables import column_name
 from voicecase.pipeline.recording import SIDES, Recording, Side
 
 MIN_SHARE_OF_AMOUNT = 0.8
@@ -41,6 +43,14 @@ class Design:
     def paired_by(self) -> tuple[str, ...]:
         exhibits = [each for recordings in self.like.values() for each in recordings]
         return tuple(default_match(self.test, exhibits) if self.match is None else self.match)
+
+
+def matched_columns(match: Sequence[str] | None) -> list[str] | None:
+    """From the columns as a user names them. None stands for the default."""
+    columns = [column_name(column) for column in match or ()]
+    if "none" in columns and len(set(columns)) > 1:
+        raise Refusal("Matching on none turns pairing off, so it cannot go with other columns.")
+    return [column for column in columns if column != "none"] if columns else None
 
 
 def default_match(test: Sequence[Recording], exhibits: Sequence[Recording]) -> list[str]:

@@ -67,3 +67,7 @@ def read_sound(
 @lru_cache(maxsize=4)
 def _read_sound(path: Path, sound: Sound, sample_rate_hz: int) -> Waveform:
     return read_audio(path, channel=1, sample_rate_hz=sample_rate_hz, name=sound.name)
+
+
+def is_as_recorded(condition: str) -> bool:
+    return condition.strip().lower() in ("as-recorded", "none")

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from voicecase.cli.exhibit_options import ExhibitOptions
+from voicecase import Recording
 from voicecase.cli.main import app
 from voicecase.engine.audio.segments import Segment, within, without
 from voicecase.engine.errors import Refusal
@@ -53,9 +53,9 @@ def test_a_marking_gives_its_speech(folder, name, label, regions):
     assert read_speech(folder / name, label=label).regions == regions
 
 
-def test_what_is_shared_is_said_to_be_left_out(folder, capsys):
-    ExhibitOptions(None, folder / "overlap.rttm", "suspect", None).exhibit(folder / "call.wav")
-    assert "9.0 s shared with “officer” was left out" in " ".join(capsys.readouterr().err.split())
+def test_what_is_shared_is_said_to_be_left_out(folder):
+    call = Recording(folder / "call.wav", marking=folder / "overlap.rttm", label="suspect")
+    assert call.warnings == ("call.wav: 9.0 s shared with “officer” was left out.",)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_what_is_shared_is_said_to_be_left_out(folder, capsys):
 )
 def test_a_marking_is_refused(folder, name, cause):
     with pytest.raises(Refusal, match=cause):
-        ExhibitOptions(1, folder / name, None, None).exhibit(folder / "call-stereo.wav")
+        Recording(folder / "call-stereo.wav", 1, marking=folder / name)
 
 
 @pytest.mark.parametrize("name", ["manifest-rttm.csv", "manifest-start-stop.csv"])
@@ -88,6 +88,7 @@ def test_a_manifest_refuses_two_speakers(folder):
         ("start,stop,annotation", "9,30,{}/overlap.rttm", "several labels"),
         ("start,stop,annotation", "0,21,{}/control.rttm", None),
         ("channel,annotation", "1,{}/channel-2.rttm", "marks channel 2"),
+        ("start,stop", '"1,200","1,500"', "could mean 1.2 or 1200"),
         ("start,stop", "9,", "stop is empty"),
         ("start,stop", "21,9", "does not follow the start"),
         ("start,end", "2024-01-31,2024-02-01", "another name"),

@@ -12,7 +12,8 @@ from voicecase.engine.errors import Refusal
 
 if TYPE_CHECKING:
     from voicecase.pipeline.archive import ValidatedSystem
-    from voicecase.pipeline.recording import Recording
+    from voicecase.scripting.recordings import Recording
+    from voicecase.scripting.system import System
 
 UNREVIEWED = "This result is unreviewed: nobody has accepted its validation or checked the case."
 COLUMNS = ("questioned", "known", "log10_lr", "log10_lr_unbounded", "refusal")
@@ -64,31 +65,24 @@ def command(
     elif out.exists() and any(map(out.samefile, (exhibits, system))):
         raise Refusal(f"{out.name} is one of the inputs. Give the table another name.")
     else:
-        _every_pair(_load(system), exhibits, out, as_json)
+        _every_pair(_load(system).validated, exhibits, out, as_json)
 
 
-def _load(path: Path) -> "ValidatedSystem":
-    from voicecase.pipeline.archive import load_system
-    from voicecase.pipeline.results import SUPERSEDED
+def _load(path: Path) -> "System":
+    from voicecase.scripting.system import load
 
-    system = load_system(path)
-    warn([SUPERSEDED] * system.validity.superseded)
-    warn(system.validity.warnings)
-    if system.validity.verdict == "needs_reason":
-        warn(["The upper limit of the validation's Cllr reaches 1: it may give no information."])
+    system = load(path)
+    warn(system.warnings)
     return system
 
 
-def _one_pair(
-    system: "ValidatedSystem", questioned: "Recording", known: "Recording", as_json: bool
-) -> None:
-    from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
-    from voicecase.pipeline.compare import compare
-    from voicecase.pipeline.workspace import Workspace
+def _one_pair(system: "System", questioned: "Recording", known: "Recording", as_json: bool) -> None:
+    from voicecase.engine.evidence.verbal import format_lr
     from voicecase.reports.pieces import remarks_on
 
-    result = compare(system, [questioned], [known], Workspace())
-    sentence = f"{statement(result.log10_lr)} {VerbalScale().equivalent(result.log10_lr)}"
+    warn([*questioned.warnings, *known.warnings])
+    comparison = system.compare(questioned, known)
+    result, sentence = comparison.details, comparison.statement
     if as_json:
         extras = {"statement": sentence, "status": UNREVIEWED}
         typer.echo(json.dumps(result.model_dump(mode="json") | extras, indent=2))
@@ -98,7 +92,7 @@ def _one_pair(
             ("LR", f"{format_lr(result.log10_lr)} (log10 {result.log10_lr:.2f})"),
             ("Uncapped LR", format_lr(result.log10_lr_unbounded)),
             ("Caps", " to ".join(map(format_lr, result.bounds))),
-            ("Validation's Cllr", f"{system.validity.cllr:.3f}"),
+            ("Validation's Cllr", f"{system.cllr:.3f}"),
         ]
     )
     typer.echo("\n".join(["", sentence, *remarks_on(result), UNREVIEWED]))

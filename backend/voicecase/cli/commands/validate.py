@@ -10,8 +10,6 @@ from voicecase.cli.options import (
     CacheOption,
     MatchOption,
     SystemsOption,
-    is_as_recorded,
-    matched_columns,
     workspace_for,
 )
 from voicecase.cli.output import JsonOption, print_metrics, warn
@@ -80,18 +78,10 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Train a system and test it: writes metrics.json, trials.csv, report.pdf and system.zip."""
-    from voicecase.engine.systems.registry import default_systems
-    from voicecase.formats.files import replacing
-    from voicecase.formats.trial_table import write_trials
-    from voicecase.pipeline.casework import design_like
-    from voicecase.pipeline.design import Design
-    from voicecase.pipeline.inputs import load_systems, manifest_recordings
-    from voicecase.pipeline.recording import SIDES
-    from voicecase.pipeline.simulate import load_condition
-    from voicecase.pipeline.split import split_speakers
-    from voicecase.pipeline.validate import validate
     from voicecase.reports.fit import fit_in_words, sharing_in_words
-    from voicecase.reports.validation import validation_pdf, verdict_in_words
+    from voicecase.reports.validation import verdict_in_words
+    from voicecase.scripting.paths import write
+    from voicecase.scripting.validation import validate
 
     marks = (
         ExhibitOptions(questioned_channel, questioned_marking, questioned_label, questioned_phones),
@@ -99,58 +89,39 @@ def command(
     )
     if not like and (any(map(any, marks)) or sharing != "unknown"):
         raise Refusal("Channels, markings and --sharing describe exhibits. Name those with --like.")
-    if population and not (train or test):
-        training, testing = split_speakers(manifest_recordings(population))
-    elif train and test and not population:
-        training, testing = manifest_recordings(train), manifest_recordings(test)
-    else:
+    if bool(population) == bool(train or test) or bool(train) != bool(test):
         raise Refusal("Give either --population, or both --train and --test.")
-    systems, assets = load_systems(system or default_systems(with_model=bool(model)), model)
-    conditions, amounts, as_recorded = {}, {}, []
-    asked = (
-        (questioned_condition, {"seconds": questioned_s, "tokens": questioned_tokens}),
-        (known_condition, {"seconds": known_s, "tokens": known_tokens}),
-    )
-    for side, (condition, limits) in zip(SIDES, asked, strict=True):
-        amounts[side] = {s.name: limit for s in systems if (limit := limits[s.unit]) is not None}
-        if condition and is_as_recorded(condition):
-            as_recorded.append(side)
-        elif condition:
-            conditions[side], sounds = load_condition(condition)
-            assets |= sounds
-    design = Design(
-        train=training,
-        test=testing,
-        systems=systems,
-        match=matched_columns(match),
-        conditions=conditions,
-        assets=assets,
-        amounts=amounts,
-        seed=seed,
-        sharing=sharing,
-    )
+    exhibits = (marks[0].exhibit(like[0]), marks[1].exhibit(like[1])) if like else None
     out.mkdir(parents=True, exist_ok=True)
     with workspace_for(cache) as workspace:
-        if like:
-            questioned, known = ([e.exhibit(path)] for e, path in zip(marks, like, strict=True))
-            design = design_like(design, questioned, known, workspace, as_recorded=as_recorded)
-        validated = validate(design, workspace)
-    metrics = validated.result.evaluation.metrics
-    files = {
-        "metrics.json": metrics.model_dump_json(indent=2).encode(),
-        "trials.csv": write_trials(validated.trials),
-        "report.pdf": validation_pdf(validated.result),
-        "system.zip": validated.system.archive,
-    }
-    for name, content in files.items():
-        with replacing(out / name) as file:
-            file.write(content)
-    warn(validated.result.warnings)
-    if validated.result.verdict == "unusable":
-        warn([verdict_in_words(validated.result)])
-    fits = validated.result.fits or ()
-    warn(validated.result.misfits)
-    print_metrics(metrics, as_json)
+        validation = validate(
+            population,
+            like=exhibits,
+            train=train,
+            test=test,
+            system=system,
+            model=model,
+            match=match,
+            questioned_condition=questioned_condition,
+            known_condition=known_condition,
+            questioned_s=questioned_s,
+            known_s=known_s,
+            questioned_tokens=questioned_tokens,
+            known_tokens=known_tokens,
+            sharing=sharing,
+            seed=seed,
+            workspace=workspace,
+        )
+    result = validation.details
+    validation.save_report(out / "report.pdf")
+    validation.save_trials(out / "trials.csv")
+    validation.save(out / "system.zip")
+    write(out / "metrics.json", validation.metrics.model_dump_json(indent=2).encode())
+    warn(validation.warnings)
+    if result.verdict == "unusable":
+        warn([verdict_in_words(result)])
+    warn(validation.misfits)
+    print_metrics(validation.metrics, as_json)
     if like and not as_json:
-        fitting = (fit_in_words(each) for each in fits if not each.refusal)
-        typer.echo("\n".join(["", *fitting, sharing_in_words(validated.result)]))
+        fitting = (fit_in_words(each) for each in result.fits or () if not each.refusal)
+        typer.echo("\n".join(["", *fitting, sharing_in_words(result)]))

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from statistics import median
 
 from voicecase.engine.audio.segments import Segment
+from voicecase.formats.cells import label_key
 
 SPEECH, NOISE = "speech", "noise"
 MOST_SPEAKERS = 20
@@ -23,6 +25,7 @@ _DESCRIPTIONS = (
     f"|sentences?|utterances?|comments?|notes?|{NOISE}"
 )
 _LONGEST_TOKEN_S = 0.5
+_key = lru_cache(maxsize=1024)(label_key)
 
 
 def holds_phones(tier: str) -> bool:
@@ -53,7 +56,7 @@ def spoken(tier: str, segments: Sequence[Segment]) -> list[Segment]:
 
 
 def same(one: str, other: str) -> bool:
-    return one.strip().casefold() == other.strip().casefold()
+    return _key(one) == _key(other)
 
 
 def _has_word(name: str, words: str) -> bool:
