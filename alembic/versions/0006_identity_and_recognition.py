@@ -36,6 +36,6 @@ def upgrade() -> None:
     ):
         op.add_column(table, sa.Column(column, sa.JSON(none_as_null=True)))
     op.add_column("population_imports", sa.Column("writer", sa.Uuid()))
-    # An import under way has its annotations read, and its rows judged, by today's rules.
+    # An import under way keeps its files, and is described and checked again by today's rules.
     op.execute("UPDATE population_import_files SET checked_as = NULL")
-    op.execute("UPDATE population_imports SET checked_revision = NULL")
+    op.execute("UPDATE population_imports SET checked_revision = NULL, writer = id")

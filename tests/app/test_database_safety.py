@@ -77,10 +77,18 @@ def test_a_pair_without_identities_must_share_a_file(filled):
     forget_identities()
     open_site(filled.settings).close()
     forget_identities()
-    with filled.engine.begin() as connection:
-        connection.exec_driver_sql("DELETE FROM exhibits")
+    filled.files.path(*filled.files.hashes()).rename(filled.folder / "elsewhere")
     with pytest.raises(Refusal, match="no stored file in common"):
         open_site(filled.settings)
+
+
+def test_a_database_from_before_the_pairing_does_not_take_the_folder_over(filled):
+    own = (filled.folder / "identity").read_text()
+    with filled.engine.begin() as connection:
+        connection.exec_driver_sql("DELETE FROM identity")
+    with pytest.raises(Refusal, match="the same identity"):
+        open_site(filled.settings)
+    assert (filled.folder / "identity").read_text() == own
 
 
 def tables_of(connection):

@@ -11,7 +11,7 @@ from voicecase.app import database, features
 from voicecase.app.broker import Broker
 from voicecase.app.file_store import FileStore
 from voicecase.app.migration import migrate
-from voicecase.app.pairing import pair, require_filled
+from voicecase.app.pairing import pair, require_own_database
 from voicecase.app.settings import Settings
 from voicecase.engine.errors import Refusal
 
@@ -63,8 +63,7 @@ def open_site(settings: Settings, prepare: Callable[[Site], None] | None = None)
         try:
             if prepare:
                 prepare(site)
-            if site.version_file.exists():
-                require_filled(site.folder, site.engine)
+            require_own_database(site.folder, site.engine, used=site.version_file.exists())
             migrate(site.engine)
             pair(site.folder, site.engine, site.files, restored=prepare is not None)
         except DBAPIError as error:

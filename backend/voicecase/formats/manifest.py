@@ -4,25 +4,23 @@
 this machine, wherever the rows point, so it is only for a manifest of the user's own.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
-from voicecase.formats.annotations.times import NUMBER, Malformed, seconds
 from voicecase.formats.cells import (
     describe,
     doubtful_labels,
     label_key,
     read_dates,
-    read_numbers,
     usual_spellings,
 )
 from voicecase.formats.file_names import LocalFiles
+from voicecase.formats.manifest_spans import Spans, with_span_columns
 from voicecase.formats.tables import Table, read_table
 
 REQUIRED = ("file", "speaker", "session")
@@ -42,10 +40,6 @@ _CONDITIONS: dict[str, Literal["questioned", "known"] | None] = {
     "": None,
 }
 _CHANNELS = {"": None, "left": 1, "right": 2} | {str(number): number for number in range(1, 65)}
-_SPAN_COLUMNS = {
-    "start": "(start|begin|onset|[tx]min)(_?time)?(_(s|secs?|seconds))?",
-    "stop": "(stop|end|offset|[tx]max)(_?time)?(_(s|secs?|seconds))?",
-}
 _SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 
 
@@ -129,8 +123,7 @@ def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry]
         if column not in RESERVED
     }
     spellings["date"] = dates
-    times = (cells[c] for cells in rows.values() for c in ("start", "stop") if c in cells)
-    doubts = read_numbers(text for text in times if re.fullmatch(NUMBER, text))[1]
+    spans = Spans(rows)
     entries = []
     first_rows: dict[tuple[object, ...], int] = {}
     rivals: dict[int, int] = {}
@@ -155,8 +148,7 @@ def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry]
                 "is not a channel of the file. Channels count from 1 (left is 1, right is 2). "
                 "Give the column another name if it describes something else."
             )
-        span = _span(cells, faults)
-        faults |= {c: doubts[cells[c]] for c in ("start", "stop") if cells.get(c) in doubts}
+        span = spans.read(cells, faults)
         if not faults:
             use = cells["file"].replace("\\", "/"), _CHANNELS[channel], _CONDITIONS[condition]
             if (first := first_rows.setdefault(use, row)) != row:
@@ -185,36 +177,6 @@ def parse_manifest(table: Table, *, exhibits: bool = False) -> tuple[list[Entry]
         problems.append(Problem(row, describe("file", rows[row]["file"], fault)))
     faulty = {problem.row for problem in problems}
     return [entry for entry in entries if entry.row not in faulty], sorted(problems)
-
-
-def with_span_columns(table: Table) -> Table:
-    """With the columns of a row's times named start and stop, whatever their usual other names."""
-    columns = list(table.columns)
-    for name, pattern in _SPAN_COLUMNS.items():
-        places = [n for n, column in enumerate(columns) if re.fullmatch(pattern, column)]
-        if places and name not in columns and (name == "start" or "start" in columns):
-            columns[places[0]] = name
-    return replace(table, columns=tuple(columns))
-
-
-def _span(cells: dict[str, str], faults: dict[str, str]) -> Segment | None:
-    if "start" not in cells and "stop" not in cells:
-        return None
-    end = "duration" if "stop" not in cells and "duration" in cells else "stop"
-    times = []
-    for column in ("start", end):
-        try:
-            times.append(seconds(cells.get(column, ""), column))
-        except Malformed:
-            faults[column] = (
-                "is not a time in the file, such as 90.5 or 1:30.5. Give the column another name "
-                "if it describes something else."
-            )
-            return None
-    span = Segment(times[0], times[1] if end == "stop" else round(sum(times), 9))
-    if not 0 <= span.start_s < span.end_s:
-        faults[end] = f"does not follow the start, {cells['start']}."
-    return span
 
 
 def _sex_problems(rows: dict[int, dict[str, str]]) -> list[Problem]:

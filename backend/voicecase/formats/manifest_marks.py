@@ -10,6 +10,7 @@ from voicecase.formats.annotations.choice import require_marked_channel
 from voicecase.formats.annotations.labels import (
     SPEECH,
     are_tokens,
+    are_transcribed,
     describes,
     holds_phones,
     same,
@@ -34,8 +35,12 @@ def read_marks(path: Path, *, name: str | None = None) -> Marks:
         if _holds_tokens(tiers, tier):  # Audacity has one tier for everything
             segments = tuple(each for each in segments if same(each.label, SPEECH))
             people |= {tier: segments} if segments and len(tiers) == 1 else {}
-        elif not describes(tier):
-            people[tier] = segments
+        elif not describes(tier, segments):
+            own = spoken(tier, segments)
+            unlabelled = are_transcribed(own) and tier not in tiers.channels
+            people[tier] = (
+                tuple(each._replace(label="") for each in own) if unlabelled else segments
+            )
     if not any(own or same(tier, SPEECH) for tier, own in people.items()) and (
         tokens or not people
     ):
@@ -73,7 +78,7 @@ def _holds_tokens(tiers: Tiers, tier: str) -> bool:
     if tier in tiers.channels or same(tier, SPEECH):
         return False
     labelled = [each for each in spoken(tier, tiers[tier]) if not same(each.label, SPEECH)]
-    return holds_phones(tier) or (not describes(tier) and are_tokens(labelled))
+    return holds_phones(tier, labelled) or (not describes(tier, labelled) and are_tokens(labelled))
 
 
 def _tokens(tiers: Tiers, name: str) -> tuple[Segment, ...]:
@@ -84,7 +89,7 @@ def _tokens(tiers: Tiers, name: str) -> tuple[Segment, ...]:
         if _holds_tokens(tiers, tier) and not tier.casefold().startswith("rejected")
         if (own := [each for each in spoken(tier, segments) if not same(each.label, SPEECH)])
     }
-    candidates = [tier for tier in found if holds_phones(tier)] or list(found)
+    candidates = [tier for tier in found if holds_phones(tier, found[tier])] or list(found)
     if len(candidates) > 1:
         raise Refusal(
             f"{name} has several tiers that could hold the speaker's phones "

@@ -137,4 +137,5 @@ def _recordings(given: Speakers) -> list[recording.Recording]:
 
 
 def _listed(given: File | Sequence[File] | None) -> list[str]:
-    return [*map(os.fspath, [given] if isinstance(given, str | os.PathLike) else given or ())]
+    every = [given] if isinstance(given, str | os.PathLike) else given or ()
+    return [os.fspath(each) for each in every]

@@ -158,6 +158,13 @@ def test_withdrawn_audio_is_known_again_anywhere(lab, admin, corpus, population)
         assert all("was withdrawn from Read English" in why for _, why in importer.rows().values())
 
 
+def test_a_withdrawal_makes_every_checked_import_stale(lab, admin, corpus, population):
+    importer = Importer(lab)
+    importer.prepare(corpus)
+    withdraw(admin, population, "a")
+    assert importer.admit().status_code == 409
+
+
 def test_a_backup_keeps_nothing_in_the_cache(lab, admin, corpus, search):
     population = import_population(lab, corpus / "manifest.csv")
     recordings, cache = search(population), Cache(lab.site.cache_folder)

@@ -10,7 +10,9 @@ from voicecase.cli.main import app
 from voicecase.engine.audio.segments import Segment, within, without
 from voicecase.engine.errors import Refusal
 from voicecase.formats.annotations import Tiers, choose_speech, parse_annotation, read_speech
+from voicecase.formats.annotations.textgrid import write_textgrid
 from voicecase.formats.formant_table import read_formant_table
+from voicecase.formats.manifest_marks import read_marks
 from voicecase.pipeline.inputs import manifest_recordings
 
 SUSPECT, PHRASES = (Segment(9, 21),), (Segment(0.5, 2), Segment(3, 5))
@@ -84,12 +86,17 @@ def test_a_manifest_refuses_two_speakers(folder):
     ("columns", "cells", "cause"),
     [
         ("Start (s),End (s)", "9,21", None),
+        ("start_ms,end_ms", "9000,21000", None),
+        ("offset,duration", "9,12", None),
+        ("segment_start,segment_end", "9,21", None),
+        ("from,to", "9,21", "name the columns start and stop"),
+        ("start_time,end_time", "10:05,10:20", "time of day"),
         ("begin,duration", "0:09,12", None),
         ("start,stop,annotation", "9,30,{}/overlap.rttm", "several labels"),
         ("start,stop,annotation", "0,21,{}/control.rttm", None),
         ("channel,annotation", "1,{}/channel-2.rttm", "marks channel 2"),
         ("start,stop", '"1,200","1,500"', "could mean 1.2 or 1200"),
-        ("start,stop", "9,", "stop is empty"),
+        ("start,stop", "9,", "has no stop beside it"),
         ("start,stop", "21,9", "does not follow the start"),
         ("start,end", "2024-01-31,2024-02-01", "another name"),
     ],
@@ -128,6 +135,9 @@ def test_the_largest_float_is_no_ratio(folder):
         '"start","end","label"\n"1",0,9,"the 1"\n"2",9,21,"the 2"',
         "Call 7\n\nSpeaker;Start (ms);Duration (ms)\nthe 1;0;9000\nthe 2;9000;12000",
         "tmin\ttier\ttext\ttmax\n0\tturns\tthe 1\t9\n9\tturns\tthe 2\t21",
+        "start,end,voice\n0,9,the 1\n9,21,the 2",
+        "start\tend\n0\t9\tthe 1\n9\t21\tthe 2",
+        "SPEAKER c 1 9 6 <NA> <NA> the 2 1 <NA>\nSPEAKER c 1 15 6 <NA> <NA> the 2 0.93 <NA>",
         "start end speaker\n0 9 the 1\n9 21 the 2",
         "0:00\t0:09\tthe 1\n0:09,0\t00:00:21\tthe 2",
     ],
@@ -142,6 +152,8 @@ def test_the_rest_of_their_kind(text):
         ("4\t0.0\t9.0\ta\n7\t9.0\t21.0\tb", "three numbers"),
         ("SPEAKER my call 1 9 12 x y suspect 0.5 0.5", "a space in a name"),
         ("0\t9\tofficer\n9\t21\tsp", "several labels"),
+        ("0\t9\t19", "three numbers"),
+        ("file,start,end,speaker\na,0,9,x\nb,9,21,x", "several tiers"),
         (EAF, "several tiers: “officer”, “suspect”"),
         (EAF[:-9], "XML is damaged"),
         (EAF.replace(' TIME_VALUE="0"', ""), "has no times"),
@@ -163,6 +175,38 @@ def test_an_elan_tier_is_a_speaker():
 def test_a_blank_tier_may_be_the_speakers():
     with pytest.raises(Refusal, match="several tiers: “suspect”, “officer”"):
         choose_speech(Tiers({"suspect": (), "officer": (Segment(0, 9, "x"),)}), "marks")
+
+
+@pytest.mark.parametrize(
+    ("officer", "kept"),
+    [([(0, 19)], (19, 21)), ([(0, 12), (21, 21.3), (22, 22.3)], (12, 21)), ([(9.5, 21)], (9, 21))],
+)
+def test_another_tier_is_another_person_unless_it_has_the_same_times(officer, kept):
+    tiers = {"a transcript": SUSPECT, "b transcript": tuple(Segment(*each) for each in officer)}
+    assert choose_speech(Tiers(tiers), "marks", tier="a transcript").regions == (Segment(*kept),)
+
+
+@pytest.mark.parametrize(
+    ("tiers", "regions"),
+    [
+        ({"suspect transcript": [(9, 21, "x")], "officer": [(0, 9, "x")]}, None),
+        ({"a": [(9, 9.2, "no"), (10, 10.2, "no"), (11, 21, "so")], "b": [(0, 9, "x")]}, None),
+        ({"utterances": [(0, 9, "officer"), (9, 21, "suspect")]}, None),
+        ({"phone call": [(9, 21, "x")]}, SUSPECT),
+        (
+            {"IPU": [(9, 15, "I was out"), (15, 21, "all of the day")], "phones": [(9, 9.1, "AY")]},
+            SUSPECT,
+        ),
+    ],
+)
+def test_no_tier_of_a_manifests_annotation_is_passed_over(tmp_path, tiers, regions):
+    segments = {name: [Segment(*each) for each in own] for name, own in tiers.items()}
+    (path := tmp_path / "a.TextGrid").write_text(write_textgrid(segments, 21))
+    if regions:
+        assert read_marks(path).speech.regions == regions
+    else:
+        with pytest.raises(Refusal, match="has several"):
+            read_marks(path)
 
 
 def test_each_channel_has_its_own_speaker():

@@ -172,6 +172,11 @@ def test_a_file_that_was_written_to_a_pipe(tmp_path, source, container):
     assert probe(tmp_path / "a").warnings == ()
 
 
+def test_two_piped_wav_files_joined(tmp_path, source):
+    (tmp_path / "a").write_bytes(2 * piped(source, "wav", "pcm_s16le"))
+    assert "second recording" in probe(tmp_path / "a").warnings[0]
+
+
 @pytest.mark.parametrize(
     ("container", "options"),
     [("matroska", None), ("mp4", {"movflags": "empty_moov", "frag_duration": "500000"})],

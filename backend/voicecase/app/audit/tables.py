@@ -38,7 +38,8 @@ class AuditEvent(Base):
             f"{field.replace('_', ' ')} from {_shown(old)} to {_shown(new)}"
             for field, (old, new) in self.details.get("changes", {}).items()
         ]
-        more = "; ".join(changes) or self.details.get("fields", "").replace("_", " ")
+        fields = self.details.get("fields", "").replace("_", " ")
+        more = "; ".join(filter(None, [*changes, fields]))
         return deed + (f": {isolated(name)}" if name else "") + (f" ({more})" if more else "")
 
 

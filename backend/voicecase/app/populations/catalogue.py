@@ -108,7 +108,12 @@ def correct(db: Session, user: User, recording_id: UUID, change: RecordingCorrec
     }
     if changes.keys() & {"speaker", *SEX_COLUMNS}:
         require_one_sex(db, population_id, {recording.speaker})
-    details = {"recordings": len(targets), "changes": changes}
+    details: dict[str, object] = {
+        "recordings": len(targets),
+        "fields": ", ".join(sorted(changes.keys() - set(RESERVED))),
+    }
+    # Attributes are erased with a withdrawal, and the trail never is, so it has only their names.
+    details["changes"] = {name: both for name, both in changes.items() if name in RESERVED}
     record(db, user, "recording.corrected", recording.id, population_id, recording.name, **details)
     return recording
 

@@ -53,6 +53,8 @@ def withdraw(
     db.add(withdrawal)
     db.flush()
     erase(db, (sha256 for row in files for sha256 in row), all_measurements=True)
+    # Any import that was checked before this may hold their audio.
+    db.execute(update(Population).values(revision=Population.revision + 1))
     scrub_database(db)
     name = request.speaker
     record(db, user, "speaker.withdrawn", withdrawal.id, population_id, name, recordings=len(files))

@@ -52,7 +52,8 @@ def _unnumbered(rows: dict[str, str]) -> dict[str, str]:
             _label(rests[place], place)
         except Malformed:
             return rows
-    if numbers[0] > 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+    lone = len(rests) == 1 and not any(re.match(r"\S*[.:]", rest) for rest in rests.values())
+    if lone or numbers[0] > 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         raise Malformed(
             "its rows start with three numbers, so it is unclear which are the times. Add a "
             "header that names the columns start and end."

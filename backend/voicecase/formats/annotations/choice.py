@@ -16,8 +16,8 @@ from voicecase.formats.annotations.reading import read_annotation
 from voicecase.formats.annotations.times import Tiers
 
 _LISTED = 8
-_DESCRIBING_SHARE = 0.8
-"""A tier that covers this much of the speech is taken to describe it."""
+_DESCRIBING_SHARE = 0.2
+"""A tier whose times differ from the speech's by less is taken to describe it."""
 
 
 class Choice(NamedTuple):
@@ -77,11 +77,11 @@ def alone(tiers: Tiers, tier: str, segments: Sequence[Segment], name: str) -> Ch
         if each.label.casefold() not in own:
             others.setdefault(each.label, []).append(each)
     for key, beside in tiers.items():
-        if key == tier or key in tiers.channels or same(key, SPEECH) or describes(key):
+        if key == tier or key in tiers.channels or same(key, SPEECH) or describes(key, beside):
             continue
         beside = tuple(spoken(key, beside))
-        uncovered = total_s(without(regions, beside)) / max(total_s(regions), 1e-9)
-        if uncovered > 1 - _DESCRIBING_SHARE and not are_tokens(beside):
+        apart_s = total_s(without(regions, beside)) + total_s(without(beside, regions))
+        if apart_s > _DESCRIBING_SHARE * total_s(regions) and not are_tokens(beside):
             others.setdefault(key, []).extend(beside)
     kept = without(regions, [each for theirs in others.values() for each in theirs])
     if kept == regions:
@@ -127,7 +127,7 @@ def _unlabelled(tiers: dict[str, tuple[Segment, ...]], name: str) -> tuple[str, 
     found = {key: spoken(key, segments) for key, segments in tiers.items()}
     if not found or (len(found) > 1 and not any(found.values())):
         raise Refusal(f"{name} marks no speech: it has no labelled stretch of time.")
-    counted = {key: own for key, own in found.items() if own or not describes(key)}
+    counted = {key: own for key, own in found.items() if own or not describes(key, own)}
     key, segments = _only_tier(counted or found, name)
     if not segments:
         raise Refusal(f"{name} marks no speech: its tier “{key[:40]}” marks nothing as speech.")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from statistics import median
 
-from voicecase.engine.audio.segments import Segment
+from voicecase.engine.audio.segments import Segment, total_s
 from voicecase.formats.cells import label_key
 
 SPEECH, NOISE = "speech", "noise"
@@ -20,33 +20,43 @@ _NOT_SPEECH = re.compile(
 _ALIGNERS_PAUSES = {"sp", "pau", "epi", "ns", "br", "cg", "lg", "ls"}
 """Among speakers' labels, these could be initials."""
 _PHONES = "phones?|phonemes?|tokens?|mau"
-_DESCRIPTIONS = (
-    f"{_PHONES}|words?|ort|kan|syllables?|text|transcript(ion)?s?|translations?|gloss(es)?"
-    f"|sentences?|utterances?|comments?|notes?|{NOISE}"
-)
-_LONGEST_TOKEN_S = 0.5
+_DESCRIPTIONS = f"words?|ort|kan|syllables?|translations?|gloss(es)?|comments?|notes?|{NOISE}"
+_LONGEST_TOKEN_S, _TOKENS_SHARE = 0.8, 0.7
 _key = lru_cache(maxsize=1024)(label_key)
 
 
-def holds_phones(tier: str) -> bool:
-    return _has_word(tier, _PHONES)
+def holds_phones(tier: str, segments: Sequence[Segment]) -> bool:
+    """A tier named "phone call" does not."""
+    own = spoken(tier, segments)
+    return _has_word(tier, _PHONES) and (
+        not own or median(s.duration_s for s in own) < _LONGEST_TOKEN_S
+    )
 
 
-def describes(tier: str) -> bool:
-    """Whether by its name a tier says what is said or heard, and not who speaks."""
-    return _has_word(tier, _DESCRIPTIONS)
+def describes(tier: str, segments: Sequence[Segment]) -> bool:
+    """Whether a tier says what is said or heard, and not who speaks."""
+    return _has_word(tier, _DESCRIPTIONS) or holds_phones(tier, segments)
 
 
 def are_tokens(segments: Sequence[Segment]) -> bool:
-    """Whether they are too short for turns."""
-    return bool(segments) and median(each.duration_s for each in segments) < _LONGEST_TOKEN_S
+    """Whether nearly all their time is in pieces too short for turns."""
+    short = [each for each in segments if each.duration_s < _LONGEST_TOKEN_S]
+    return total_s(short) > _TOKENS_SHARE * total_s(segments)
+
+
+def are_transcribed(segments: Sequence[Segment]) -> bool:
+    """Whether their labels are what is said: mostly different, and many or long."""
+    labels = {each.label for each in segments}
+    wordy = len(labels) > MOST_SPEAKERS or 2 * sum(len(t.split()) > 2 for t in labels) > len(labels)
+    return wordy and 2 * len(labels) > len(segments)
 
 
 def spoken(tier: str, segments: Sequence[Segment]) -> list[Segment]:
     """A tier's segments without its pauses and noises."""
     if same(tier, NOISE):
         return []
-    aligned = describes(tier) or len({each.label for each in segments}) > MOST_SPEAKERS
+    named = _has_word(tier, f"{_DESCRIPTIONS}|{_PHONES}")
+    aligned = named or len({each.label for each in segments}) > MOST_SPEAKERS
     return [
         each
         for each in segments

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.formats.annotations.times import (
+    CHANNELS,
     NUMBER,
     Malformed,
     Tiers,
@@ -23,8 +24,7 @@ _OTHER_TYPES = {
 }
 _BLANK = {"<NA>", "NA", "-"}
 _AFTER_SPEAKER = r"<?NA>?|-|\d*[.,]\d+\*?"
-"""A whole number stays in the name: Speaker 1 must never become Speaker 2."""
-_CHANNELS = {"A": 1, "B": 2} | {str(number): number for number in range(1, 65)}
+_WHOLE_NUMBER = re.compile(r"\s(-?\d+)\s+(<NA>|\d*\.\d+)\s*$")
 
 
 def is_turn_line(line: str) -> bool:
@@ -34,6 +34,9 @@ def is_turn_line(line: str) -> bool:
 def parse_rttm(lines: list[str]) -> Tiers:
     """A tier for each recording and channel, with the speakers as labels."""
     turns: dict[tuple[str, str], list[Segment]] = {}
+    # A whole number is a confidence if it is the only one. Speaker 1 must never become Speaker 2.
+    sure = {found[1] for line in lines if (found := _WHOLE_NUMBER.search(line[-200:]))}
+    sure = sure if sure in ({"0"}, {"1"}, {"-1"}) else set()
     for number, line in enumerate(lines, 1):
         place = f"line {number}"
         if not (found := _TURN.match(line)):
@@ -44,7 +47,7 @@ def parse_rttm(lines: list[str]) -> Tiers:
             continue
         separator = found[2].strip() or None
         fields = [each.strip(' "') for each in line.strip().split(separator)]
-        fields = fields if separator else _rejoined(fields, place)
+        fields = fields if separator else _rejoined(fields, sure, place)
         if len(fields) < 8:
             raise Malformed(f"{place}: an RTTM line needs at least 8 fields, not {len(fields)}.")
         start_s, duration_s = seconds(fields[3], place), seconds(fields[4], place)
@@ -56,11 +59,11 @@ def parse_rttm(lines: list[str]) -> Tiers:
     tiers = Tiers()
     for (recording, channel), own in turns.items():
         name = f"{recording} channel {channel}" if several_channels else recording
-        tiers[name], tiers.channels[name] = tuple(sorted(own)), _CHANNELS.get(channel.upper())
+        tiers[name], tiers.channels[name] = tuple(sorted(own)), CHANNELS.get(channel.upper())
     return tiers
 
 
-def _rejoined(words: list[str], place: str) -> list[str]:
+def _rejoined(words: list[str], sure: set[str], place: str) -> list[str]:
     """The fields, where the names of the recording and the speaker may hold spaces."""
     is_number = [bool(re.fullmatch(NUMBER, word)) for word in words]
     blanks = (n for n in range(5, len(words)) if words[n].upper() in _BLANK)
@@ -70,6 +73,8 @@ def _rejoined(words: list[str], place: str) -> list[str]:
             raise Malformed(f"{place}: a space in a name hides which fields are the times.")
         return words
     speaker = words[word + 2 :]
+    if len(speaker) > 2 and speaker[-2] in sure:
+        del speaker[-2:]
     while len(speaker) > 1 and re.fullmatch(_AFTER_SPEAKER, speaker[-1], re.IGNORECASE):
         speaker.pop()
     names = " ".join(words[1 : word - 3]), " ".join(speaker)

@@ -1,7 +1,7 @@
 """What the marking formats share: tiers of segments, and times written as text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from voicecase.engine.audio.segments import Segment
 
@@ -9,6 +9,13 @@ NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]+")
 _LATEST_S = 1e7
 _CLOCK = re.compile(r"(?:(\d{1,3}):(?=[0-5]\d:))?(\d{1,4}):([0-5]\d(?:[.,]\d+)?)")
+CHANNELS = {"A": 1, "B": 2} | {str(number): number for number in range(1, 65)}
+_UNIT = r"(_?time)?(_(s|secs?|seconds|(?P<ms>ms|msec)|ss\.msec|hh:mm:ss\.ms))?"
+_TIME_COLUMNS = {
+    "start": "start|begin|onset|from|[tx]min",
+    "end": "end|stop|offset|to|[tx]max",
+    "duration": "duration|dur|length",
+}
 _EARLY_S = 0.5
 """Programs that pad or shift a marking can leave its start a little before the recording's."""
 
@@ -28,6 +35,23 @@ class Tiers(dict[str, tuple[Segment, ...]]):
 
 class Malformed(Exception):
     """Why a marking file is refused, without the file's name."""
+
+
+def time_columns(names: Sequence[str]) -> dict[str, tuple[int, float]]:
+    """The place and the unit in seconds of a header's `start`, `end` and `duration`."""
+    found = {
+        role: (place, 1e-3 if match["ms"] else 1.0)
+        for role, words in _TIME_COLUMNS.items()
+        for place, name in reversed(list(enumerate(names)))
+        if (match := re.fullmatch(f"((seg(ment)?|turn|utt(erance)?)_)?({words}){_UNIT}", name))
+    }
+    if (
+        "start" not in found
+        and "duration" in found
+        and names[found.get("end", (0,))[0]].startswith("offset")
+    ):
+        found["start"] = found.pop("end")
+    return found
 
 
 def seconds(text: str, place: str, unit_s: float = 1) -> float:

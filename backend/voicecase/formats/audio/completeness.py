@@ -31,10 +31,7 @@ def check_alone(content: Content, end: int, held_s: float, findings: Findings) -
     head, after = content.read(0, 8), content.read(end, 10)
     after = content.read(end + id3_bytes(after), 16)
     if (b"ftyp" if head[4:] == b"ftyp" else head[:4]) in after:
-        findings.warn(
-            f"A second recording follows the first in this file, and only {held_s:.1f} s were "
-            "read. Ask for them as separate files."
-        )
+        findings.is_joined(held_s)
 
 
 def finished_head(content: Content) -> bytes:

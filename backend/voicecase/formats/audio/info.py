@@ -101,6 +101,12 @@ class Findings:
             f"{declared_s:.1f} s. Ask for a complete copy."
         )
 
+    def is_joined(self, held_s: float) -> None:
+        self.warn(
+            f"A second recording follows the first in this file. In all, {held_s:.1f} s were read. "
+            "Ask for them as separate files."
+        )
+
     def sentences(self) -> tuple[str, ...]:
         if not self.damage:
             return tuple(self.warnings)

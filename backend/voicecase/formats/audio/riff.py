@@ -20,6 +20,7 @@ _MAX_CHUNKS = 200
 _STREAMING_SIZE = 0x7FFF0000
 _CHUNK_NAME = re.compile(rb"[A-Za-z_][A-Za-z0-9_ ]{3}")
 _TRAILER_BYTES = 512
+_SEARCHED_BYTES = 1 << 22
 _BYTE_ORDERS = {b"RIFF": "<", b"RIFX": ">"}
 _LOOKS, _LOOK_FRAMES = 64, 1024
 
@@ -66,6 +67,9 @@ class WavLayout:
         end = self.offset + self.held_bytes
         check_alone(self.content, _after_chunks(self.content, end), held_s, findings)
         if self.declared_bytes == 0 or self.declared_bytes >= _STREAMING_SIZE > self.held_bytes:
+            starts = range(self.offset, end, _SEARCHED_BYTES)
+            if any(b"WAVEfmt " in self.content.read(at, _SEARCHED_BYTES + 7) for at in starts):
+                findings.is_joined(held_s)
             return
         declared_s = held_s * self.declared_bytes / max(1, self.held_bytes)
         if held_s < declared_s - 0.01:

@@ -100,7 +100,7 @@ def admit(
         population.id,
         name=f"{draft.source_name or draft.root}, into {population.name}",
         manifest=draft.manifest_sha256,
-        corrections=[row.messages[0] for row in changed[:_CORRECTIONS_LISTED]],
+        corrected_files=[row.file for row in changed[:_CORRECTIONS_LISTED]],
         **dict(result),
     )
     sources.end(db, draft)

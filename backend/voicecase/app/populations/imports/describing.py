@@ -10,6 +10,7 @@ from uuid import uuid4
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
+from voicecase.app.errors import Conflict
 from voicecase.app.populations.erasure import erase
 from voicecase.app.populations.imports import turns
 from voicecase.app.populations.imports.schemas import ImportDescription
@@ -31,8 +32,8 @@ from voicecase.formats.manifest import (
     RESERVED,
     Problem,
     parse_manifest,
-    with_span_columns,
 )
+from voicecase.formats.manifest_spans import with_span_columns
 from voicecase.formats.name_patterns import table_from_names
 from voicecase.formats.tables import Row, Table, parse_table
 
@@ -77,6 +78,8 @@ def describe_again(db: Session, site: Site, draft: PopulationImport) -> None:
             table = parse_table(data, REQUIRED, draft.manifest_name)
             is_listed = draft.manifest_is_listed and draft.manifest_name in _sizes(db, draft)
             store_rows(db, draft, table, _finder(db, draft, draft.manifest_name, is_listed))
+    except Conflict:
+        raise
     except Refusal:
         db.execute(delete(ImportRow).filter_by(import_id=draft.id))
         _remember(db, draft)

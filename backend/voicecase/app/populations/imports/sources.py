@@ -107,14 +107,16 @@ def _relist(
     files = db.execute(listed.filter_by(import_id=draft.id)).all()
     gone = {f.path: f for f in files if (sizes.get(f.path), modified.get(f.path)) != f[1:3]}
     changing_import(db, draft)
-    if draft.manifest_name in gone:
+    kept = {file.path for file in files} - gone.keys()
+    if draft.manifest_name in gone or (
+        draft.manifest_is_listed and draft.manifest_name not in kept
+    ):
         draft.manifest_changed = draft.manifest_name in sizes
     for paths in in_turns(db, draft, list(gone)):
         db.connection().execute(
             delete(ImportFile).filter_by(import_id=draft.id).where(ImportFile.path.in_(paths))
         )
     erase(db, (sha256 for file in gone.values() for sha256 in file[3:]))
-    kept = {file.path for file in files} - gone.keys()
     _add_files(db, draft, {path: sizes[path] for path in sizes.keys() - kept}, modified)
 
 
