@@ -9,6 +9,7 @@ from tests.support.channels import in_a_room
 from voicecase.engine.audio import fingerprint as module
 from voicecase.engine.audio.fingerprint import Fingerprinter, find_copies, fingerprint
 from voicecase.engine.audio.waveform import Waveform
+from voicecase.formats.audio import read_audio
 
 RATE_HZ = 16_000
 
@@ -78,3 +79,11 @@ def test_copies_that_were_played_into_rooms_are_found(speech):
     count, copies = len(speech), [replayed(each, seat) for seat, each in enumerate(speech)]
     found = find_copies([*map(peaks, speech), *copies])
     assert found == [(number, count + number) for number in range(count)]
+
+
+def test_brief_turns_over_one_bed_of_noise_are_no_copies(speech, shared):
+    babble = read_audio(shared / "speech/noise/babble.flac", channel=1, sample_rate_hz=RATE_HZ)
+    bed = np.resize(babble.samples, len(speech[0])) / babble.samples.std()
+    turns = np.arange(len(bed)) // (3 * RATE_HZ)
+    noisy = [x / x.std() * ((turns + n) % 4 == 0) + bed / 2 for n, x in enumerate(speech)]
+    assert find_copies([peaks(each) for each in noisy]) == []

@@ -34,6 +34,7 @@ _TABLES, _BITS, _NEIGHBOURS = 16, 18, 6
 _LEAST_COSINE, _MOST_TRIES = 0.6, 4
 _AROUND, _LEAST_FRAMES, _AMPLE_FRAMES, _STRETCH = 1250, 170, 420, 62
 _LEAST_CORRELATION, _LEAST_IN_STRETCH, _MOST_DIFFERING = 0.55, 0.25, 0.1
+_MOST_SHORTFALL = 0.1
 
 
 def contours_of(energies: Floats) -> Contours:
@@ -117,12 +118,24 @@ def _agree(first: Contours, second: Contours, at: int, there: int) -> bool:
         _shapes(first[at - before : at + after]),
         _shapes(second[there - before : there + after]),
     )
-    starts = np.arange(0, len(one) - _STRETCH // 2, _STRETCH)
-    both, own, theirs = (
-        np.add.reduceat(np.einsum("fb,fb->f", *pair), starts) + 1e-9
-        for pair in ((one, other), (one, one), (other, other))
-    )
-    if both.sum() < _LEAST_CORRELATION * np.sqrt(own.sum() * theirs.sum()):
+    products = [np.einsum("fb,fb->f", *pair) for pair in ((one, other), (one, one), (other, other))]
+
+    def by_stretch(frames: int) -> tuple[Floats, Floats]:
+        """The correlation in each stretch, and its weight."""
+        starts = np.arange(0, len(one) - frames // 2, frames)
+        both, own, theirs = (np.add.reduceat(each, starts) + 1e-9 for each in products)
+        return both / np.sqrt(own * theirs), np.maximum(own, theirs)
+
+    correlations, weights = by_stretch(_STRETCH)
+    differing = np.average(correlations < _LEAST_IN_STRETCH, weights=weights)
+    if (
+        np.average(correlations, weights=weights) < _LEAST_CORRELATION
+        or differing > _MOST_DIFFERING
+    ):
         return False
-    weights = np.sqrt(own * theirs)
-    return bool(weights[both < _LEAST_IN_STRETCH * weights].sum() < _MOST_DIFFERING * weights.sum())
+    # A copy agrees best where most happens. Two voices over one bed of noise agree in their pauses.
+    correlations, weights = by_stretch(_TREND)
+    lively = np.argsort(np.argsort(weights)) >= 0.7 * len(weights)
+    return bool(
+        np.median(correlations[lively]) > np.median(correlations[~lively]) - _MOST_SHORTFALL
+    )
