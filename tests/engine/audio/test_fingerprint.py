@@ -85,5 +85,7 @@ def test_brief_turns_over_one_bed_of_noise_are_no_copies(speech, shared):
     babble = read_audio(shared / "speech/noise/babble.flac", channel=1, sample_rate_hz=RATE_HZ)
     bed = np.resize(babble.samples, len(speech[0])) / babble.samples.std()
     turns = np.arange(len(bed)) // (3 * RATE_HZ)
-    noisy = [x / x.std() * ((turns + n) % 4 == 0) + bed / 2 for n, x in enumerate(speech)]
+    whole = [each for each in speech if len(each) == len(bed)]
+    noisy = [x / x.std() * ((turns + n) % 4 == 0) + bed / 2 for n, x in enumerate(whole)]
+    assert len(noisy) > 4
     assert find_copies([peaks(each) for each in noisy]) == []
