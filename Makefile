@@ -35,7 +35,7 @@ format: .venv/installed-dev $(MODULES)
 	cd frontend && npm run --silent format
 
 types: .venv/installed $(MODULES)  ## After changing the API
-	$(BIN)/python -m voicecase.app.openapi | npm --prefix frontend run --silent types -- --output src/api/schema.d.ts
+	$(BIN)/python -m voicecase.app.http.openapi | npm --prefix frontend run --silent types -- --output src/api/schema.d.ts
 
 migration: .venv/installed-dev  ## After changing a table: make migration NAME="Add a note to cases"
 	export VOICECASE_DATA="$$(mktemp -d)" VOICECASE_DATABASE_URL= && $(BIN)/voicecase migrate && \

@@ -6,10 +6,10 @@ from alembic import context
 from sqlalchemy import Connection
 from sqlalchemy.types import TypeDecorator
 
-from voicecase.app import database, features
-from voicecase.app.migration import changing_tables, keeping_triggers
-from voicecase.app.pairing import Identity
-from voicecase.app.settings import Settings
+from voicecase.app.core import database, features
+from voicecase.app.core.migration import changing_tables, keeping_triggers
+from voicecase.app.core.pairing import Identity
+from voicecase.app.core.settings import Settings
 
 
 def plain_types(kind: str, item: Any, _: object) -> str | Literal[False]:

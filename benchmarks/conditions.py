@@ -13,8 +13,8 @@ from voicecase.engine.audio.quality import measure_quality
 from voicecase.engine.conditions.chain import LevelStep, NoiseStep
 from voicecase.engine.conditions.presets import PRESETS
 from voicecase.formats.audio import read_audio
-from voicecase.formats.manifest import read_manifest
-from voicecase.pipeline.simulate import simulate
+from voicecase.formats.tables.manifest import read_manifest
+from voicecase.pipeline.speech.simulate import simulate
 
 RECORDINGS = 12
 

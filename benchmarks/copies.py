@@ -19,7 +19,7 @@ from voicecase.engine.arrays import Floats
 from voicecase.engine.audio.fingerprint import Fingerprint, find_copies, fingerprint
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.formats.audio import read_audio
-from voicecase.formats.manifest import ManifestRow, read_manifest
+from voicecase.formats.tables.manifest import ManifestRow, read_manifest
 
 RATE_HZ = 8000
 MANY = 20_000

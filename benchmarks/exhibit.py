@@ -26,8 +26,8 @@ from playwright.sync_api import sync_playwright
 from voicecase.app.accounts.access import COOKIE
 from voicecase.app.accounts.credentials import start_login
 from voicecase.app.accounts.service import create_user
-from voicecase.app.settings import Settings
-from voicecase.app.site import open_site
+from voicecase.app.core.settings import Settings
+from voicecase.app.core.site import open_site
 from voicecase.formats.audio import read_audio
 
 AUDIO = SPEECH / "audio"

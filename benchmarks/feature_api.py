@@ -14,8 +14,8 @@ from feature_clock import Clock, Steps
 from feature_inputs import Inputs
 from served_laboratory import DETAILS, Laboratory, call
 
-from voicecase.app.site import Site
-from voicecase.pipeline.simulate import load_condition
+from voicecase.app.core.site import Site
+from voicecase.pipeline.speech.simulate import load_condition
 
 POLL_S, PATIENCE_S = 0.05, 300
 REASON = "The best data that there are."

@@ -10,8 +10,8 @@ import numpy as np
 import soundfile
 from data import SPEECH
 
-from voicecase.formats.manifest import ManifestRow, read_manifest
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.manifest import ManifestRow, read_manifest
+from voicecase.formats.tables.reading import write_csv
 
 RATE_HZ = 16000
 REGION_EVERY_S = 3

@@ -8,24 +8,24 @@ from feature_api import Api
 from feature_clock import Clock, Steps
 from feature_inputs import Inputs
 
-from voicecase.app.custody.backup import back_up
-from voicecase.app.custody.restore import restore
-from voicecase.app.custody.verify import verify
-from voicecase.app.settings import Settings
+from voicecase.app.backups.backup import back_up
+from voicecase.app.backups.restore import restore
+from voicecase.app.backups.verify import verify
+from voicecase.app.core.settings import Settings
 from voicecase.engine.systems.registry import make_system
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.formats.audio import read_audio
-from voicecase.formats.trial_table import read_trials
+from voicecase.formats.tables.trial_table import read_trials
+from voicecase.pipeline.bundles.reproduce import reproduce
 from voicecase.pipeline.compare import compare
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.exhibits import amounts_of
 from voicecase.pipeline.inputs import file_recording, manifest_recordings
-from voicecase.pipeline.reproduce import reproduce
-from voicecase.pipeline.simulate import load_condition, simulate
+from voicecase.pipeline.speech.inspection import inspect_file
+from voicecase.pipeline.speech.simulate import load_condition, simulate
 from voicecase.pipeline.studies.run import conduct
 from voicecase.pipeline.studies.settings import Study, parse_settings
-from voicecase.pipeline.survey import survey
-from voicecase.pipeline.validate import Validated, validate
+from voicecase.pipeline.validate import Validation, validate
 from voicecase.pipeline.workspace import Workspace
 from voicecase.reports.validation import validation_pdf
 
@@ -57,7 +57,9 @@ class CommandLine:
 
     @cached_property
     def system(self) -> Path:
-        questioned_s, known_s = (survey(e).quality[0].net_speech_s for e in self.inputs.exhibits)
+        questioned_s, known_s = (
+            inspect_file(e).quality[0].net_speech_s for e in self.inputs.exhibits
+        )
         amounts = ("--questioned-s", questioned_s, "--known-s", known_s)
         self.run("Validate", "validate", *self.data("validated"), *amounts)
         return self.folder / "validated/system.zip"
@@ -89,7 +91,7 @@ class Python:
     def inspect(self) -> None:
         path = self.inputs.recording
         with self.clock("Inspect or upload"):
-            survey(path)
+            inspect_file(path)
 
     def simulate(self) -> None:
         path = self.inputs.recording
@@ -97,7 +99,7 @@ class Python:
             simulate(read_audio(path), *load_condition("mobile"), seed=0)
 
     @cached_property
-    def validated(self) -> Validated:
+    def validated(self) -> Validation:
         manifests = self.inputs.manifests[1:]
         questioned, known = ([file_recording(path)] for path in self.inputs.exhibits)
         systems = [make_system("ivector")]

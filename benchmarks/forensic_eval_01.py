@@ -15,7 +15,7 @@ from pathlib import Path
 from commands import VOICECASE
 
 from voicecase.formats.name_patterns import PRESETS, may_be_audio, parse_pattern
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.reading import write_csv
 
 PUBLISHED = {"train": {"questioned": 191, "known": 232}, "test": {"questioned": 61, "known": 162}}
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from data import SPEECH
 
 from voicecase.engine.systems.registry import make_system
-from voicecase.formats.manifest_marks import read_tokens
+from voicecase.formats.tables.manifest_marks import read_tokens
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.inputs import manifest_recordings
 from voicecase.pipeline.recording import Recording

@@ -19,12 +19,12 @@ from sqlalchemy import insert
 from voicecase.app.accounts.access import COOKIE
 from voicecase.app.accounts.credentials import start_login
 from voicecase.app.accounts.service import create_user
+from voicecase.app.core.settings import Settings
+from voicecase.app.core.site import Site, open_site
+from voicecase.app.http.main import create_app
 from voicecase.app.jobs.runner import run_queued
-from voicecase.app.main import create_app
 from voicecase.app.populations.attributes import index_attributes
 from voicecase.app.populations.tables import PopulationRecording
-from voicecase.app.settings import Settings
-from voicecase.app.site import Site, open_site
 
 SPEAKERS, SESSIONS = 4000, 5
 REPEATS = 7

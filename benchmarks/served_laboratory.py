@@ -19,12 +19,12 @@ from voicecase.app.accounts.access import COOKIE
 from voicecase.app.accounts.credentials import start_login
 from voicecase.app.accounts.tables import User
 from voicecase.app.conditions.service import preset_id
+from voicecase.app.core.settings import Settings
+from voicecase.app.core.site import Site, open_site
 from voicecase.app.jobs.runner import run_queued
 from voicecase.app.populations.local_import import import_local
-from voicecase.app.settings import Settings
-from voicecase.app.site import Site, open_site
-from voicecase.formats.manifest import read_manifest
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.manifest import read_manifest
+from voicecase.formats.tables.reading import write_csv
 
 DETAILS = {"title": "A call", "relevant_population": "adults", "suspect_not_in_population": True}
 

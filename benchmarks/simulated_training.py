@@ -17,17 +17,17 @@ from data import SPEECH
 
 from voicecase.engine.audio.quality import measure_quality
 from voicecase.engine.calibration.model import calibrate
-from voicecase.engine.calibration.settings import for_fusion
 from voicecase.engine.conditions import chain
+from voicecase.engine.systems.base import calibration_of
 from voicecase.engine.validation.metrics import cllr
 from voicecase.engine.validation.trials import SpeakerPairs, Trials
 from voicecase.formats.audio import read_audio
 from voicecase.formats.files import file_sha256
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.inputs import load_systems, manifest_recordings
-from voicecase.pipeline.protocol import Protocol
 from voicecase.pipeline.recording import SIDES, Recording, Side
-from voicecase.pipeline.scoring import Scored, measurers, score
+from voicecase.pipeline.validation.protocol import Protocol
+from voicecase.pipeline.validation.scoring import Scored, lay_out, score
 from voicecase.pipeline.workspace import Workspace
 
 TARGET = 0.05
@@ -77,10 +77,11 @@ def simulating(clean: Design, train: list[Recording]) -> Design:
 
 def cllr_on(test: Protocol, bench: Design, own: Scored, workspace: Workspace) -> float:
     """Score the benchmark's trials with a system, and calibrate them on that system's own."""
-    measurer, takes = measurers(bench, workspace)[1], test.takes
+    measurer, utterances = lay_out(bench, workspace)[0].for_test, test.utterances
     with workspace.running() as run:
         matrices = [
-            t.score(takes["questioned"], takes["known"], measurer, run) for t in own.trained
+            t.score(utterances["questioned"], utterances["known"], measurer, run)
+            for t in own.trained
         ]
     scores = np.column_stack([test.trial_scores(matrix) for matrix in matrices])
     asked = np.sort([test.pairs.questioned_speaker, test.pairs.known_speaker], axis=0)
@@ -89,9 +90,9 @@ def cllr_on(test: Protocol, bench: Design, own: Scored, workspace: Workspace) ->
     for pair in np.unique(asked, axis=1).T:
         others, these = ~np.isin(held, pair).any(axis=0), (pair == asked.T).all(axis=1)
         fit = calibrate(
-            own.scores[others],
+            own.scores.values[others],
             SpeakerPairs(*held[:, others]),
-            for_fusion(s.calibration for s in bench.systems),
+            calibration_of(bench.systems),
         )
         log10_lr[these] = fit.log10_lr(scores[these])
     return cllr(Trials(test.pairs.questioned_speaker, test.pairs.known_speaker, log10_lr))

@@ -17,10 +17,10 @@ from data import SPEECH
 from voicecase.engine.audio.segments import Segment
 from voicecase.pipeline.inputs import manifest_recordings
 from voicecase.pipeline.recording import SIDES, Recording
-from voicecase.pipeline.split import split_speakers
 from voicecase.pipeline.studies.grids import THESIS_GRID
 from voicecase.pipeline.studies.run import conduct
 from voicecase.pipeline.studies.settings import Study, parse_settings
+from voicecase.pipeline.validation.split import split_speakers
 from voicecase.pipeline.workspace import Workspace
 from voicecase.reports.studies.document import study_finding
 

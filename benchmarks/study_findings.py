@@ -16,11 +16,11 @@ from data import SPEECH
 from voicecase.demo.population import write_population
 from voicecase.demo.voices import Voices
 from voicecase.engine.conditions.presets import PRESETS
-from voicecase.formats.manifest_marks import read_tokens
+from voicecase.formats.tables.manifest_marks import read_tokens
 from voicecase.pipeline.inputs import manifest_recordings
-from voicecase.pipeline.split import split_speakers
 from voicecase.pipeline.studies.run import conduct
 from voicecase.pipeline.studies.settings import Study, parse_settings
+from voicecase.pipeline.validation.split import split_speakers
 from voicecase.pipeline.workspace import Workspace
 from voicecase.reports.studies.document import study_finding
 from voicecase.reports.studies.tables import results_csv

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from voicecase.app.main import create_api
+from voicecase.app.http.main import create_api
 
 FRONTEND = Path(__file__).parents[1] / "frontend"
 PUBLIC = {"read_site", "check_health", "check_readiness", "create_first_admin", "log_in"}

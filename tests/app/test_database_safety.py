@@ -13,12 +13,12 @@ from alembic.runtime.migration import MigrationContext
 from typer.testing import CliRunner
 
 from tests.support.cases import open_case
-from voicecase.app import migration
-from voicecase.app.custody.backup import back_up
-from voicecase.app.custody.restore import restore
-from voicecase.app.database import connect
-from voicecase.app.settings import Settings
-from voicecase.app.site import open_site
+from voicecase.app.backups.backup import back_up
+from voicecase.app.backups.restore import restore
+from voicecase.app.core import migration
+from voicecase.app.core.database import connect
+from voicecase.app.core.settings import Settings
+from voicecase.app.core.site import open_site
 from voicecase.cli.main import app
 from voicecase.engine.errors import Refusal
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.lab import ok
 from voicecase.app.accounts import service
-from voicecase.app.downloads import download
+from voicecase.app.http.downloads import download
 
 TOKEN = {"label": "Script"}
 

@@ -11,12 +11,12 @@ from sqlalchemy import text
 from tests.support.handlers import submit
 from tests.support.lab import ok
 from tests.support.services import free_port
-from voicecase.app.database import find, lock
-from voicecase.app.housekeeping import tidy
+from voicecase.app.core.database import find, lock
+from voicecase.app.core.settings import Settings, read_settings
+from voicecase.app.core.site import open_existing_site, open_site
+from voicecase.app.core.tables import Base
 from voicecase.app.jobs.tables import Job
-from voicecase.app.settings import Settings, read_settings
-from voicecase.app.site import open_existing_site, open_site
-from voicecase.app.tables import Base
+from voicecase.app.storage.housekeeping import tidy
 from voicecase.engine.errors import Refusal
 
 

@@ -4,7 +4,7 @@ from tests.support.browser import assert_accessible
 from tests.support.exhibits import new_case, ready_exhibit
 from tests.support.populations import import_population, speech_manifest
 from voicecase.formats.audio import read_audio, write_wav
-from voicecase.pipeline.simulate import load_condition, simulate
+from voicecase.pipeline.speech.simulate import load_condition, simulate
 
 
 def test_a_practitioner_proposes_hears_and_edits_a_condition(live, open_page, shared, tmp_path):

@@ -11,7 +11,7 @@ from voicecase.demo.voices import Voices
 from voicecase.engine.errors import Refusal
 from voicecase.formats.annotations.textgrid import write_textgrid
 from voicecase.formats.audio import write_wav
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.reading import write_csv
 
 SECONDS = 14
 SUBSETS = {"train": range(1, 21), "test": range(21, 35)}

@@ -10,12 +10,12 @@ from pypdf import PdfReader
 
 from tests.support.lab import Lab, ok
 from tests.support.populations import speech_manifest
-from voicecase.app.settings import Settings
+from voicecase.app.core.settings import Settings
 from voicecase.demo.laboratory import ROLES, build_demo
 from voicecase.demo.material import real_material
 from voicecase.engine.errors import Refusal
 from voicecase.engine.progress import silent
-from voicecase.formats.manifest import read_manifest
+from voicecase.formats.tables.manifest import read_manifest
 
 
 def issued_text(client, case_id):

@@ -5,7 +5,7 @@ from voicecase.demo.voices import Voices
 from voicecase.engine.audio.speech import detect_speech
 from voicecase.formats.annotations import read_annotation
 from voicecase.formats.audio import read_audio
-from voicecase.formats.manifest import read_manifest
+from voicecase.formats.tables.manifest import read_manifest
 
 
 def distance(voices, first, second):

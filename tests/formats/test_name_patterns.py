@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from voicecase.engine.errors import Refusal
-from voicecase.formats.manifest import parse_manifest
 from voicecase.formats.name_patterns import PRESETS, parse_pattern, table_from_names
+from voicecase.formats.tables.manifest import parse_manifest
 
 
 @pytest.mark.parametrize(

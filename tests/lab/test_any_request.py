@@ -12,8 +12,8 @@ from tests.support.analyses import case_recordings, ready_case
 from tests.support.lab import ok
 from tests.support.populations import import_population, speech_manifest
 from tests.support.reports import CaseReport
-from voicecase.app.dependencies import _transaction
-from voicecase.app.main import create_api
+from voicecase.app.http.dependencies import _transaction
+from voicecase.app.http.main import create_api
 
 DESCRIPTION = create_api().openapi()
 SCHEMA = schemathesis.openapi.from_dict(DESCRIPTION)

@@ -12,8 +12,8 @@ from sqlalchemy import select
 from tests.support.handlers import IN_WORKERS, open_gate, stored, submit
 from tests.support.lab import Lab
 from tests.support.services import free_port, wait_until
+from voicecase.app.core.settings import Settings
 from voicecase.app.jobs.tables import Job
-from voicecase.app.settings import Settings
 
 SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())[
     "services"

@@ -10,8 +10,8 @@ from contextlib import closing
 import pytest
 
 from tests.support.services import free_port, wait_until
-from voicecase.app.broker import Broker
-from voicecase.app.settings import Settings
+from voicecase.app.core.broker import Broker
+from voicecase.app.core.settings import Settings
 
 WHOLE_CASE = """
 import sys
@@ -20,7 +20,7 @@ from tests.support.analyses import case_recordings, ready_case
 from tests.support.lab import LiveLab, ok
 from tests.support.populations import import_population, speech_manifest
 from tests.support.reports import CaseReport
-from voicecase.app.settings import Settings
+from voicecase.app.core.settings import Settings
 
 shared, folder = map(Path, sys.argv[1:])
 lab = LiveLab(Settings(data=folder / "data"))

@@ -18,11 +18,11 @@ from tests.support.lab import ok
 from tests.support.pauses import Pause
 from tests.support.populations import import_population, speech_manifest
 from tests.support.services import wait_until
-from voicecase.app.custody.backup import back_up
-from voicecase.app.custody.restore import mend
-from voicecase.app.custody.verify import verify
+from voicecase.app.backups.backup import back_up
+from voicecase.app.backups.restore import mend
+from voicecase.app.backups.verify import verify
+from voicecase.app.core.tables import now
 from voicecase.app.jobs.tables import Job
-from voicecase.app.tables import now
 
 
 class Rig:

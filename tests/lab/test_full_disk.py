@@ -11,8 +11,8 @@ from tests.support.analyses import case_recordings, ready_case
 from tests.support.lab import LiveLab, ok
 from tests.support.populations import import_population, speech_manifest
 from tests.support.services import wait_until
-from voicecase.app.custody.verify import verify
-from voicecase.app.settings import Settings
+from voicecase.app.backups.verify import verify
+from voicecase.app.core.settings import Settings
 
 
 @pytest.fixture

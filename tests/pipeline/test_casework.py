@@ -13,14 +13,14 @@ from voicecase.engine.audio.segments import Segment
 from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.registry import make_system
-from voicecase.pipeline.archive import load_system
-from voicecase.pipeline.casework import design_like
 from voicecase.pipeline.compare import compare, compare_all
 from voicecase.pipeline.design import Design
+from voicecase.pipeline.exhibits import design_like
 from voicecase.pipeline.inputs import file_recording, manifest_recordings
 from voicecase.pipeline.recording import SIDES
-from voicecase.pipeline.split import split_speakers
 from voicecase.pipeline.validate import validate
+from voicecase.pipeline.validation.archive import load_system
+from voicecase.pipeline.validation.split import split_speakers
 from voicecase.pipeline.workspace import Workspace
 
 
@@ -108,9 +108,9 @@ def test_the_population_as_recorded_faces_the_same_test(case):
 
 
 def test_one_seat_is_refused_where_sharing_was_not_simulated(case):
-    hearing = case.system.hearing
-    roomless = {side: {**model, "ripple": np.zeros(1)} for side, model in hearing.fit.items()}
-    unaware = replace(case.system, hearing=replace(hearing, sharing={}, fit=roomless))
+    models = case.system.models
+    roomless = {side: {**model, "ripple": np.zeros(1)} for side, model in models.fit.items()}
+    unaware = replace(case.system, models=replace(models, sharing={}, fit=roomless))
     with pytest.raises(Refusal, match="one seat in one room"):
         compare(unaware, case.first[:1], case.second[1:2], case.workspace)
     elsewhere = case.exhibits("M", 1, 2, seat=1)[1:]

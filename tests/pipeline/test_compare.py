@@ -10,11 +10,11 @@ import soxr
 from tests.support.corpus import written
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
-from voicecase.pipeline import takes
-from voicecase.pipeline.archive import build_system, load_system, parse_system
 from voicecase.pipeline.compare import compare, compare_all
-from voicecase.pipeline.lookalikes import lookalikes
+from voicecase.pipeline.speech import utterances
 from voicecase.pipeline.validate import validate
+from voicecase.pipeline.validation.archive import build_system, load_system, parse_system
+from voicecase.pipeline.validation.lookalikes import lookalikes
 from voicecase.pipeline.workspace import Workspace
 
 
@@ -33,8 +33,8 @@ def samples_of(recording):
     return soundfile.read(recording.path)[0]
 
 
-def with_validity(system, **changes):
-    return replace(system, validity=system.validity.model_copy(update=changes))
+def with_description(system, **changes):
+    return replace(system, description=system.description.model_copy(update=changes))
 
 
 def test_one_speaker_is_above_one_and_two_are_below(corpus, system):
@@ -62,12 +62,12 @@ def test_all_of_a_long_exhibit_counts_in_pieces(corpus, system, tmp_path):
 
 
 def test_speech_past_the_limit_is_listed(corpus, system, monkeypatch):
-    monkeypatch.setattr(takes, "MAX_MARKED_S", 17)
-    monkeypatch.setattr(takes.Take.read, "__defaults__", (17,))
+    monkeypatch.setattr(utterances, "MAX_MARKED_S", 17)
+    monkeypatch.setattr(utterances.Utterance.read, "__defaults__", (17,))
     one, again, *_ = corpus.outsiders
     result = lr(system, one, replace(again, regions=(Segment(0, 16.5),)))
     assert [note for note in result.notes if "first hour" in note] == [
-        f"{one.name}: {takes.PAST_LIMIT}"
+        f"{one.name}: {utterances.PAST_LIMIT}"
     ]
 
 
@@ -83,14 +83,14 @@ def test_a_table_of_pairs_equals_each_pair_alone(corpus, system, tmp_path):
 
 
 def test_the_cap_holds_and_the_uncapped_value_stands_beside_it(corpus, system):
-    result = lr(with_validity(system, bounds=(-0.01, 0.01)), *corpus.outsiders[:2])
+    result = lr(with_description(system, bounds=(-0.01, 0.01)), *corpus.outsiders[:2])
     assert result.log10_lr == 0.01 < result.log10_lr_unbounded
     assert "capped" in result.notes[-1]
 
 
 def test_a_validation_with_cllr_of_one_gives_no_lr(corpus, system):
     with pytest.raises(Refusal, match="never support an LR"):
-        lr(with_validity(system, verdict="unusable", cllr=1.02), *corpus.outsiders[:2])
+        lr(with_description(system, verdict="unusable", cllr=1.02), *corpus.outsiders[:2])
 
 
 def test_too_little_speech_is_refused(corpus, system):
@@ -142,8 +142,8 @@ def test_test_recordings_get_their_own_trials_cross_validated_lr(corpus):
     [expected] = validated.trials.log10_lr[
         (trials.questioned == first.name) & (trials.known == second.name)
     ]
-    hearing = replace(validated.system.hearing, all_pieces=False)
-    as_tested = lr(replace(validated.system, hearing=hearing), first, second)
+    models = replace(validated.system.models, all_pieces=False)
+    as_tested = lr(replace(validated.system, models=models), first, second)
     assert as_tested.log10_lr_unbounded == pytest.approx(expected, abs=1e-3)
 
 
@@ -216,9 +216,11 @@ def test_the_archive_names_nobody(corpus, system):
 
 def test_an_archive_whose_calibration_falls_gives_no_lr(corpus):
     system = corpus.validated.system
-    falling = system.validity.calibration.model_copy(update={"weights": (-1.0,), "spreads": None})
+    falling = system.description.calibration.model_copy(
+        update={"weights": (-1.0,), "spreads": None}
+    )
     with pytest.raises(Refusal, match="falls as voices grow alike"):
-        lr(with_validity(system, calibration=falling), *corpus.outsiders[:2])
+        lr(with_description(system, calibration=falling), *corpus.outsiders[:2])
 
 
 @pytest.mark.parametrize(
@@ -235,8 +237,8 @@ def test_an_archive_whose_calibration_falls_gives_no_lr(corpus):
 )
 def test_an_edited_archive_is_refused(system, tmp_path, changes, named):
     (path := tmp_path / "system.zip").write_bytes(system.archive)
-    assert load_system(path).validity == system.validity
-    edited = system.validity.model_copy(update=changes(system.validity))
-    path.write_bytes(build_system(edited, system.hearing, {}).archive)
+    assert load_system(path).description == system.description
+    edited = system.description.model_copy(update=changes(system.description))
+    path.write_bytes(build_system(edited, system.models, {}).archive)
     with pytest.raises(Refusal, match=f"has been altered: .* its {named}"):
         load_system(path)

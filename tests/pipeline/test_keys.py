@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from voicecase.engine.audio.segments import Segment
 from voicecase.pipeline.cache import key_of
 from voicecase.pipeline.recording import Recording
-from voicecase.pipeline.split import split_speakers
-from voicecase.pipeline.takes import Take
+from voicecase.pipeline.speech.utterances import Utterance
+from voicecase.pipeline.validation.split import split_speakers
 
 VALUES = st.recursive(
     st.none() | st.integers() | st.floats(allow_nan=False) | st.text("a', \\()"),
@@ -37,7 +37,7 @@ def test_the_same_marked_time_gives_the_same_noise():
         (Segment(0.0, np.float64(5)),),
         (Segment(2, 5, "caller"), Segment(0, 2)),
     )
-    assert len({Take(replace(RECORDING, regions=each), None).source for each in markings}) == 1
+    assert len({Utterance(replace(RECORDING, regions=each), None).source for each in markings}) == 1
 
 
 def test_the_split_follows_the_names_whatever_their_type():

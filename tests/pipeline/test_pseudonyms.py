@@ -1,7 +1,7 @@
 from tests.reports.samples import sample_result, sample_trials
 from voicecase.engine.validation.evaluate import evaluate
-from voicecase.formats.trial_table import parse_trials, write_trials
-from voicecase.pipeline.pseudonyms import Pseudonyms
+from voicecase.formats.tables.trial_table import parse_trials, write_trials
+from voicecase.pipeline.bundles.pseudonyms import Pseudonyms
 from voicecase.pipeline.results import Exclusion
 
 

@@ -9,13 +9,13 @@ from tests.support.corpus import written
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.registry import make_system
 from voicecase.formats.files import file_sha256
-from voicecase.pipeline.acceptance import require_acceptable, verdict_of
-from voicecase.pipeline.archive import parse_system
+from voicecase.pipeline.checks.acceptance import require_acceptable, verdict_of
 from voicecase.pipeline.compare import compare
-from voicecase.pipeline.preview import preview
-from voicecase.pipeline.scoring import prepare
-from voicecase.pipeline.split import split_speakers
 from voicecase.pipeline.validate import validate
+from voicecase.pipeline.validation.archive import parse_system
+from voicecase.pipeline.validation.preview import preview
+from voicecase.pipeline.validation.scoring import prepare
+from voicecase.pipeline.validation.split import split_speakers
 from voicecase.pipeline.workspace import Workspace
 
 SMALL = {"gaussians": 16, "rank": 20, "lda_dimensions": 10}

@@ -14,6 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import soundfile
+from voicecase.app.settings import Settings
+from voicecase.pipeline.simulate import simulate
 
 import voicecase
 from tests.support.cases import open_case
@@ -22,11 +24,9 @@ from tests.support.lab import PASSWORD, Lab, ok
 from tests.support.reports import CaseReport
 from voicecase.app.accounts.service import create_user
 from voicecase.app.populations.local_import import import_local
-from voicecase.app.settings import Settings
 from voicecase.demo.voices import Voices
 from voicecase.engine.conditions.presets import PRESETS
 from voicecase.formats.tables import write_csv
-from voicecase.pipeline.simulate import simulate
 
 RATE_HZ = 8000
 VOICES = Voices()

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from tests.support.lab import ok
 from voicecase.cli.main import app
-from voicecase.pipeline.bundled_case import open_bundle
+from voicecase.pipeline.bundles.case import open_bundle
 
 
 def test_it_reproduces_its_stored_ratios_and_cllr(stored, expected):

@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 from tests.support.analyses import INFERRED, ReadyCase
 from tests.support.lab import Lab, ok
 from tests.support.reports import CaseReport
-from voicecase.app.migration import current_revision
-from voicecase.app.settings import Settings
+from voicecase.app.core.migration import current_revision
+from voicecase.app.core.settings import Settings
 from voicecase.cli.main import app
 
 

@@ -49,8 +49,8 @@ def redis_server():
 @pytest.fixture(scope="session")
 def new_settings(request, tmp_path_factory):
     """Makes the settings of a new laboratory, whose database is a copy of a migrated one."""
-    from voicecase.app.settings import Settings
-    from voicecase.app.site import open_site
+    from voicecase.app.core.settings import Settings
+    from voicecase.app.core.site import open_site
 
     @cache
     def template(services):

@@ -16,10 +16,10 @@ from voicecase.app.accounts.access import COOKIE
 from voicecase.app.accounts.credentials import start_login
 from voicecase.app.accounts.passwords import hash_password
 from voicecase.app.accounts.tables import User
+from voicecase.app.core.site import open_site
+from voicecase.app.http.main import create_app
 from voicecase.app.jobs.runner import run_queued
 from voicecase.app.jobs.tables import UNFINISHED, Job
-from voicecase.app.main import create_app
-from voicecase.app.site import open_site
 
 PASSWORD = "correct horse battery"
 _password_hash = cache(lambda: hash_password(PASSWORD))

@@ -8,7 +8,7 @@ import soundfile
 from voicecase.app.populations.local_import import import_local
 from voicecase.formats.annotations import read_annotation
 from voicecase.formats.annotations.textgrid import write_textgrid
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.reading import write_csv
 
 
 def speech_manifest(shared, folder, speakers=24, seconds=20, subset="train", phones=False):

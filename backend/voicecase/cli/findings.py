@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from voicecase.app.custody.verify import Findings
+    from voicecase.app.backups.verify import Findings
 
 
 def print_findings(findings: "Findings", as_json: bool = False) -> None:

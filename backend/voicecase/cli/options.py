@@ -26,6 +26,10 @@ SystemsOption = Annotated[
         "Several are fused.",
     ),
 ]
+ModelsOption = Annotated[
+    list[Path] | None,
+    typer.Option("--model", metavar="ONNX", help="The neural system's network. Several are fused."),
+]
 ConditionOption = Annotated[
     str | None,
     typer.Option(metavar="NAME_OR_TOML", help="Simulate landline, mobile, interview or a chain."),

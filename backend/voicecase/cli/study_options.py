@@ -20,7 +20,6 @@ Development = Annotated[
     typer.Option(metavar="MANIFEST", help="A third set of speakers. Otherwise taken from --train."),
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where to write the report and tables.")]
-Model = Annotated[Path | None, typer.Option(metavar="ONNX", help="The neural system's network.")]
 Attribute = Annotated[
     str, typer.Option(metavar="COLUMN", help="The column that --questioned and --known refer to.")
 ]
@@ -41,13 +40,12 @@ class Request:
     assets: dict[str, Path] = field(default_factory=dict)
     match: list[str] | None = None
 
-    def use(self, systems: Sequence[str] | None, model: Path | None) -> None:
-        from voicecase.engine.systems.registry import DEFAULT
+    def use(self, systems: Sequence[str] | None, models: Sequence[Path] | None) -> None:
+        from voicecase.engine.systems.registry import DEFAULT, SystemSettings
         from voicecase.pipeline.inputs import load_systems
-        from voicecase.pipeline.studies.settings import StudiedSystem
 
-        loaded, assets = load_systems(systems or [DEFAULT], model)
-        self.settings["systems"] = [StudiedSystem.of(system) for system in loaded]
+        loaded, assets = load_systems(systems or [DEFAULT], models or ())
+        self.settings["systems"] = [SystemSettings.of(system) for system in loaded]
         self.assets |= assets
 
     def hear(
@@ -57,7 +55,7 @@ class Request:
         self.settings[name] = {"questioned": questioned, "known": known}
 
     def pair(self, attribute: str, match: Sequence[str] | None, *seconds: float | None) -> None:
-        from voicecase.formats.tables import column_name
+        from voicecase.formats.tables.reading import column_name
         from voicecase.pipeline.design import matched_columns
         from voicecase.pipeline.recording import SIDES
 
@@ -68,7 +66,7 @@ class Request:
         }
 
     def _source(self, value: str, condition: str | None) -> "Source":
-        from voicecase.pipeline.simulate import is_as_recorded, load_condition
+        from voicecase.pipeline.speech.simulate import is_as_recorded, load_condition
         from voicecase.pipeline.studies.settings import Source
 
         if not condition or is_as_recorded(condition):

@@ -10,11 +10,11 @@ from uuid import UUID
 
 from voicecase.app.accounts.service import create_user
 from voicecase.app.accounts.tables import Role
+from voicecase.app.core.settings import PREFIX, Settings, read_settings
+from voicecase.app.core.site import open_site
 from voicecase.app.jobs.supervisor import Supervisor
 from voicecase.app.laboratory.schemas import LaboratoryDetails
 from voicecase.app.laboratory.service import change_details
-from voicecase.app.settings import PREFIX, Settings, read_settings
-from voicecase.app.site import open_site
 from voicecase.demo.material import real_material, synthetic_material
 from voicecase.demo.worked_case import WorkedCase
 from voicecase.engine.evidence.verbal import VerbalScale

@@ -12,11 +12,11 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.run import usable_cores
 from voicecase.formats.audio import write_wav
 from voicecase.formats.files import file_sha256
-from voicecase.formats.manifest import ManifestRow, read_manifest
-from voicecase.formats.manifest_marks import marks_of
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.manifest import ManifestRow, read_manifest
+from voicecase.formats.tables.manifest_marks import marks_of
+from voicecase.formats.tables.reading import write_csv
 from voicecase.pipeline.recording import SIDES, Recording, Side
-from voicecase.pipeline.simulate import simulate
+from voicecase.pipeline.speech.simulate import simulate
 
 _SUSPECT = 0
 _MEN = range(2, 122, 2)

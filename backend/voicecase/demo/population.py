@@ -8,7 +8,7 @@ from voicecase.demo.voices import Voices
 from voicecase.engine.run import Run
 from voicecase.formats.annotations.textgrid import write_textgrid
 from voicecase.formats.audio import write_wav
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.reading import write_csv
 
 _COLUMNS = ("file", "speaker", "session", "style", "sex", "annotation")
 

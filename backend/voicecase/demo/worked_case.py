@@ -13,6 +13,7 @@ from voicecase.app.analyses.schemas import AnalysisPlan
 from voicecase.app.cases.schemas import CaseDetails
 from voicecase.app.cases.service import open_case
 from voicecase.app.cases.tables import Case
+from voicecase.app.core.site import Site
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits import service as exhibits
 from voicecase.app.exhibits.schemas import ExhibitDetails, MarkingIn, Token
@@ -22,7 +23,6 @@ from voicecase.app.populations.local_import import import_local
 from voicecase.app.reviews import review
 from voicecase.app.reviews.schemas import Decision, ReportText, ReviewRequest
 from voicecase.app.reviews.service import start_report
-from voicecase.app.site import Site
 from voicecase.demo.material import Material
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
@@ -97,11 +97,11 @@ class WorkedCase:
 
     def _mark(self, db: Session, side: Side, exhibit_id: UUID) -> None:
         user, exhibit = self._user(db), db.get_one(Exhibit, exhibit_id)
-        recording, survey = self.material.exhibits[side], markings.survey_of(exhibit)
+        recording, inspection = self.material.exhibits[side], markings.inspection_of(exhibit)
         marking = MarkingIn(
             base_version=0,
-            channel=recording.channel or survey.only_channel or 1,
-            speech=markings.as_regions(recording.regions or [Segment(0, survey.duration_s)]),
+            channel=recording.channel or inspection.only_channel or 1,
+            speech=markings.as_regions(recording.regions or [Segment(0, inspection.duration_s)]),
             tokens=[Token(start_s=a, end_s=b, label=label) for a, b, label in recording.tokens],
         )
         markings.save_marking(db, self.site, user, exhibit, marking)

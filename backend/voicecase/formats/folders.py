@@ -82,10 +82,10 @@ class ServerFolder:
 
     def subfolders(self) -> list[str]:
         try:
-            children = [child for child in self._folder.iterdir() if not child.is_symlink()]
+            decoder_pool = [child for child in self._folder.iterdir() if not child.is_symlink()]
         except OSError as error:
             raise Refusal(f"{self._folder} cannot be read: {error.strerror}.") from error
-        return sorted(c.name for c in children if c.is_dir() and tidy_path(c.name))
+        return sorted(c.name for c in decoder_pool if c.is_dir() and tidy_path(c.name))
 
     @contextmanager
     def open(self, path: str) -> Iterator[IO[bytes]]:

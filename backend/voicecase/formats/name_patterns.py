@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from voicecase.engine.errors import Refusal
-from voicecase.formats.manifest import Problem
-from voicecase.formats.tables import Row, Table, clean, column_name
+from voicecase.formats.tables.manifest import Problem
+from voicecase.formats.tables.reading import Row, Table, clean, column_name
 
 PRESETS = {
     "LibriSpeech": "{speaker}-{session}-*",

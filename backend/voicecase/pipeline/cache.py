@@ -17,7 +17,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from voicecase.engine.arrays import Arrays
-from voicecase.formats.arrays import array_chunks, parse_arrays
+from voicecase.formats.archives.arrays import array_chunks, parse_arrays
 from voicecase.formats.files import replacing
 
 _SOURCES = "sources"

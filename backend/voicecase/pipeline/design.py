@@ -6,13 +6,16 @@ from functools import cached_property
 from pathlib import Path
 
 from voicecase.engine.conditions.chain import Condition
+from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.systems.base import System
-from voicecase.formats.cells import label_key
-from voicecase.formats.tables import column_name
+from voicecase.formats.tables.cells import label_key
+from voicecase.formats.tables.reading import column_name
 from voicecase.pipeline.recording import SIDES, Recording, Side
 
+Amounts = Mapping[Side, Mapping[str, float]]
+"""For each side, each system's amount of speech, by its label."""
 MIN_SHARE_OF_AMOUNT = 0.8
 """Of a validation's amount of speech, the least that an exhibit may hold."""
 
@@ -29,8 +32,8 @@ class Design:
     """What to simulate on each side. A side without one is used as recorded."""
     assets: Mapping[str, Path] = field(default_factory=dict)
     """The files that conditions and systems name by SHA-256: noise, rooms, neural models."""
-    amounts: Mapping[Side, Mapping[str, float]] = field(default_factory=dict)
-    """Each system's amount of speech, by name, to cut each side's test recordings to."""
+    amounts: Amounts = field(default_factory=dict)
+    """What to cut each side's test recordings to."""
     combined: Mapping[Side, int] = field(default_factory=dict)
     """How many recordings, of different sessions, each trial combines on a side. Otherwise one."""
     seed: int = 0
@@ -69,3 +72,8 @@ def default_match(test: Sequence[Recording], exhibits: Sequence[Recording]) -> l
 
 def _values(recordings: Sequence[Recording], attribute: str) -> set[str]:
     return {label_key(each.attributes.get(attribute, "")) for each in recordings} - {""}
+
+
+def case_conditions(chosen: Mapping[Side, Condition | None]) -> dict[Side, Condition]:
+    """A side that is not named is inferred, and one that is None is used as recorded."""
+    return {side: each for side in SIDES if (each := chosen.get(side, INFERRED))}

@@ -9,13 +9,13 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.engine.systems.audition import auditioned
 from voicecase.engine.systems.base import System
-from voicecase.engine.systems.registry import make_system
+from voicecase.engine.systems.registry import labelled, make_system
 from voicecase.formats.file_names import LocalFiles
 from voicecase.formats.files import recent_sha256
-from voicecase.formats.formant_table import read_formant_table
-from voicecase.formats.manifest import ManifestRow, read_exhibit_manifest, read_manifest
-from voicecase.formats.manifest_marks import marks_of
 from voicecase.formats.settings_file import read_toml
+from voicecase.formats.tables.formant_table import read_formant_table
+from voicecase.formats.tables.manifest import ManifestRow, read_exhibit_manifest, read_manifest
+from voicecase.formats.tables.manifest_marks import marks_of
 from voicecase.pipeline.recording import SIDES, Recording
 
 
@@ -73,24 +73,26 @@ def _recordings(path: Path, rows: Sequence[ManifestRow]) -> list[Recording]:
 
 
 def load_systems(
-    names: Sequence[str], model: Path | None = None
+    names: Sequence[str], models: Sequence[Path] = ()
 ) -> tuple[list[System], dict[str, Path]]:
     """Systems by name or TOML file, and the files that they need, by SHA-256.
 
     A TOML file names its system as `system`, and holds the settings that differ from the defaults.
+    A neural system is made once for each model.
     """
-    assets = {recent_sha256(model): model} if model else {}
     systems = []
     for name in names:
         settings = read_toml(Path(name)) if name.lower().endswith(".toml") else {"system": name}
         if "system" not in settings:
             raise Refusal(f'{name} does not name its system. Start it with system = "thesis".')
         kind = str(settings.pop("system")).strip().lower()
-        if kind == "neural" and model:
-            found = auditioned(model.read_bytes())
-            stated = {key: value for key, value in settings.items() if value != "auto"}
-            settings = found | stated | {"model_sha256": found["model_sha256"]}
-        systems.append(make_system(kind, settings))
-    if model and not any(system.assets() for system in systems):
+        if kind != "neural" or not models:
+            systems.append(make_system(kind, settings))
+            continue
+        stated = {key: value for key, value in settings.items() if value != "auto"}
+        for found in (auditioned(model.read_bytes()) for model in models):
+            own = found | stated | {"model_sha256": found["model_sha256"]}
+            systems.append(make_system(kind, own))
+    if models and not any(system.assets() for system in systems):
         raise Refusal("A model file is only for the neural system. Add --system neural.")
-    return systems, assets
+    return labelled(systems), {recent_sha256(model): model for model in models}

@@ -1,6 +1,7 @@
 """What validations and comparisons store. Reports show these and compute nothing."""
 
-from typing import Any, Literal, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias
 
 from pydantic import Field
 
@@ -12,8 +13,9 @@ from voicecase.engine.evidence.fit import Check
 from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.settings import Frozen, absent
 from voicecase.engine.systems.base import Unit
+from voicecase.engine.systems.registry import SystemSettings
 from voicecase.engine.validation.results import DistinctPairs, Evaluation, Interval
-from voicecase.pipeline.recording import Side
+from voicecase.pipeline.recording import Recording, Side
 
 Verdict: TypeAlias = Literal["acceptable", "needs_reason", "unusable"]
 
@@ -24,6 +26,9 @@ SUPERSEDED = (
     "could give two different people a high ratio. It also used only the start of a long exhibit, "
     "and its caps and intervals were too generous."
 )
+
+
+Role: TypeAlias = Literal["train", "development", "test"]
 
 
 class Counts(Frozen):
@@ -54,11 +59,9 @@ class Preview(Frozen):
     refusal: str | None
 
 
-class SystemResult(Frozen):
-    name: str
+class SystemResult(SystemSettings):
     description: str
     version: int
-    settings: dict[str, Any]
     choices: dict[str, str]
     """What training chose from the data."""
     unit: Unit
@@ -100,9 +103,16 @@ class SharingResult(Frozen):
 class Input(Frozen):
     name: str
     sha256: str
-    role: Literal["train", "test"]
+    role: Role
     speaker: str
     session: str
+
+
+def inputs_of(roles: Mapping[Role, Sequence[Recording]]) -> tuple[Input, ...]:
+    """Each recording once, in an order that does not depend on the one given."""
+    rows = {(role, r.speaker, r.session, r.name, r.sha256) for role in roles for r in roles[role]}
+    names = ("role", "speaker", "session", "name", "sha256")
+    return tuple(Input.model_validate(dict(zip(names, row, strict=True))) for row in sorted(rows))
 
 
 class ValidationResult(Frozen):

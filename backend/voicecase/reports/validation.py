@@ -9,7 +9,7 @@ from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.conditions.wording import describe
 from voicecase.engine.settings import Frozen
-from voicecase.pipeline.acceptance import weakest
+from voicecase.pipeline.checks.acceptance import weakest
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import SUPERSEDED, ValidationResult, Verdict
 from voicecase.reports.counts import count_facts, pairs_in_words
@@ -179,7 +179,7 @@ def condition_in_words(condition: Condition | None) -> str:
 
 
 def system_names(result: ValidationResult) -> str:
-    names = listed(system.name for system in result.systems)
+    names = listed(system.label for system in result.systems)
     return names + (", fused" if len(result.systems) > 1 else "")
 
 
@@ -249,7 +249,7 @@ def _side(result: ValidationResult, side: Side) -> tuple[Block, Facts | None]:
     condition = "\n".join((condition_in_words(data.condition), *numbered))
     amounts = (
         amount(system.amounts[side], system.unit)
-        + (f" for {system.name}" if len(result.systems) > 1 else "")
+        + (f" for {system.label}" if len(result.systems) > 1 else "")
         for system in result.systems
     )
     return subheading(f"{side.capitalize()} side"), facts(
@@ -309,7 +309,7 @@ def _exclusions(result: ValidationResult) -> Section:
 
 def _systems(result: ValidationResult) -> Iterator[Block | str | None]:
     for system in result.systems:
-        yield subheading(f"{system.name}, version {system.version}")
+        yield subheading(f"{system.label}, version {system.version}")
         yield system.description
         yield facts(
             ("Cllr by itself", number(system.cllr, 3) if len(result.systems) > 1 else ""),

@@ -5,7 +5,7 @@ from pathlib import Path
 from voicecase.engine.errors import Refusal
 from voicecase.engine.validation import evaluate as engine
 from voicecase.engine.validation import results
-from voicecase.formats.trial_table import read_trials
+from voicecase.formats.tables.trial_table import read_trials
 from voicecase.scripting.paths import File, existing, write
 
 

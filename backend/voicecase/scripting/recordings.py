@@ -8,8 +8,8 @@ from voicecase.engine.errors import Refusal
 from voicecase.formats.annotations import read_speech
 from voicecase.formats.audio import probe
 from voicecase.formats.audio.reading import require_channel
-from voicecase.formats.formant_table import read_formant_table
-from voicecase.formats.manifest_marks import read_tokens
+from voicecase.formats.tables.formant_table import read_formant_table
+from voicecase.formats.tables.manifest_marks import read_tokens
 from voicecase.pipeline import recording
 from voicecase.pipeline.inputs import file_recording, manifest_recordings
 from voicecase.scripting.paths import File, existing

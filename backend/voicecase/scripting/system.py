@@ -4,8 +4,8 @@ from pathlib import Path
 
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
 from voicecase.pipeline import results
-from voicecase.pipeline.archive import ValidatedSystem, load_system
 from voicecase.pipeline.compare import compare
+from voicecase.pipeline.validation.archive import CalibratedSystem, load_system
 from voicecase.pipeline.workspace import Workspace
 from voicecase.scripting.paths import File, existing, write
 from voicecase.scripting.recordings import Recording, exhibit
@@ -31,16 +31,16 @@ class Comparison:
 class System:
     """A trained system with its calibration, its bounds and its test of fit."""
 
-    def __init__(self, validated: ValidatedSystem) -> None:
+    def __init__(self, validated: CalibratedSystem) -> None:
         self.validated = validated
         """As the pipeline takes it."""
-        validity = validated.validity
-        self.cllr, self.bounds = validity.cllr, validity.bounds
+        description = validated.description
+        self.cllr, self.bounds = description.cllr, description.bounds
         doubtful = "The upper limit of the validation's Cllr reaches 1: it may give no information."
         self.warnings = (
-            *[results.SUPERSEDED] * validity.superseded,
-            *validity.warnings,
-            *[doubtful] * (validity.verdict == "needs_reason"),
+            *[results.SUPERSEDED] * description.superseded,
+            *description.warnings,
+            *[doubtful] * (description.verdict == "needs_reason"),
         )
 
     def compare(self, questioned: Recording | File, known: Recording | File) -> Comparison:
@@ -58,7 +58,7 @@ class System:
         return write(file, self.validated.archive)
 
     def __repr__(self) -> str:
-        names = " + ".join(each.name for each in self.validated.validity.systems)
+        names = " + ".join(each.label for each in self.validated.description.systems)
         low, high = map(format_lr, self.bounds)
         return f"<System {names}: Cllr {self.cllr:.3f}, LRs from {low} to {high}>"
 

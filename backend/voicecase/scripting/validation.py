@@ -8,15 +8,15 @@ from typing import TypeAlias, get_args
 from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.systems.registry import default_systems
-from voicecase.formats.trial_table import write_trials
+from voicecase.formats.tables.trial_table import write_trials
 from voicecase.pipeline import recording
 from voicecase.pipeline import validate as pipeline
-from voicecase.pipeline.casework import design_like
 from voicecase.pipeline.design import Design, matched_columns
+from voicecase.pipeline.exhibits import design_like
 from voicecase.pipeline.inputs import load_systems
 from voicecase.pipeline.recording import SIDES
-from voicecase.pipeline.simulate import is_as_recorded, load_condition
-from voicecase.pipeline.split import split_speakers
+from voicecase.pipeline.speech.simulate import is_as_recorded, load_condition
+from voicecase.pipeline.validation.split import split_speakers
 from voicecase.pipeline.workspace import Workspace
 from voicecase.scripting.evaluation import Evaluation
 from voicecase.scripting.paths import File, existing, write
@@ -30,7 +30,7 @@ Speakers: TypeAlias = File | Iterable[recording.Recording]
 class Validation(Evaluation):
     """A system, and how it did on other speakers. `details` has all that its report shows."""
 
-    def __init__(self, validated: pipeline.Validated, warnings: Sequence[str]) -> None:
+    def __init__(self, validated: pipeline.Validation, warnings: Sequence[str]) -> None:
         super().__init__(validated.result.evaluation)
         self.details, self._trials = validated.result, validated.trials
         self.system = System(validated.system)
@@ -64,7 +64,7 @@ def validate(
     train: Speakers | None = None,
     test: Speakers | None = None,
     system: File | Sequence[File] | None = None,
-    model: File | None = None,
+    model: File | Sequence[File] | None = None,
     match: str | Sequence[str] | None = None,
     questioned_condition: File | None = None,
     known_condition: File | None = None,
@@ -98,15 +98,15 @@ def validate(
     if like is not None and (isinstance(like, str) or len(like) != len(SIDES)):
         raise Refusal("`like` takes two exhibits: the questioned one, and then the known one.")
     exhibits = [exhibit(each) for each in like or ()]
-    names = _listed(system) or default_systems(with_model=model is not None)
-    systems, assets = load_systems(names, existing(model) if model else None)
+    names = _listed(system) or default_systems(with_model=bool(model))
+    systems, assets = load_systems(names, [existing(each) for each in _listed(model)])
     conditions, amounts, as_recorded = {}, {}, []
     asked = (
         (questioned_condition, {"seconds": questioned_s, "tokens": questioned_tokens}),
         (known_condition, {"seconds": known_s, "tokens": known_tokens}),
     )
     for side, (condition, limits) in zip(SIDES, asked, strict=True):
-        amounts[side] = {s.name: limit for s in systems if (limit := limits[s.unit]) is not None}
+        amounts[side] = {s.label: limit for s in systems if (limit := limits[s.unit]) is not None}
         if condition and is_as_recorded(os.fspath(condition)):
             as_recorded.append(side)
         elif condition:

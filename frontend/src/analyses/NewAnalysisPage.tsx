@@ -9,7 +9,7 @@ import { EmptyState } from "../components/EmptyState";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Loading } from "../components/Loading";
 import { Section } from "../components/Section";
-import { SystemPicker } from "../models/SystemPicker";
+import { SystemPicker } from "../networks/SystemPicker";
 import { ConditionsStep } from "./ConditionsStep";
 import { ExhibitStep } from "./ExhibitStep";
 import { type Exhibit, firstPlan, missing, type Plan } from "./plan";

@@ -1204,6 +1204,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/token-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Token Rules */
+        get: operations["list_token_rules"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/formants": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Track Formants */
+        get: operations["track_formants"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/import-options": {
         parameters: {
             query?: never;
@@ -1946,40 +1980,6 @@ export interface paths {
         };
         /** Download Study File */
         get: operations["download_study_file"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/token-rules": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List Token Rules */
-        get: operations["list_token_rules"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/cases/{case_id}/exhibits/{exhibit_id}/formants": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Track Formants */
-        get: operations["track_formants"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2848,7 +2848,7 @@ export interface components {
             refusal: string | null;
             /** Job Id */
             job_id: string | null;
-            survey: components["schemas"]["Survey"] | null;
+            survey: components["schemas"]["Inspection"] | null;
             /** Marking Version */
             marking_version: number;
             marking: components["schemas"]["MarkingSummary"] | null;
@@ -3203,6 +3203,25 @@ export interface components {
              * @default []
              */
             files?: components["schemas"]["Sound"][];
+        };
+        /** Inspection */
+        Inspection: {
+            /** Duration S */
+            duration_s: number;
+            /** Sample Rate Hz */
+            sample_rate_hz: number;
+            /** Channels */
+            channels: number;
+            /** Codec */
+            codec: string;
+            /** Warnings */
+            warnings: string[];
+            /** Damage */
+            damage: components["schemas"]["Stretch"][];
+            /** Only Channel */
+            only_channel: number | null;
+            /** Quality */
+            quality: components["schemas"]["Quality"][];
         };
         /** InstalledModel */
         InstalledModel: {
@@ -4622,25 +4641,6 @@ export interface components {
              * @default 1.8
              */
             width: number;
-        };
-        /** Survey */
-        Survey: {
-            /** Duration S */
-            duration_s: number;
-            /** Sample Rate Hz */
-            sample_rate_hz: number;
-            /** Channels */
-            channels: number;
-            /** Codec */
-            codec: string;
-            /** Warnings */
-            warnings: string[];
-            /** Damage */
-            damage: components["schemas"]["Stretch"][];
-            /** Only Channel */
-            only_channel: number | null;
-            /** Quality */
-            quality: components["schemas"]["Quality"][];
         };
         /** SystemChoice */
         SystemChoice: {
@@ -7562,6 +7562,72 @@ export interface operations {
             };
         };
     };
+    list_token_rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenRule"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    track_formants: {
+        parameters: {
+            query: {
+                start_s: number;
+                end_s: number;
+                channel: number;
+                as_token?: boolean;
+            };
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FormantPoint"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_import_options: {
         parameters: {
             query?: never;
@@ -9279,72 +9345,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_token_rules: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["TokenRule"][];
-                };
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    track_formants: {
-        parameters: {
-            query: {
-                start_s: number;
-                end_s: number;
-                channel: number;
-                as_token?: boolean;
-            };
-            header?: never;
-            path: {
-                exhibit_id: string;
-                case_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["FormantPoint"][];
-                };
             };
             /** @description Refused, with the cause */
             "4XX": {

@@ -17,7 +17,7 @@ export function ExhibitCard({ exhibit }: { exhibit: Exhibit }) {
   const editable = useCase().can_edit;
   const [editing, details] = useDisclosure();
   const remove = api.useMutation("delete", "/api/cases/{case_id}/exhibits/{exhibit_id}");
-  const { name, survey } = exhibit;
+  const { name, survey: inspection } = exhibit;
   return (
     <Paper component="article" aria-label={name} withBorder p="sm">
       <Stack gap="sm">
@@ -50,8 +50,8 @@ export function ExhibitCard({ exhibit }: { exhibit: Exhibit }) {
             </Group>
           )}
         </Group>
-        {survey ? (
-          <SpeechSummary exhibit={exhibit} survey={survey} />
+        {inspection ? (
+          <SpeechSummary exhibit={exhibit} inspection={inspection} />
         ) : exhibit.job_id ? (
           <JobProgress jobId={exhibit.job_id} />
         ) : (
@@ -86,13 +86,13 @@ function Status({ exhibit }: { exhibit: Exhibit }) {
   return <Badge color="yellow">{silent ? "No speech" : "Needs marking"}</Badge>;
 }
 
-function summary({ survey, reference, recorded_on, language, style }: Exhibit): string {
+function summary({ survey: inspection, reference, recorded_on, language, style }: Exhibit): string {
   const given = { reference, date: recorded_on, language, "speaking style": style };
   const missing = Object.entries(given).flatMap(([name, value]) => (value ? [] : name));
   return [
     reference,
-    survey && formatDuration(survey.duration_s),
-    survey && survey.channels > 1 && `${survey.channels} channels`,
+    inspection && formatDuration(inspection.duration_s),
+    inspection && inspection.channels > 1 && `${inspection.channels} channels`,
     recorded_on && `recorded ${formatDate(recorded_on)}`,
     language,
     style,

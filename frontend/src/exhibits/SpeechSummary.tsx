@@ -14,28 +14,28 @@ import { Warnings } from "./Warnings";
 /** What a card shows once the exhibit is read: its quality, a player, and the step to take. */
 export function SpeechSummary({
   exhibit,
-  survey,
+  inspection,
 }: {
   exhibit: Exhibit;
-  survey: Schemas["Survey"];
+  inspection: Schemas["Inspection"];
 }) {
   const { path, url, page } = useExhibitAddress(exhibit.id);
   const editable = useCase().can_edit;
   const confirm = api.useMutation("post", "/api/cases/{case_id}/exhibits/{exhibit_id}/confirm");
-  const [heard, setHeard] = useState(survey.only_channel ?? 1);
+  const [heard, setHeard] = useState(inspection.only_channel ?? 1);
   const { marking } = exhibit;
   const channel = marking?.channel ?? heard;
-  const quality = marking?.quality ?? survey.quality[channel - 1]!;
-  const choosing = !marking && !survey.only_channel;
+  const quality = marking?.quality ?? inspection.quality[channel - 1]!;
+  const choosing = !marking && !inspection.only_channel;
   const asking = editable && !marking && quality.net_speech_s > 0;
   return (
     <>
-      <Warnings warnings={survey.warnings} />
-      <QualityFacts quality={quality} codec={survey.codec} sampleRateHz={survey.sample_rate_hz} />
+      <Warnings warnings={inspection.warnings} />
+      <QualityFacts quality={quality} codec={inspection.codec} sampleRateHz={inspection.sample_rate_hz} />
       {marking && (
         <Text size="sm">
           These figures are for the {formatDuration(marking.marked_s)} marked
-          {survey.channels > 1 && ` on channel ${channel}`} by <bdi>{marking.made_by}</bdi> (version{" "}
+          {inspection.channels > 1 && ` on channel ${channel}`} by <bdi>{marking.made_by}</bdi> (version{" "}
           {marking.version},{" "}
           {marking.checked_by ? `checked by ${marking.checked_by}` : "not checked by a colleague"}).
         </Text>
@@ -50,7 +50,7 @@ export function SpeechSummary({
         exhibit.not_ready && <Text size="sm">{exhibit.not_ready}</Text>
       )}
       <Group gap="xs">
-        {choosing && <ChannelChoice channels={survey.channels} value={heard} onChange={setHeard} />}
+        {choosing && <ChannelChoice channels={inspection.channels} value={heard} onChange={setHeard} />}
         <Player src={`${url}/audio?channel=${channel}`} label={`Listen to ${exhibit.name}`} />
         {asking && (
           <Button

@@ -1,7 +1,7 @@
 import { NumberInput, Radio, SimpleGrid, Stack, TagsInput } from "@mantine/core";
 import { api } from "../api/client";
 import { Section } from "../components/Section";
-import { SystemPicker } from "../models/SystemPicker";
+import { SystemPicker } from "../networks/SystemPicker";
 import { GridEditor } from "./GridEditor";
 import { NO_GRID, type StepProps } from "./plan";
 

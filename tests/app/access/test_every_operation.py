@@ -10,7 +10,7 @@ from tests.app.access.expectations import ALLOWED, ALLOWED_WITHIN_A_CASE, CALLER
 from tests.app.access.scene import REFERENCE, Scene
 from tests.support.reports import stocked_lab
 from voicecase.app.cases.tables import Case
-from voicecase.app.dependencies import _transaction
+from voicecase.app.http.dependencies import _transaction
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.reviews.independence import contributors
 

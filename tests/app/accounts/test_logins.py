@@ -8,7 +8,7 @@ from tests.support.lab import PASSWORD, ok
 from voicecase.app.accounts.access import COOKIE
 from voicecase.app.accounts.first_admin import invite_first_admin
 from voicecase.app.accounts.tables import Credential, PasswordAttempt, User
-from voicecase.app.tables import now
+from voicecase.app.core.tables import now
 
 NEW_PASSWORD = "zażółć gęślą jaźń"
 

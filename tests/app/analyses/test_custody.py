@@ -10,7 +10,7 @@ from sqlalchemy import select
 from tests.support.analyses import ready_case
 from tests.support.lab import ok
 from tests.support.populations import import_population
-from voicecase.app.tables import Base
+from voicecase.app.core.tables import Base
 
 _trims = count(1)
 

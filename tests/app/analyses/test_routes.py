@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.lab import ok
 from voicecase.engine.validation.evaluate import evaluate
-from voicecase.formats.trial_table import parse_trials
+from voicecase.formats.tables.trial_table import parse_trials
 
 PARTS = ("", "/report", "/report.pdf", "/trials.csv", "/figures/det.svg", "/lookalikes/0/audio")
 

@@ -8,8 +8,8 @@ from tests.support.analyses import ready_case
 from tests.support.cases import DETAILS
 from tests.support.lab import ok
 from tests.support.populations import import_population
-from voicecase.app.custody.backup import back_up
-from voicecase.app.custody.restore import mend
+from voicecase.app.backups.backup import back_up
+from voicecase.app.backups.restore import mend
 from voicecase.app.jobs import runner
 from voicecase.formats.files import file_sha256
 from voicecase.pipeline.cache import Cache

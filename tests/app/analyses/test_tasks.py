@@ -10,7 +10,7 @@ from voicecase.app.conditions.service import preset_id
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions.presets import PRESETS
 from voicecase.formats.audio import write_wav
-from voicecase.pipeline.simulate import simulate
+from voicecase.pipeline.speech.simulate import simulate
 
 
 def test_a_copy_of_the_known_recording_cannot_be_the_questioned_one(new_case, voices, tmp_path):

@@ -8,7 +8,7 @@ from sqlalchemy.exc import DBAPIError
 from tests.support.lab import ok
 from voicecase.app.audit import service as audit
 from voicecase.app.audit.chain import check_chain
-from voicecase.app.paging import Window
+from voicecase.app.http.paging import Window
 
 
 def record(site, count=1, **fields):

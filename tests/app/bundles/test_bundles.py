@@ -15,8 +15,8 @@ from tests.support.analyses import ready_case
 from tests.support.lab import ok
 from tests.support.reports import AWKWARD, SECRET, CaseReport, stocked_lab
 from voicecase.engine.errors import Refusal
-from voicecase.formats.bundle import write_bundle
-from voicecase.pipeline.reproduce import reproduce
+from voicecase.formats.archives.bundle import write_bundle
+from voicecase.pipeline.bundles.reproduce import reproduce
 from voicecase.pipeline.workspace import Workspace
 
 EXHIBIT = f"{CHINESE} {POLISH}.wav"

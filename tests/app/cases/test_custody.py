@@ -11,10 +11,10 @@ from tests.support.cases import DETAILS, open_case
 from tests.support.exhibits import colleague, read_exhibit
 from tests.support.lab import ok
 from tests.support.reports import CaseReport
-from voicecase.app.custody.verify import verify
-from voicecase.app.file_store import FileStore
-from voicecase.app.housekeeping import tidy
+from voicecase.app.backups.verify import verify
 from voicecase.app.reviews import review
+from voicecase.app.storage.file_store import FileStore
+from voicecase.app.storage.housekeeping import tidy
 from voicecase.pipeline.cache import Cache
 
 
@@ -92,7 +92,7 @@ APPROVE_AND_DIE = """
 import os, sys
 from tests.support.lab import Lab
 from voicecase.app.reviews import review
-from voicecase.app.settings import Settings
+from voicecase.app.core.settings import Settings
 review._remark = lambda *_: os._exit(9)
 Lab(Settings()).client("reviewer").post(sys.argv[1], json={"revision": int(sys.argv[2])})
 """

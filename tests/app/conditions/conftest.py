@@ -4,7 +4,7 @@ from tests.support.exhibits import new_case, ready_exhibit
 from tests.support.populations import speech_manifest
 from voicecase.engine.audio.segments import Segment
 from voicecase.formats.audio import read_audio, write_wav
-from voicecase.pipeline.simulate import load_condition, simulate
+from voicecase.pipeline.speech.simulate import load_condition, simulate
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import pytest
 from tests.support.exhibits import colleague, new_case
 from tests.support.lab import ok
 from voicecase.app.conditions.service import assets_of, chosen_condition, preset_id
-from voicecase.app.errors import NotFound
+from voicecase.app.core.errors import NotFound
 from voicecase.engine.conditions.presets import PRESETS
 
 GSM = {"name": "هاتف <b>", "steps": [{"kind": "codec", "codec": "gsm"}]}

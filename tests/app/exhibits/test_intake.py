@@ -67,13 +67,15 @@ def test_every_file_is_covered(shared):
 @pytest.mark.parametrize("name", ACCEPTED)
 def test_an_accepted_file_holds_the_source(intake, shared, name):
     url, exhibit = intake.take(name)
-    survey, seconds = exhibit["survey"], 4 if name == "cut-short.wav" else 6
+    inspection, seconds = exhibit["survey"], 4 if name == "cut-short.wav" else 6
     original = (shared / "intake" / name).read_bytes()
     assert (exhibit["name"], exhibit["sha256"]) == (name, hashlib.sha256(original).hexdigest())
     assert intake.client.get(f"{url}/original").content == original
-    assert survey["codec"] == ACCEPTED[name]
-    assert survey["duration_s"] == pytest.approx(seconds, abs=0.2)
-    assert [WARNINGS[name] in each for each in survey["warnings"]] == [True] * (name in WARNINGS)
+    assert inspection["codec"] == ACCEPTED[name]
+    assert inspection["duration_s"] == pytest.approx(seconds, abs=0.2)
+    assert [WARNINGS[name] in each for each in inspection["warnings"]] == [True] * (
+        name in WARNINGS
+    )
     # AMR keeps the sound of a waveform and not its shape, and the MP3 has a seam at 3 s.
     least = 0.7 if name in ("mobile-note.amr", "rate-changes-midway.mp3") else 0.9
     assert likeness(intake.heard(url), intake.source("84-121123", seconds)) > least
@@ -101,9 +103,9 @@ def test_two_parties_are_never_mixed(intake):
 
 
 def test_an_upsampled_call_shows_its_real_bandwidth(intake):
-    survey = intake.take("telephone-upsampled.flac")[1]["survey"]
-    assert survey["sample_rate_hz"] == 44100
-    assert survey["quality"][0]["bandwidth_hz"] == pytest.approx(4000, abs=300)
+    inspection = intake.take("telephone-upsampled.flac")[1]["survey"]
+    assert inspection["sample_rate_hz"] == 44100
+    assert inspection["quality"][0]["bandwidth_hz"] == pytest.approx(4000, abs=300)
 
 
 def test_silence_is_an_exhibit_that_cannot_be_compared(intake):

@@ -6,12 +6,12 @@ from sqlalchemy import func, select, update
 
 from tests.support.handlers import stored, submit
 from tests.support.lab import ok
-from voicecase.app.broker import QUEUES
-from voicecase.app.errors import TooManyAttempts
+from voicecase.app.core.broker import QUEUES
+from voicecase.app.core.errors import TooManyAttempts
+from voicecase.app.core.tables import now
 from voicecase.app.jobs import access, service
 from voicecase.app.jobs.runner import claim, run
 from voicecase.app.jobs.tables import Job
-from voicecase.app.tables import now
 
 
 @pytest.fixture

@@ -7,13 +7,13 @@ from sqlalchemy import update
 from sqlalchemy.exc import OperationalError
 
 from tests.support.handlers import stored, submit
-from voicecase.app.broker import QUEUES
+from voicecase.app.core.broker import QUEUES
+from voicecase.app.core.tables import now
 from voicecase.app.jobs import recovery
 from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.registry import HANDLERS, Handler
 from voicecase.app.jobs.runner import claim, run, run_queued
 from voicecase.app.jobs.tables import Job
-from voicecase.app.tables import now
 
 
 def go_stale(site):

@@ -72,15 +72,15 @@ def test_a_file_that_changed_is_uploaded_again(importer, corpus):
 def test_a_check_that_was_interrupted_reads_only_what_is_left(lab, importer, corpus, monkeypatch):
     ok(importer.post("zip", files={"file": ("corpus.zip", zipped(corpus))}))
     ok(importer.post("description", json={"manifest": "corpus/manifest.csv"}))
-    read, survey, failing = [], measuring.survey, {"corpus/c2.wav"}
+    read, inspect_file, failing = [], measuring.inspect_file, {"corpus/c2.wav"}
 
     def counting(path, name, listener):
         if name in failing:
             raise MemoryError
         read.append(name)
-        return survey(path, name=name, listener=listener)
+        return inspect_file(path, name=name, listener=listener)
 
-    monkeypatch.setattr(measuring, "survey", counting)
+    monkeypatch.setattr(measuring, "inspect_file", counting)
     job_id = ok(importer.post("check"))["job_id"]
     lab.run_jobs()
     assert (lab.job(job_id).state, importer.state()["step"]) == ("failed", "check")

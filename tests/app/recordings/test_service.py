@@ -109,9 +109,9 @@ def test_any_part_of_the_cache_may_go_at_any_moment(site):
 def test_a_listening_copy_is_compressed(site, shared):
     with site.transaction() as db:
         sha256 = site.files.put(db, shared / "speech/audio/84-121123.opus").sha256
-    survey = service.prepare(site, sha256)
+    inspection = service.prepare(site, sha256)
     held = sum(path.stat().st_size for path in site.cache_folder.glob("listening/*/*"))
-    assert held < 0.4 * 2 * survey.duration_s * survey.sample_rate_hz
+    assert held < 0.4 * 2 * inspection.duration_s * inspection.sample_rate_hz
 
 
 def test_damaged_audio_is_neither_played_nor_cached(site):

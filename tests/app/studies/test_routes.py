@@ -9,7 +9,7 @@ from tests.support.populations import import_population
 from tests.support.studies import voices_manifest
 from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.conditions.service import preset_id
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.reading import write_csv
 from voicecase.pipeline.studies import run
 
 
@@ -77,8 +77,8 @@ def test_who_may_start_and_delete(lab, plan, finished):
 
 
 def test_a_cancelled_study_fans_out_again_on_its_frozen_selection(lab, plan, monkeypatch):
-    shares, run_cells = [], run.run_cells
-    monkeypatch.setattr(run, "run_cells", lambda *a: shares.append(a[2:]) or run_cells(*a))
+    shares, run_trainings = [], run.run_trainings
+    monkeypatch.setattr(run, "run_cells", lambda *a: shares.append(a[2:]) or run_trainings(*a))
     client, admin = lab.client("practitioner"), lab.client("admin")
     own = {"kind": "enough-data", "draws": 2, "speech": [3], "training_speakers": [10]}
     study = ok(client.post("/api/studies", json=plan | own))

@@ -2,7 +2,7 @@ import pytest
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.formats.audio import read_audio
-from voicecase.formats.manifest import read_manifest
+from voicecase.formats.tables.manifest import read_manifest
 
 
 @pytest.fixture(scope="session")

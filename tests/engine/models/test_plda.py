@@ -80,7 +80,7 @@ def test_the_back_end_shrinks_more_for_less_data_and_removes_each_sides_shift():
         model = back_end.train(vectors, np.ones(2 * count), speakers.astype(str), sides)
         scores = back_end.scores(model, questioned[:50] + shift, known[:50])
         assert (scores.argmax(axis=1) == np.arange(50)).mean() > 0.9
-        shrinkage.append(model["shrinkage"])
+        shrinkage.append(model.shrinkage)
     assert np.ravel(shrinkage) == pytest.approx([40 / 52, 28 / 40, 40 / 440, 28 / 428])
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from voicecase.engine.features.normalisation import packed
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import Training
+from voicecase.engine.systems.base import TrainingSet
 from voicecase.engine.systems.registry import make_system
 
 SOUNDS = np.random.default_rng(0).normal(size=(8, 12))
@@ -17,7 +17,7 @@ def recording(speaker, session, frames=500):
 
 def trained(system, frames=500):
     names = np.arange(10, 20)
-    training = Training([recording(n, 1, frames) for n in names], *[names.astype(str)] * 3)
+    training = TrainingSet([recording(n, 1, frames) for n in names], *[names.astype(str)] * 3)
     return system.train(training, Run())
 
 

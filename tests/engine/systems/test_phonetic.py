@@ -11,7 +11,7 @@ from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.errors import Refusal
 from voicecase.engine.features.formant_table import FormantTable
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import Speech, Training
+from voicecase.engine.systems.base import Speech, TrainingSet
 from voicecase.engine.systems.registry import make_system
 
 SAMPLES = np.tile(vowel([750, 1150, 2450, 3400], [400, 2000, 2600, 3500], 110), 30)
@@ -90,7 +90,7 @@ def scores(settings=None, channel=0.0):
     tokens[:, 0] += channel
     measured = [{"tokens": each} for each in tokens.reshape(160, 6, 4)]
     sides = np.tile(["questioned", "known"], 40)
-    training = Training(measured[:80], np.arange(40).repeat(2).astype(str), sides, sides)
+    training = TrainingSet(measured[:80], np.arange(40).repeat(2).astype(str), sides, sides)
     return system.score(system.train(training, Run()), measured[80::2], measured[81::2], Run())
 
 

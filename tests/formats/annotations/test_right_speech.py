@@ -11,8 +11,8 @@ from voicecase.engine.audio.segments import Segment, within, without
 from voicecase.engine.errors import Refusal
 from voicecase.formats.annotations import Tiers, choose_speech, parse_annotation, read_speech
 from voicecase.formats.annotations.textgrid import write_textgrid
-from voicecase.formats.formant_table import read_formant_table
-from voicecase.formats.manifest_marks import read_marks
+from voicecase.formats.tables.formant_table import read_formant_table
+from voicecase.formats.tables.manifest_marks import read_marks
 from voicecase.pipeline.inputs import manifest_recordings
 
 SUSPECT, PHRASES = (Segment(9, 21),), (Segment(0.5, 2), Segment(3, 5))

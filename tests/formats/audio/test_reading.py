@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from voicecase.engine.audio.segments import Segment, merged
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.errors import Refusal
-from voicecase.formats.audio import children, info, probe, read_audio, write_wav
+from voicecase.formats.audio import decoder_pool, info, probe, read_audio, write_wav
 from voicecase.formats.audio.writing import wav_header
 
 NOISE = np.random.default_rng(0).uniform(-0.9, 0.9, (8000, 2)).astype(np.float32)
@@ -26,7 +26,7 @@ def saved(path, samples, subtype="PCM_16", container="WAV", rate=8000):
 def test_plain_pcm_needs_no_decoder_and_agrees_with_libsndfile(
     tmp_path, monkeypatch, container, subtype
 ):
-    monkeypatch.delattr(children.Decoder, "start")
+    monkeypatch.delattr(decoder_pool.Decoder, "start")
     path = saved(tmp_path / "a.wav", NOISE, subtype, container)
     expected = soundfile.read(path, dtype="float32")[0][:, 1]
     assert np.allclose(read_audio(path, channel=2).samples, expected, atol=1e-7)

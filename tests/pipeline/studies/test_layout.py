@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from tests.support.studies import QUICK, SMALL_THESIS, STYLES, study_of
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.recording import Recording
-from voicecase.pipeline.studies.cells import families
 from voicecase.pipeline.studies.grids import THESIS_GRID, load_grid
 from voicecase.pipeline.studies.layout import plan
 from voicecase.pipeline.studies.run import preview
 from voicecase.pipeline.studies.speakers import drawn, speakers_of, split_population
+from voicecase.pipeline.studies.trainings import families
 
 
 def described(speakers, styles=("call", "interview", "chat"), sessions="12"):
@@ -66,8 +66,11 @@ def test_training_sets_are_evened_and_the_surplus_is_listed():
     experiment = plan(study_of("mismatch", train, TEST, **STYLES)).experiment
     case, other = experiment.training.values()
     assert Counter(t.recording.speaker for t in case) == Counter(t.recording.speaker for t in other)
-    assert len({(take.recording.speaker, take.recording.session) for take in case}) == 60
-    assert len({(take.recording.speaker, take.side) for take in case}) == 60
+    assert (
+        len({(utterance.recording.speaker, utterance.recording.session) for utterance in case})
+        == 60
+    )
+    assert len({(utterance.recording.speaker, utterance.side) for utterance in case}) == 60
     assert len(experiment.exclusions) == len(train) - 120 and not experiment.warnings
 
 
@@ -84,14 +87,18 @@ def test_the_factor_may_belong_to_the_speakers_themselves():
 
 def test_the_thesis_grid_needs_four_background_models_for_each_training_set():
     study = study_of("mismatch", TRAIN, TEST, [{"name": "thesis"}], grid=THESIS_GRID, **STYLES)
-    cells = plan(study).experiment.cells({})
-    assert len(cells) == 36 and len(families(cells)) == 8
+    trainings = plan(study).experiment.trainings()
+    assert len(trainings) == 36 and len(families(trainings)) == 8
 
 
 def test_every_recording_is_used_or_listed():
     test = described(range(100, 112), sessions="123") + described([200], sessions="1")
     planned = plan(study_of("sessions", TRAIN, test, case=STYLES["case"]))
-    used = {take.recording.name for takes in planned.parts.values() for take in takes}
+    used = {
+        utterance.recording.name
+        for utterances in planned.parts.values()
+        for utterance in utterances
+    }
     listed = {each.name for each in planned.exclusions}
     assert used | listed == {each.name for each in TRAIN + test} and not used & listed
 

@@ -7,9 +7,9 @@ from tests.support.studies import study_of
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
+from voicecase.pipeline.speech.utterances import utterances_of
 from voicecase.pipeline.studies.halves import halved
 from voicecase.pipeline.studies.run import conduct
-from voicecase.pipeline.takes import takes_of
 
 
 def session(names):
@@ -61,10 +61,13 @@ def test_halves_of_marked_speech_never_overlap_even_across_two_files(examples):
     longer, shorter = replace(marked, side="questioned"), replace(marked, regions=(Segment(0, 4),))
 
     def halves(*recordings):
-        takes = halved(
-            takes_of(recordings, {}, for_training=False), examples.workspace.cache, Run()
+        utterances = halved(
+            utterances_of(recordings, {}, for_training=False), examples.workspace.cache, Run()
         )
-        return {take.side: [region[:2] for region in take.recording.regions] for take in takes}
+        return {
+            utterance.side: [region[:2] for region in utterance.recording.regions]
+            for utterance in utterances
+        }
 
     assert halves(marked) == {"questioned": [(0, 1), (3, 5)], "known": [(5, 8)]}
     assert halves(examples.test[0]) == {"questioned": [(0, 4)], "known": [(4, 8)]}

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from voicecase.engine.validation.metrics import cllr
-from voicecase.formats.trial_table import parse_trials
+from voicecase.formats.tables.trial_table import parse_trials
 from voicecase.pipeline.studies.results import Difference, StudyResult
 from voicecase.reports.studies import mismatch, sessions, sufficiency
 from voicecase.reports.studies.document import study_document

@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts import credentials
 from voicecase.app.accounts.tables import Credential, Role, User
-from voicecase.app.dependencies import Db
-from voicecase.app.errors import Forbidden, NotLoggedIn
-from voicecase.app.site import Site
+from voicecase.app.core.errors import Forbidden, NotLoggedIn
+from voicecase.app.core.site import Site
+from voicecase.app.http.dependencies import Db
 
 COOKIE = "voicecase_login"
 LOG_IN = "You are not logged in, or your login has expired. Log in again."

@@ -11,10 +11,10 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.passwords import try_password
 from voicecase.app.accounts.tables import Credential, CredentialKind, User
 from voicecase.app.audit import service as audit
-from voicecase.app.database import lock
-from voicecase.app.errors import Conflict, NotFound, NotLoggedIn
-from voicecase.app.site import site_of
-from voicecase.app.tables import now
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict, NotFound, NotLoggedIn
+from voicecase.app.core.site import site_of
+from voicecase.app.core.tables import now
 
 MAX_TOKENS = 20
 MAX_LOGINS = 20

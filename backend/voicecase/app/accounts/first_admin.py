@@ -9,7 +9,7 @@ from voicecase.app.accounts import credentials
 from voicecase.app.accounts.schemas import FirstAdminIn
 from voicecase.app.accounts.service import create_user
 from voicecase.app.accounts.tables import Credential, Role, User
-from voicecase.app.errors import Forbidden
+from voicecase.app.core.errors import Forbidden
 
 _WITHDRAW = delete(Credential).filter_by(kind="invitation")
 

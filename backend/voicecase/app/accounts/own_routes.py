@@ -17,9 +17,9 @@ from voicecase.app.accounts.schemas import (
     UserOut,
 )
 from voicecase.app.accounts.tables import User
-from voicecase.app.dependencies import Db
-from voicecase.app.errors import Forbidden
-from voicecase.app.site import site_of
+from voicecase.app.core.errors import Forbidden
+from voicecase.app.core.site import site_of
+from voicecase.app.http.dependencies import Db
 
 router = APIRouter()
 

@@ -13,9 +13,9 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import PasswordAttempt
-from voicecase.app.errors import TooManyAttempts
-from voicecase.app.site import site_of
-from voicecase.app.tables import now
+from voicecase.app.core.errors import TooManyAttempts
+from voicecase.app.core.site import site_of
+from voicecase.app.core.tables import now
 from voicecase.engine.errors import Refusal
 
 MIN_LENGTH = 12

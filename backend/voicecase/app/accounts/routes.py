@@ -13,9 +13,9 @@ from voicecase.app.accounts.tables import Role, User
 from voicecase.app.audit import service as audit
 from voicecase.app.audit.chain import check_chain
 from voicecase.app.audit.schemas import AuditEventOut, ChainCheck
-from voicecase.app.database import find
-from voicecase.app.dependencies import Db
-from voicecase.app.paging import Page, Paging, paginate
+from voicecase.app.core.database import find
+from voicecase.app.http.dependencies import Db
+from voicecase.app.http.paging import Page, Paging, paginate
 
 router = APIRouter(tags=["accounts"])
 router.include_router(own_routes.router)

@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from voicecase.app.accounts.tables import CredentialKind, Role
-from voicecase.app.schemas import Input, Name, Output
+from voicecase.app.http.schemas import Input, Name, Output
 
 Secret = Annotated[str, Field(max_length=256)]
 Roles = Annotated[list[Role], Field(max_length=3)]

@@ -11,8 +11,8 @@ from voicecase.app.accounts import credentials, passwords
 from voicecase.app.accounts.schemas import PasswordChange, UserChange
 from voicecase.app.accounts.tables import Credential, Role, User
 from voicecase.app.audit import service as audit
-from voicecase.app.database import lock
-from voicecase.app.errors import Conflict, Forbidden
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict, Forbidden
 from voicecase.engine.errors import Refusal
 
 MAX_PEOPLE_LISTED = 2000

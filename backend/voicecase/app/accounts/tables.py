@@ -5,7 +5,7 @@ from uuid import UUID
 from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from voicecase.app.tables import Record
+from voicecase.app.core.tables import Record
 
 Role = Literal["practitioner", "admin", "reviewer"]
 CredentialKind = Literal["login", "token", "invitation"]

@@ -13,8 +13,9 @@ from voicecase.app.analyses.tables import Analysis
 from voicecase.app.populations.fingerprints import COLUMNS, fingerprint_of
 from voicecase.app.populations.tables import PopulationRecording, RecordingFingerprint
 from voicecase.engine.audio.fingerprint import VERSION
-from voicecase.pipeline.exhibits import copy_refusal, population_copies, whole_fingerprint
+from voicecase.pipeline.checks.exhibits import copy_refusal, population_copies
 from voicecase.pipeline.recording import Recording
+from voicecase.pipeline.speech.exhibits import whole_fingerprint
 
 BATCH = 200
 

@@ -15,8 +15,9 @@ from voicecase.app.cases.tables import Case
 from voicecase.app.exhibits.hooks import guards_deletion
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.exhibits.tables import Exhibit
+from voicecase.app.populations.schemas import Use
 from voicecase.app.populations.selections import release
-from voicecase.app.populations.uses import Use, describes_use
+from voicecase.app.populations.uses import describes_use
 from voicecase.reports.wording import isolated
 
 

@@ -7,7 +7,7 @@ from voicecase.app.analyses.inputs import inputs_of
 from voicecase.app.analyses.records import AnalysisRecord, record_of
 from voicecase.app.analyses.tables import Analysis
 from voicecase.app.populations.disclosure import may_see_names, unnamed_selection
-from voicecase.pipeline.pseudonyms import Pseudonyms
+from voicecase.pipeline.bundles.pseudonyms import Pseudonyms
 
 
 def disclosed(db: Session, analysis: Analysis) -> tuple[AnalysisRecord, Pseudonyms | None]:

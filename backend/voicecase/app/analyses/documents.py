@@ -4,7 +4,7 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.records import AnalysisRecord
 from voicecase.app.cases.tables import Case
-from voicecase.app.errors import Conflict
+from voicecase.app.core.errors import Conflict
 from voicecase.app.laboratory.service import imprint
 from voicecase.pipeline.results import ValidationResult
 from voicecase.reports.document import Document

@@ -8,7 +8,8 @@ from voicecase.app.analyses.inputs import inputs_of
 from voicecase.app.analyses.service import analyses_of
 from voicecase.app.analyses.tables import Status
 from voicecase.app.cases.access import may_edit
-from voicecase.app.cases.hooks import Step, offers_step
+from voicecase.app.cases.hooks import offers_step
+from voicecase.app.cases.schemas import Step
 from voicecase.app.cases.tables import Case
 from voicecase.app.exhibits import service as exhibits
 from voicecase.pipeline.recording import SIDES, Side

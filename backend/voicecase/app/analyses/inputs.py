@@ -1,7 +1,6 @@
 """Everything that an analysis froze when it started, and the pipeline's view of it."""
 
 from pathlib import Path
-from typing import Any
 from uuid import UUID
 
 from sqlalchemy import Select, select
@@ -10,15 +9,14 @@ from sqlalchemy.orm import Session
 from voicecase.app.analyses.schemas import AnalysisPlan
 from voicecase.app.analyses.tables import Analysis
 from voicecase.app.cases.schemas import Propositions
+from voicecase.app.core.site import site_of
 from voicecase.app.populations.selections import frozen, selections_of
 from voicecase.app.populations.tables import SelectionMember
-from voicecase.app.site import site_of
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.settings import Frozen
-from voicecase.engine.systems.base import System
-from voicecase.engine.systems.registry import make_system
+from voicecase.engine.systems.registry import SystemSettings
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.reports.wording import isolated
@@ -60,14 +58,6 @@ class FrozenExhibit(Frozen):
         )
 
 
-class FrozenSystem(Frozen):
-    name: str
-    settings: dict[str, Any]
-
-    def system(self) -> System:
-        return make_system(self.name, self.settings)
-
-
 class FrozenInputs(Frozen):
     plan: AnalysisPlan
     propositions: Propositions
@@ -76,7 +66,7 @@ class FrozenInputs(Frozen):
     selection: tuple[str, ...]
     match: tuple[str, ...]
     conditions: dict[Side, Condition]
-    systems: tuple[FrozenSystem, ...]
+    systems: tuple[SystemSettings, ...]
     unlike: tuple[str, ...] = ()
     """How exhibits sound worse than the test recordings, where no condition is simulated."""
 

@@ -12,7 +12,7 @@ from voicecase.app.exhibits.tables import Exhibit
 from voicecase.app.populations.filters import is_active
 from voicecase.app.populations.tables import PopulationRecording
 from voicecase.engine.audio.quality import Quality
-from voicecase.formats.cells import label_key
+from voicecase.formats.tables.cells import label_key
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.reports.wording import isolated
 

@@ -6,28 +6,28 @@ from uuid import UUID
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs, FrozenSystem
+from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs
 from voicecase.app.analyses.mismatches import mismatches, unsimulated
 from voicecase.app.analyses.schemas import AnalysisPlan, AnalysisPreview
 from voicecase.app.analyses.selection import Selection, select
 from voicecase.app.cases.service import propositions
 from voicecase.app.cases.tables import Case
 from voicecase.app.conditions.service import chosen_condition
-from voicecase.app.database import find
-from voicecase.app.errors import NotFound
+from voicecase.app.core.database import find
+from voicecase.app.core.errors import NotFound
+from voicecase.app.core.site import Site, site_of
 from voicecase.app.exhibits import service as exhibits
 from voicecase.app.exhibits.tables import Exhibit
-from voicecase.app.models.service import systems_for
+from voicecase.app.networks.service import systems_for
 from voicecase.app.populations.tables import Population
-from voicecase.app.site import Site, site_of
 from voicecase.engine.errors import Refusal
-from voicecase.formats.tables import column_name
-from voicecase.pipeline.casework import case_conditions
-from voicecase.pipeline.design import Design, default_match
-from voicecase.pipeline.exhibits import require_combinable, require_outside_population
-from voicecase.pipeline.preview import preview
+from voicecase.engine.systems.registry import SystemSettings
+from voicecase.formats.tables.reading import column_name
+from voicecase.pipeline.checks.exhibits import require_combinable, require_outside_population
+from voicecase.pipeline.design import Design, case_conditions, default_match
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import Preview
+from voicecase.pipeline.validation.preview import preview
 
 
 @dataclass(frozen=True)
@@ -69,9 +69,7 @@ def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
         selection=tuple(selection.sentences),
         match=tuple(sorted(set(map(column_name, match)))),
         conditions=conditions,
-        systems=tuple(
-            FrozenSystem(name=each.name, settings=each.model_dump(mode="json")) for each in systems
-        ),
+        systems=tuple(SystemSettings.of(each) for each in systems),
     )
     inputs = inputs.model_copy(update={"unlike": tuple(unsimulated(db, inputs, selection.test))})
     for group in (inputs.on("known"), *inputs.questioned_groups):

@@ -18,7 +18,8 @@ from voicecase.app.analyses.tables import Analysis, AnalysisExhibit, AudioLink
 from voicecase.app.jobs.attempt import Attempt
 from voicecase.engine.audio.fingerprint import Fingerprint, fingerprint
 from voicecase.engine.errors import Refusal
-from voicecase.pipeline.exhibits import copies_among, whole_audio
+from voicecase.pipeline.checks.exhibits import copies_among
+from voicecase.pipeline.speech.exhibits import whole_audio
 
 _BATCH = 200
 

@@ -22,10 +22,10 @@ from voicecase.app.analyses.schemas import (
 from voicecase.app.analyses.tables import Analysis
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.downloads import download
-from voicecase.app.errors import Conflict, NotFound
+from voicecase.app.core.errors import Conflict, NotFound
 from voicecase.app.exhibits.service import exhibits_of
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.downloads import download
 from voicecase.app.laboratory.service import logo
 from voicecase.app.recordings.service import playback
 from voicecase.pipeline.recording import Side

@@ -7,9 +7,9 @@ from sqlalchemy.orm import Session
 from voicecase.app.analyses.inputs import OWNER_KIND, design_of
 from voicecase.app.analyses.service import validation_of
 from voicecase.app.analyses.tables import Analysis
-from voicecase.app.errors import Conflict
+from voicecase.app.core.errors import Conflict
+from voicecase.app.core.site import Site
 from voicecase.app.populations.selections import withdrawn_count
-from voicecase.app.site import Site
 from voicecase.formats.audio import write_wav
 from voicecase.pipeline.recording import Side
 from voicecase.pipeline.workspace import Workspace
@@ -19,7 +19,7 @@ def validation_sample(
     db: Session, site: Site, analysis: Analysis, side: Side, number: int
 ) -> bytes:
     """As a WAV file."""
-    from voicecase.pipeline.listening import tested_sample  # slow to import
+    from voicecase.pipeline.speech.listening import tested_sample  # slow to import
 
     validation_of(analysis)  # or a conflict
     if withdrawn_count(db, OWNER_KIND, analysis.id):

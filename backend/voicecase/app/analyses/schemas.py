@@ -8,8 +8,8 @@ from pydantic import Field
 
 from voicecase.app.analyses.tables import Status
 from voicecase.app.cases.schemas import Propositions
+from voicecase.app.http.schemas import Input, Name, Note, Output
 from voicecase.app.populations.filters import Filter
-from voicecase.app.schemas import Input, Name, Note, Output
 from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.systems.phonetic import Labels
 from voicecase.pipeline.recording import Side

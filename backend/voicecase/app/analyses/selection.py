@@ -8,13 +8,13 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.inputs import FrozenExhibit
 from voicecase.app.analyses.schemas import AnalysisPlan
+from voicecase.app.core.site import Site
 from voicecase.app.populations.filters import describe_filter
 from voicecase.app.populations.selections import describe_selection, select_recordings
-from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
-from voicecase.formats.cells import label_key
+from voicecase.formats.tables.cells import label_key
 from voicecase.pipeline.recording import SIDES, Recording, Side
-from voicecase.pipeline.split import on_their_sides, split_speakers
+from voicecase.pipeline.validation.split import on_their_sides, split_speakers
 from voicecase.reports.wording import counted, isolated
 
 

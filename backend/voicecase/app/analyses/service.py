@@ -14,14 +14,14 @@ from voicecase.app.analyses.tables import Analysis, AnalysisAsset, AnalysisExhib
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import require_open
 from voicecase.app.cases.tables import Case
-from voicecase.app.database import lock
-from voicecase.app.errors import Conflict, NotFound
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict, NotFound
+from voicecase.app.core.site import site_of
+from voicecase.app.core.tables import now
 from voicecase.app.jobs import service as jobs
 from voicecase.app.populations.selections import freeze, withdrawn_count
-from voicecase.app.site import site_of
-from voicecase.app.tables import now
 from voicecase.engine.errors import Refusal
-from voicecase.pipeline.acceptance import require_acceptable
+from voicecase.pipeline.checks.acceptance import require_acceptable
 from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import ValidationResult
 from voicecase.reports.wording import isolated, listed

@@ -8,7 +8,7 @@ from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.tables import FileHash, Record
+from voicecase.app.core.tables import FileHash, Record
 
 Status: TypeAlias = Literal[
     "validating", "failed", "unusable", "awaiting_acceptance", "comparing", "compared"

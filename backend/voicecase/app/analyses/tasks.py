@@ -12,22 +12,22 @@ from voicecase.app.analyses.inputs import FrozenExhibit, design_of, inputs_of
 from voicecase.app.analyses.recognition import recognise
 from voicecase.app.analyses.tables import Analysis, StoredComparison
 from voicecase.app.audit import service as audit
-from voicecase.app.database import find
+from voicecase.app.core.database import find
 from voicecase.app.exhibits.markings import require_read_alike
 from voicecase.app.exhibits.tables import Exhibit
 from voicecase.app.jobs.attempt import Attempt
 from voicecase.app.jobs.registry import handler
 from voicecase.app.jobs.tables import Job
 from voicecase.engine.errors import Refusal
-from voicecase.formats.trial_table import write_trials
-from voicecase.pipeline.archive import load_system
+from voicecase.formats.tables.trial_table import write_trials
 from voicecase.pipeline.compare import compare_all
 from voicecase.pipeline.exhibits import amounts_of
-from voicecase.pipeline.inferring import infer_conditions
-from voicecase.pipeline.lookalikes import lookalikes
 from voicecase.pipeline.recording import Recording
-from voicecase.pipeline.scoring import prepare
+from voicecase.pipeline.speech.inferring import infer_conditions
 from voicecase.pipeline.validate import validate
+from voicecase.pipeline.validation.archive import load_system
+from voicecase.pipeline.validation.lookalikes import lookalikes
+from voicecase.pipeline.validation.scoring import prepare
 
 __all__ = ["custody"]
 

@@ -26,7 +26,7 @@ from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.selections import withdrawn_count
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
 from voicecase.engine.validation.results import Interval
-from voicecase.pipeline.acceptance import standing_verdict
+from voicecase.pipeline.checks.acceptance import standing_verdict
 from voicecase.pipeline.results import SUPERSEDED, Comparison, ValidationResult
 from voicecase.reports.document import fact_rows
 from voicecase.reports.fit import fit_figure, fit_in_words, sharing_in_words

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.audit.schemas import ChainCheck
 from voicecase.app.audit.tables import AuditEvent, AuditHead
-from voicecase.app.tables import now
+from voicecase.app.core.tables import now
 
 FIRST_HASH = "0" * 64
 

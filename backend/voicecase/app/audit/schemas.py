@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from voicecase.app.schemas import Output
+from voicecase.app.http.schemas import Output
 
 
 class AuditEventOut(Output):

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from voicecase.app.audit import chain
 from voicecase.app.audit.schemas import AuditEventOut
 from voicecase.app.audit.tables import AuditEvent
-from voicecase.app.paging import Page, Window, contains, paginate
+from voicecase.app.http.paging import Page, Window, contains, paginate
 from voicecase.reports.wording import isolated
 
 _CASE_OPENED = "case.opened"

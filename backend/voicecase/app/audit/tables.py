@@ -4,7 +4,7 @@ from uuid import UUID
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from voicecase.app.tables import Base
+from voicecase.app.core.tables import Base
 from voicecase.reports.wording import isolated
 
 _SHOWN = 60

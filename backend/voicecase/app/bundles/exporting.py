@@ -19,19 +19,19 @@ from voicecase.app.cases.tables import Case
 from voicecase.app.conditions.scope import within
 from voicecase.app.conditions.service import chosen_condition
 from voicecase.app.conditions.tables import SavedCondition
+from voicecase.app.core.site import Site
+from voicecase.app.core.tables import now
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.exhibits.tables import Exhibit, Marking
 from voicecase.app.laboratory.service import laboratory
 from voicecase.app.reviews.service import file_stem, reports_of
-from voicecase.app.site import Site
-from voicecase.app.tables import now
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
-from voicecase.formats.bundle import write_bundle
+from voicecase.formats.archives.bundle import write_bundle
 from voicecase.formats.files import file_sha256
-from voicecase.pipeline import bundled_case as bundled
-from voicecase.pipeline.bundled_case import Signature
+from voicecase.pipeline.bundles import case as bundled
+from voicecase.pipeline.bundles.case import Signature
 
 README = """\
 This is a voicecase bundle: one case of forensic voice comparison.

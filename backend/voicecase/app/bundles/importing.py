@@ -16,17 +16,17 @@ from voicecase.app.cases.schemas import CaseDetails
 from voicecase.app.cases.service import open_case
 from voicecase.app.conditions.service import save_condition
 from voicecase.app.conditions.sounds import add_sound
+from voicecase.app.core.site import Site
 from voicecase.app.exhibits.markings import as_regions
 from voicecase.app.exhibits.schemas import ExhibitDetails, MarkingIn, Token
 from voicecase.app.exhibits.service import add_exhibit
+from voicecase.app.http.schemas import Output
 from voicecase.app.jobs import service as jobs
 from voicecase.app.reviews.contents import IMPORTED
-from voicecase.app.schemas import Output
-from voicecase.app.site import Site
 from voicecase.engine.conditions.presets import PRESETS
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import describe_errors
-from voicecase.pipeline.bundled_case import BundledMarking, OpenBundle, open_bundle
+from voicecase.pipeline.bundles.case import BundledMarking, OpenBundle, open_bundle
 
 
 class ImportedCase(Output):

@@ -9,8 +9,8 @@ from voicecase.app.accounts.access import Practitioner
 from voicecase.app.bundles.exporting import export_case, safe_name
 from voicecase.app.bundles.importing import ImportedCase, import_case
 from voicecase.app.cases.access import CaseUser, ReadableCase
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.downloads import download
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.downloads import download
 
 router = APIRouter(tags=["bundles"])
 

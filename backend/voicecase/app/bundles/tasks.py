@@ -19,7 +19,7 @@ def mark_exhibits(job: Attempt) -> None:
             exhibit = db.get(Exhibit, UUID(exhibit_id))
             if exhibit is None or exhibit.marking_version:
                 continue
-            survey = recordings.prepare(job.site, exhibit.sha256, exhibit.name)
-            exhibit.state, exhibit.survey = "ready", survey.model_dump(mode="json")
+            inspection = recordings.prepare(job.site, exhibit.sha256, exhibit.name)
+            exhibit.state, exhibit.inspection = "ready", inspection.model_dump(mode="json")
             user = db.get_one(User, job.user_id)
             save_marking(db, job.site, user, exhibit, MarkingIn.model_validate(marking))

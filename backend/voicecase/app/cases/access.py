@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.access import Practitioner, Reviewer, allow
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.tables import Capacity, Case, CaseMember
-from voicecase.app.database import before_commit
-from voicecase.app.dependencies import Db
-from voicecase.app.errors import Forbidden, NotFound
+from voicecase.app.core.database import before_commit
+from voicecase.app.core.errors import Forbidden, NotFound
+from voicecase.app.http.dependencies import Db
 from voicecase.app.jobs.access import case_access
 from voicecase.engine.errors import Refusal
 

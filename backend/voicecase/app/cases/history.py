@@ -7,7 +7,7 @@ from voicecase.app.audit import service as audit
 from voicecase.app.audit.schemas import AuditEventOut
 from voicecase.app.cases.hooks import subject_names
 from voicecase.app.cases.tables import Case
-from voicecase.app.paging import Page, Window
+from voicecase.app.http.paging import Page, Window
 
 
 def history(db: Session, case: Case, paging: Window) -> Page[AuditEventOut]:

@@ -6,11 +6,11 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.hooks import purge_contents
 from voicecase.app.cases.tables import Case
-from voicecase.app.database import after_commit, lock
-from voicecase.app.erasing import erase_files, scrub_database
+from voicecase.app.core.database import after_commit, lock
+from voicecase.app.core.site import site_of
+from voicecase.app.core.tables import now
 from voicecase.app.jobs import service as jobs
-from voicecase.app.site import site_of
-from voicecase.app.tables import now
+from voicecase.app.storage.erasing import erase_files, scrub_database
 from voicecase.engine.errors import Refusal
 
 

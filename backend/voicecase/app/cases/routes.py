@@ -20,9 +20,9 @@ from voicecase.app.cases.schemas import (
     PropositionTerms,
     PurgeRequest,
 )
-from voicecase.app.database import find
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.paging import Page, Paging, paginate
+from voicecase.app.core.database import find
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.paging import Page, Paging, paginate
 
 router = APIRouter(tags=["cases"])
 

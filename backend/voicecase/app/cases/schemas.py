@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import StringConstraints
 
 from voicecase.app.accounts.schemas import Person
-from voicecase.app.schemas import Input, Name, Note, Output
+from voicecase.app.http.schemas import Input, Name, Note, Output
 
 PopulationText = Annotated[Note, StringConstraints(min_length=1, max_length=500)]
 

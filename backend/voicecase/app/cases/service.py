@@ -27,10 +27,10 @@ from voicecase.app.cases.schemas import (
     Step,
 )
 from voicecase.app.cases.tables import Case, CaseMember
-from voicecase.app.database import lock
+from voicecase.app.core.database import lock
+from voicecase.app.core.tables import now
+from voicecase.app.http.paging import contains
 from voicecase.app.jobs.tables import UNFINISHED, Job
-from voicecase.app.paging import contains
-from voicecase.app.tables import now
 from voicecase.engine.errors import Refusal
 from voicecase.reports.wording import isolated
 

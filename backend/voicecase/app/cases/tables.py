@@ -8,7 +8,7 @@ from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.tables import Record
+from voicecase.app.core.tables import Record
 
 Capacity: TypeAlias = Literal["practitioner", "reviewer"]
 

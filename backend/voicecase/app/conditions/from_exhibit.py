@@ -10,12 +10,12 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.conditions.service import save_condition
 from voicecase.app.conditions.sounds import add_sound
 from voicecase.app.conditions.tables import SavedCondition
+from voicecase.app.core.site import Site
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import describe
 from voicecase.app.exhibits.tables import Exhibit, Marking
 from voicecase.app.recordings import service as recordings
 from voicecase.app.recordings.copies import ChannelCopy
-from voicecase.app.site import Site
 from voicecase.engine.audio.quality import Quality
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.waveform import Waveform
@@ -44,7 +44,7 @@ def propose_condition(db: Session, site: Site, user: User, exhibit: Exhibit) -> 
     quality = Quality.model_validate(_marked(db, site, exhibit)[0].quality)
     sound = _cut_noise(db, site, user, exhibit)
     measured = (
-        f"The file is {markings.survey_of(exhibit).codec}. Its speech reaches "
+        f"The file is {markings.inspection_of(exhibit).codec}. Its speech reaches "
         f"{quality.bandwidth_hz / 1000:.1f} kHz"
         + ("." if quality.snr_db is None else f", and is {quality.snr_db:.0f} dB above the noise.")
     )

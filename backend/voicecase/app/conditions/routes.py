@@ -18,10 +18,10 @@ from voicecase.app.conditions.schemas import (
 )
 from voicecase.app.conditions.scope import Reading, Scope, Writing, find_within, record, within
 from voicecase.app.conditions.tables import SavedCondition, SoundFile
-from voicecase.app.dependencies import CurrentSite, Db
 from voicecase.app.exhibits.access import EditableExhibit
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.schemas import Input
 from voicecase.app.recordings import service as recordings
-from voicecase.app.schemas import Input
 from voicecase.engine.conditions.chain import SoundKind
 from voicecase.engine.conditions.codec_table import CODECS
 from voicecase.engine.conditions.materials import ABSORPTION_ENTRIES

@@ -13,10 +13,10 @@ from voicecase.app.conditions.schemas import Excerpt, SampleOut, SampleRequest
 from voicecase.app.conditions.scope import Scope
 from voicecase.app.conditions.service import assets_of
 from voicecase.app.conditions.sounds import with_kept_sounds
+from voicecase.app.core.site import Site
 from voicecase.app.exhibits.service import get_exhibit, recording_of
 from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.selections import select_recordings
-from voicecase.app.site import Site
 from voicecase.engine.audio.quality import Quality, measure_quality
 from voicecase.engine.audio.speech import detect_speech
 from voicecase.engine.audio.waveform import Waveform
@@ -24,8 +24,8 @@ from voicecase.engine.conditions import resemblance
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
 from voicecase.formats.audio import read_audio, write_wav
-from voicecase.pipeline.listening import SAMPLE_S, sample_of
 from voicecase.pipeline.recording import Recording
+from voicecase.pipeline.speech.listening import SAMPLE_S, sample_of
 from voicecase.pipeline.workspace import Workspace
 from voicecase.reports.document import fact_rows
 from voicecase.reports.figures import Axis, Figure, Series, Style, Tick, style

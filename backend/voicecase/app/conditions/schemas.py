@@ -3,7 +3,7 @@ from uuid import UUID
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
-from voicecase.app.schemas import Input, Name, Output
+from voicecase.app.http.schemas import Input, Name, Output
 from voicecase.engine.audio.quality import Quality
 from voicecase.engine.conditions.chain import (
     MAX_STEPS,

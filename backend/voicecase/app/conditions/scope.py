@@ -14,8 +14,8 @@ from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import editable_case, may_edit, readable_case
 from voicecase.app.cases.tables import Case
 from voicecase.app.conditions.tables import SavedCondition, SoundFile
-from voicecase.app.dependencies import Db
-from voicecase.app.errors import Forbidden, NotFound
+from voicecase.app.core.errors import Forbidden, NotFound
+from voicecase.app.http.dependencies import Db
 
 Row = TypeVar("Row", SavedCondition, SoundFile)
 Maker = Annotated[User, allow("practitioner", "admin")]

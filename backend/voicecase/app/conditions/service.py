@@ -14,10 +14,10 @@ from voicecase.app.conditions import sounds
 from voicecase.app.conditions.schemas import ConditionOut
 from voicecase.app.conditions.scope import Scope, find_within, record, within
 from voicecase.app.conditions.tables import SavedCondition, SoundFile
-from voicecase.app.database import lock
-from voicecase.app.erasing import erase_files
-from voicecase.app.errors import Conflict
-from voicecase.app.file_store import FileStore
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict
+from voicecase.app.storage.erasing import erase_files
+from voicecase.app.storage.file_store import FileStore
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.conditions.presets import INFERRED, PRESETS
 from voicecase.engine.conditions.wording import describe as sentences_of

@@ -15,10 +15,10 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.conditions.schemas import SoundOut
 from voicecase.app.conditions.scope import Scope, record, within
 from voicecase.app.conditions.tables import SoundFile
+from voicecase.app.core.site import Site
 from voicecase.app.exhibits.hooks import guards_deletion
 from voicecase.app.exhibits.service import plain_name
 from voicecase.app.exhibits.tables import Exhibit
-from voicecase.app.site import Site
 from voicecase.engine.conditions.chain import (
     Condition,
     InferredStep,
@@ -29,7 +29,7 @@ from voicecase.engine.conditions.chain import (
     kind_of,
 )
 from voicecase.engine.errors import Refusal
-from voicecase.pipeline.simulate import check_sound
+from voicecase.pipeline.speech.simulate import check_sound
 
 MAX_SOUNDS_KEPT = 200
 """For the laboratory, and for each case."""

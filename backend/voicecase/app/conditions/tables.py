@@ -5,7 +5,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.tables import FileHash, Record
+from voicecase.app.core.tables import FileHash, Record
 from voicecase.engine.conditions.chain import SoundKind
 
 

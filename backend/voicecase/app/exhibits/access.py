@@ -7,11 +7,11 @@ from uuid import UUID
 from fastapi import Depends
 
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase
-from voicecase.app.database import after_commit, after_transaction
-from voicecase.app.dependencies import Db
+from voicecase.app.core.database import after_commit, after_transaction
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import get_exhibit
 from voicecase.app.exhibits.tables import Exhibit
+from voicecase.app.http.dependencies import Db
 
 _SITTING_S = 1800
 _MAX_SITTINGS = 10_000
@@ -32,7 +32,7 @@ EditableExhibit = Annotated[Exhibit, Depends(editable_exhibit)]
 
 def heard_exhibit(db: Db, user: CaseUser, exhibit: ReadableExhibit) -> Exhibit:
     """An exhibit whose audio is about to be sent. A sitting's many requests are one audit event."""
-    markings.survey_of(exhibit)
+    markings.inspection_of(exhibit)
     key, now_s = (user.id, exhibit.id), time.monotonic()
     if now_s >= _sittings.get(key, now_s):
         if len(_sittings) >= _MAX_SITTINGS:

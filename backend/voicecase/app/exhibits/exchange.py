@@ -41,7 +41,7 @@ def export_marking(exhibit: Exhibit, marking: Marking, form: MarkingFormat) -> t
         tiers = {SPEECH: speech, NOISE: noise, _PHONES: markings.tokens_of(marking)}
         if rejected := markings.tokens_of(marking, rejected=True):
             tiers[_REJECTED] = rejected
-        suffix, text = "TextGrid", write_textgrid(tiers, markings.survey_of(exhibit).duration_s)
+        suffix, text = "TextGrid", write_textgrid(tiers, markings.inspection_of(exhibit).duration_s)
     elif form == "audacity":
         suffix, text = "txt", write_audacity(speech + noise)
     else:
@@ -54,14 +54,14 @@ def read_marking_file(
 ) -> MarkingFileOut:
     """Everything that the file could mean for a channel of this exhibit. Nothing is saved."""
     tiers = parse_annotation(data, name)
-    if markings.survey_of(exhibit).only_channel is None:
+    if markings.inspection_of(exhibit).only_channel is None:
         tiers = on_channel(tiers, channel, name)
     if not any(tiers.values()):
         raise Refusal(f"{name} has no labelled stretch of time.")
     if len(tiers) > _MAX_TIERS or sum(map(len, tiers.values())) > 3 * MAX_TOKENS:
         raise Refusal(f"{name} has over {_MAX_TIERS} tiers or {3 * MAX_TOKENS:,} labels.")
     last_s = max(each.end_s for segments in tiers.values() for each in segments)
-    require_within(exhibit.name, markings.survey_of(exhibit).duration_s, last_s)
+    require_within(exhibit.name, markings.inspection_of(exhibit).duration_s, last_s)
 
     choices = _speech_choices(tiers, name)
     suggested = None

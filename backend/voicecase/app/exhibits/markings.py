@@ -8,34 +8,34 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
-from voicecase.app.database import lock
-from voicecase.app.errors import Conflict, Forbidden, NotFound
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict, Forbidden, NotFound
+from voicecase.app.core.site import Site
+from voicecase.app.core.tables import now
 from voicecase.app.exhibits.schemas import MarkingIn, MarkingOut, MarkingSummary, Region, Token
 from voicecase.app.exhibits.tables import Exhibit, Marking
 from voicecase.app.recordings import service as recordings
-from voicecase.app.site import Site
-from voicecase.app.tables import now
 from voicecase.engine.audio.quality import Quality
 from voicecase.engine.audio.segments import Segment, merged
 from voicecase.engine.errors import Refusal
 from voicecase.formats.audio.reading import require_channel, require_within
-from voicecase.pipeline.survey import Survey
+from voicecase.pipeline.speech.inspection import Inspection
 
 MAX_VERSIONS = 1000
 _SHIFT_S = 0.2
 
 
-def survey_of(exhibit: Exhibit) -> Survey:
+def inspection_of(exhibit: Exhibit) -> Inspection:
     """What reading the exhibit found. A refusal until it has been read."""
     if exhibit.state != "ready":
         raise Refusal(exhibit.refusal or f"{exhibit.name} is still being read.")
-    return Survey.model_validate(exhibit.survey)
+    return Inspection.model_validate(exhibit.inspection)
 
 
 def require_read_alike(site: Site, exhibit: Exhibit) -> None:
     """A marking's times are those of the file as it was decoded on arrival."""
     then_s, now_s = (
-        survey_of(exhibit).duration_s,
+        inspection_of(exhibit).duration_s,
         recordings.prepare(site, exhibit.sha256).duration_s,
     )
     if abs(then_s - now_s) > _SHIFT_S:
@@ -66,11 +66,13 @@ def save_marking(
     db: Session, site: Site, user: User, exhibit: Exhibit, content: MarkingIn
 ) -> Marking:
     """Add the next version, unless somebody has saved one that its author has not seen."""
-    survey = survey_of(exhibit)
-    require_channel(exhibit.name, survey.channels, content.channel)
+    inspection = inspection_of(exhibit)
+    require_channel(exhibit.name, inspection.channels, content.channel)
     last_s = max((r.end_s for r in (*content.speech, *content.noise, *content.tokens)), default=0)
-    require_within(exhibit.name, survey.duration_s, last_s)
-    speech, noise = (_tidied(each, survey.duration_s) for each in (content.speech, content.noise))
+    require_within(exhibit.name, inspection.duration_s, last_s)
+    speech, noise = (
+        _tidied(each, inspection.duration_s) for each in (content.speech, content.noise)
+    )
     _require_apart(speech, noise)
     copy = recordings.channel_copy(site, exhibit.sha256, content.channel)
     quality = recordings.marked_quality(copy, speech)
@@ -110,19 +112,19 @@ def confirm_speech(
     The whole recording is marked, pauses too, so that it is measured just as the recordings of a
     population are.
     """
-    survey = survey_of(exhibit)
-    channel = channel or survey.only_channel
+    inspection = inspection_of(exhibit)
+    channel = channel or inspection.only_channel
     if channel is None:
         raise Refusal(
-            f"{exhibit.name} has {survey.channels} channels that differ. "
+            f"{exhibit.name} has {inspection.channels} channels that differ. "
             "Choose the one that holds the speaker of interest."
         )
     if exhibit.marking_version:
         raise Conflict(f"{exhibit.name} is marked already. Open it to change the marking.")
-    require_channel(exhibit.name, survey.channels, channel)
-    if not survey.quality[channel - 1].net_speech_s:
+    require_channel(exhibit.name, inspection.channels, channel)
+    if not inspection.quality[channel - 1].net_speech_s:
         raise Refusal(no_speech(exhibit))
-    whole = Region(start_s=0, end_s=survey.duration_s)
+    whole = Region(start_s=0, end_s=inspection.duration_s)
     content = MarkingIn(base_version=0, channel=channel, speech=[whole])
     return save_marking(db, site, user, exhibit, content)
 

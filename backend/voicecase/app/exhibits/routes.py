@@ -4,8 +4,6 @@ from fastapi import APIRouter, File, Path, Query, Request, Response, UploadFile
 
 from voicecase.app.accounts.access import Practitioner
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.downloads import download
 from voicecase.app.exhibits import exchange, markings, service
 from voicecase.app.exhibits.access import EditableExhibit, HeardExhibit, ReadableExhibit
 from voicecase.app.exhibits.schemas import (
@@ -20,7 +18,9 @@ from voicecase.app.exhibits.schemas import (
     Region,
 )
 from voicecase.app.exhibits.tables import Marking
-from voicecase.app.paging import Page, Paging, paginate
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.downloads import download
+from voicecase.app.http.paging import Page, Paging, paginate
 from voicecase.app.recordings import service as recordings
 from voicecase.app.recordings.tiles import TileQuery, tile
 from voicecase.formats.annotations.reading import MAX_ANNOTATION_BYTES
@@ -99,7 +99,7 @@ def get_exhibit_tile(
 @router.get("/{exhibit_id}/proposal")
 def propose_speech(site: CurrentSite, exhibit: ReadableExhibit, channel: Channel) -> list[Region]:
     """The phrases that speech detection finds, whoever speaks them."""
-    markings.survey_of(exhibit)
+    markings.inspection_of(exhibit)
     copy = recordings.channel_copy(site, exhibit.sha256, channel)
     return markings.as_regions(recordings.proposed_regions(copy))
 

@@ -5,11 +5,11 @@ from uuid import UUID
 from pydantic import Field, StringConstraints, model_validator
 
 from voicecase.app.exhibits.tables import State
-from voicecase.app.schemas import Input, Output
+from voicecase.app.http.schemas import Input, Output
 from voicecase.engine.audio.quality import Quality
 from voicecase.formats.audio.info import MAX_CHANNELS, MAX_DURATION_S
 from voicecase.pipeline.recording import Side
-from voicecase.pipeline.survey import Survey
+from voicecase.pipeline.speech.inspection import Inspection
 
 MAX_REGIONS = 30_000
 MAX_TOKENS = 100_000
@@ -95,7 +95,7 @@ class ExhibitOut(Output):
     state: State
     refusal: str | None
     job_id: UUID | None
-    survey: Survey | None
+    inspection: Inspection | None = Field(serialization_alias="survey")
     marking_version: int
     marking: MarkingSummary | None
     not_ready: str | None

@@ -13,16 +13,16 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.hooks import on_purge
 from voicecase.app.cases.tables import Case
-from voicecase.app.database import lock
-from voicecase.app.erasing import erase_files
-from voicecase.app.errors import Conflict, NotFound
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict, NotFound
+from voicecase.app.core.site import Site
+from voicecase.app.core.tables import now
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.hooks import reason_to_keep
 from voicecase.app.exhibits.schemas import ExhibitDetails, ExhibitOut, MarkingSummary
 from voicecase.app.exhibits.tables import Exhibit, Marking
 from voicecase.app.jobs import service as jobs
-from voicecase.app.site import Site
-from voicecase.app.tables import now
+from voicecase.app.storage.erasing import erase_files
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.recording import Recording
 
@@ -166,10 +166,10 @@ def plain_name(name: str) -> str:
 
 def _not_ready(exhibit: Exhibit, marking: MarkingSummary | None) -> str | None:
     try:
-        survey = markings.survey_of(exhibit)
+        inspection = markings.inspection_of(exhibit)
     except Refusal as refusal:
         return str(refusal)
-    if not any(quality.net_speech_s for quality in survey.quality):
+    if not any(quality.net_speech_s for quality in inspection.quality):
         return markings.no_speech(exhibit)
     if marking is None:
         return f"The speaker of interest has not been marked in {exhibit.name}."

@@ -6,7 +6,7 @@ from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.tables import FileHash, Record
+from voicecase.app.core.tables import FileHash, Record
 from voicecase.pipeline.recording import Side
 
 State: TypeAlias = Literal["reading", "ready", "refused"]
@@ -28,7 +28,7 @@ class Exhibit(Record):
     uploaded_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
     state: Mapped[State] = mapped_column(default="reading")
     refusal: Mapped[str | None]
-    survey: Mapped[dict[str, Any] | None]
+    inspection: Mapped[dict[str, Any] | None] = mapped_column("survey")
     job_id: Mapped[UUID | None] = mapped_column(ForeignKey("jobs.id", ondelete="SET NULL"))
     marking_version: Mapped[int] = mapped_column(default=0)
     """The latest marking. 0 until there is one."""

@@ -22,15 +22,15 @@ def _retried(db: Session, job: Job) -> None:
 
 @handler("exhibits.read", queue="reading", on_failure=_refused, on_retry=_retried)
 def read(job: Attempt) -> None:
-    """Decode an exhibit once: for its survey, and for the copy that the editor works from."""
+    """Decode an exhibit once: for its inspection, and for the copy that the editor works from."""
     exhibit_id = UUID(job.arguments["exhibit_id"])
     with job.transaction() as db:
         if (exhibit := db.get(Exhibit, exhibit_id)) is None:
             return
         sha256, name = exhibit.sha256, exhibit.name
-    survey = recordings.prepare(
+    inspection = recordings.prepare(
         job.site, sha256, name, lambda share: job.progress("Reading", round(100 * share), 100)
     )
     with job.finishing() as db:
         if exhibit := db.get(Exhibit, exhibit_id):
-            exhibit.state, exhibit.survey = "ready", survey.model_dump(mode="json")
+            exhibit.state, exhibit.inspection = "ready", inspection.model_dump(mode="json")

@@ -10,7 +10,7 @@ from uuid import UUID
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.errors import Forbidden, NotFound
+from voicecase.app.core.errors import Forbidden, NotFound
 from voicecase.app.jobs.tables import Job
 
 CaseAccess = Callable[[Session, User, UUID, bool], bool]

@@ -11,10 +11,10 @@ from sqlalchemy import update
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
+from voicecase.app.core.site import Site
+from voicecase.app.core.tables import now
 from voicecase.app.jobs import states
 from voicecase.app.jobs.tables import Job
-from voicecase.app.site import Site
-from voicecase.app.tables import now
 from voicecase.engine.run import usable_cores
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from voicecase.app.core.site import Site, site_of
+from voicecase.app.core.tables import now
 from voicecase.app.jobs import states
 from voicecase.app.jobs.tables import Job
-from voicecase.app.site import Site, site_of
-from voicecase.app.tables import now
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.broker import Queue
+from voicecase.app.core.broker import Queue
 from voicecase.app.jobs.tables import Job
 
 Hook = Callable[[Session, Job], None]

@@ -4,12 +4,12 @@ from fastapi import APIRouter
 from sqlalchemy import select
 
 from voicecase.app.accounts.access import Anyone
-from voicecase.app.dependencies import Db
+from voicecase.app.http.dependencies import Db
+from voicecase.app.http.paging import Page, Paging, paginate
 from voicecase.app.jobs import access, service
 from voicecase.app.jobs.schemas import JobOut
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.jobs.view import present
-from voicecase.app.paging import Page, Paging, paginate
 
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 

@@ -9,16 +9,16 @@ from uuid import uuid4
 from sqlalchemy import func, select, update
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
-from voicecase.app.broker import QUEUES, Queue
-from voicecase.app.erasing import sweep_cache
-from voicecase.app.errors import DISK_FULL, is_disk_full
+from voicecase.app.core.broker import QUEUES, Queue
+from voicecase.app.core.errors import DISK_FULL, is_disk_full
+from voicecase.app.core.site import Site
+from voicecase.app.core.tables import now
 from voicecase.app.jobs import recovery, states
 from voicecase.app.jobs.attempt import Attempt, Superseded
 from voicecase.app.jobs.registry import HANDLERS
 from voicecase.app.jobs.tables import Job
-from voicecase.app.reserve import release_reserve
-from voicecase.app.site import Site
-from voicecase.app.tables import now
+from voicecase.app.storage.erasing import sweep_cache
+from voicecase.app.storage.spare_space import release_spare_space
 from voicecase.engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ def _settle(attempt: Attempt, error: Exception) -> None:
     """If even this cannot be stored, the job goes stale and is recovered."""
     try:
         if is_disk_full(error):
-            release_reserve(attempt.site)
+            release_spare_space(attempt.site)
         with attempt.site.transaction() as db:
             job = states.hold(db, attempt.id, attempt.token)
             if job and isinstance(error, OperationalError) and not is_disk_full(error):

@@ -1,8 +1,8 @@
 from datetime import datetime
 from uuid import UUID
 
+from voicecase.app.http.schemas import Output
 from voicecase.app.jobs.tables import JobState
-from voicecase.app.schemas import Output
 
 
 class JobOut(Output):

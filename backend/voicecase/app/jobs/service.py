@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
-from voicecase.app.database import lock
-from voicecase.app.errors import Conflict, TooManyAttempts
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict, TooManyAttempts
 from voicecase.app.jobs import states
 from voicecase.app.jobs.registry import HANDLERS
 from voicecase.app.jobs.tables import UNFINISHED, Job

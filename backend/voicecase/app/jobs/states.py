@@ -9,12 +9,12 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.audit import service as audit
-from voicecase.app.database import after_commit, lock
-from voicecase.app.errors import NotFound
+from voicecase.app.core.database import after_commit, lock
+from voicecase.app.core.errors import NotFound
+from voicecase.app.core.site import site_of
+from voicecase.app.core.tables import now
 from voicecase.app.jobs.registry import HANDLERS
 from voicecase.app.jobs.tables import Job
-from voicecase.app.site import site_of
-from voicecase.app.tables import now
 
 
 def hold(db: Session, job_id: UUID, token: UUID | None) -> Job | None:

@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Self
 from uuid import uuid4
 
-from voicecase.app.broker import WORKERS
-from voicecase.app.housekeeping import tidy
+from voicecase.app.core.broker import WORKERS
+from voicecase.app.core.site import Site
 from voicecase.app.jobs import recovery
-from voicecase.app.site import Site
+from voicecase.app.storage.housekeeping import tidy
 
 ROUND_S = 2.0
 TIDY_EVERY_S = 300.0

@@ -6,8 +6,8 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.broker import Queue
-from voicecase.app.tables import Record
+from voicecase.app.core.broker import Queue
+from voicecase.app.core.tables import Record
 
 JobState = Literal["queued", "running", "waiting", "succeeded", "failed", "cancelled"]
 UNFINISHED: tuple[JobState, ...] = ("queued", "running", "waiting")

@@ -4,10 +4,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.core.tables import now
 from voicecase.app.jobs import access
 from voicecase.app.jobs.schemas import JobOut
 from voicecase.app.jobs.tables import UNFINISHED, Job
-from voicecase.app.tables import now
 
 _ENOUGH_TO_ESTIMATE_S = 2.0
 

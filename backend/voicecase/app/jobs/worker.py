@@ -13,11 +13,11 @@ import threading
 import time
 from collections.abc import Mapping
 
-from voicecase.app.broker import WAKE_TASK, WORKERS, Queue
+from voicecase.app.core.broker import WAKE_TASK, WORKERS, Queue
+from voicecase.app.core.logs import start_logging
+from voicecase.app.core.settings import Settings
+from voicecase.app.core.site import Site
 from voicecase.app.jobs.runner import run_queued
-from voicecase.app.logs import start_logging
-from voicecase.app.settings import Settings
-from voicecase.app.site import Site
 
 LOOK_EVERY_S = 1.0
 LISTEN_AGAIN_S = 10.0

@@ -1,9 +1,9 @@
 from fastapi import APIRouter, Response, UploadFile
 
 from voicecase.app.accounts.access import Admin, Anyone
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.downloads import download
-from voicecase.app.errors import NotFound
+from voicecase.app.core.errors import NotFound
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.downloads import download
 from voicecase.app.laboratory import service
 from voicecase.app.laboratory.schemas import LaboratoryDetails, LaboratoryOut
 

@@ -1,4 +1,4 @@
-from voicecase.app.schemas import Input, Name, Output
+from voicecase.app.http.schemas import Input, Name, Output
 from voicecase.engine.evidence.verbal import VerbalScale
 
 

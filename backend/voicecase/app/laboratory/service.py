@@ -6,10 +6,10 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
+from voicecase.app.core.site import Site
 from voicecase.app.laboratory.logo import logo_png
 from voicecase.app.laboratory.schemas import LaboratoryDetails, LaboratoryOut
 from voicecase.app.laboratory.tables import ONLY_ROW, Laboratory
-from voicecase.app.site import Site
 from voicecase.engine.evidence.verbal import VerbalScale
 from voicecase.reports.document import Imprint
 

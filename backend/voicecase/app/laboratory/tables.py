@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from voicecase.app.tables import Base, FileHash
+from voicecase.app.core.tables import Base, FileHash
 
 ONLY_ROW = 1
 

@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 from voicecase.app.populations.filters import LABELS, MEASURES, attribute_label, is_active
 from voicecase.app.populations.schemas import AttributeValue, PopulationAttribute
 from voicecase.app.populations.tables import RecordingAttribute
-from voicecase.formats.cells import label_key, read_numbers
-from voicecase.formats.manifest import MAX_LABEL_LENGTH
+from voicecase.formats.tables.cells import label_key, read_numbers
+from voicecase.formats.tables.manifest import MAX_LABEL_LENGTH
 
 VALUES_LISTED = 200
 

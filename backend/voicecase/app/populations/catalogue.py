@@ -8,9 +8,9 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.database import find, lock
-from voicecase.app.errors import Conflict, NotFound
-from voicecase.app.paging import Page, Window, contains, paginate
+from voicecase.app.core.database import find, lock
+from voicecase.app.core.errors import Conflict, NotFound
+from voicecase.app.http.paging import Page, Window, contains, paginate
 from voicecase.app.populations.attributes import Spellings, index_attributes
 from voicecase.app.populations.filters import is_active, is_held, matching, posing_copies
 from voicecase.app.populations.labels import Labels, require_one_sex
@@ -25,10 +25,10 @@ from voicecase.app.populations.service import changing, record
 from voicecase.app.populations.tables import PopulationRecording as Recording
 from voicecase.app.populations.tables import RecordingAttribute, RecordingCopy
 from voicecase.engine.errors import Refusal
-from voicecase.formats.cells import describe, read_dates
-from voicecase.formats.manifest import RESERVED, SEX_COLUMNS
-from voicecase.formats.tables import clean, column_name
-from voicecase.formats.workbook import MAX_COLUMNS
+from voicecase.formats.tables.cells import describe, read_dates
+from voicecase.formats.tables.manifest import RESERVED, SEX_COLUMNS
+from voicecase.formats.tables.reading import clean, column_name
+from voicecase.formats.tables.workbook import MAX_COLUMNS
 
 
 def search(

@@ -8,13 +8,13 @@ from uuid import UUID
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from voicecase.app.paging import Window
+from voicecase.app.http.paging import Window
 from voicecase.app.populations.attributes import natural_order
 from voicecase.app.populations.filters import Filter, matching
 from voicecase.app.populations.schemas import Coverage, CoverageColumn, SpeakerCoverage
 from voicecase.app.populations.tables import PopulationRecording as Recording
 from voicecase.app.populations.tables import Side
-from voicecase.pipeline.protocol import ADVISED_TEST_SPEAKERS, MIN_TEST_SPEAKERS
+from voicecase.pipeline.validation.protocol import ADVISED_TEST_SPEAKERS, MIN_TEST_SPEAKERS
 
 MAX_COLUMNS = 18
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
-from voicecase.app.erasing import erase_files
 from voicecase.app.populations.tables import PopulationRecording
+from voicecase.app.storage.erasing import erase_files
 
 
 def erase(db: Session, hashes: Iterable[str | None], *, all_measurements: bool = False) -> None:

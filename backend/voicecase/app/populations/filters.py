@@ -8,8 +8,8 @@ from pydantic import Field, model_validator
 from sqlalchemy import ColumnElement, Select, and_, func, or_, select, true
 from sqlalchemy.orm import aliased
 
+from voicecase.app.http.schemas import Input, Name
 from voicecase.app.populations.tables import PopulationRecording, RecordingAttribute, RecordingCopy
-from voicecase.app.schemas import Input, Name
 
 BOTH_SIDES = "both"
 LABELS: dict[str, Any] = {

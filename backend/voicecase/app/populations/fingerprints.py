@@ -10,8 +10,8 @@ from voicecase.app.populations.tables import PopulationRecording, RecordingFinge
 from voicecase.engine.audio.fingerprint import Fingerprint
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
-from voicecase.pipeline.exhibits import whole_fingerprint
 from voicecase.pipeline.recording import Recording
+from voicecase.pipeline.speech.exhibits import whole_fingerprint
 
 COLUMNS = RecordingFingerprint.peaks, RecordingFingerprint.contours
 

@@ -11,8 +11,8 @@ from voicecase.app.populations.filters import is_active
 from voicecase.app.populations.tables import PopulationRecording as Recording
 from voicecase.app.populations.tables import Withdrawal
 from voicecase.engine.errors import Refusal
-from voicecase.formats.cells import label_key
-from voicecase.formats.manifest import SEX_COLUMNS, two_sexes
+from voicecase.formats.tables.cells import label_key
+from voicecase.formats.tables.manifest import SEX_COLUMNS, two_sexes
 
 
 class Labels:

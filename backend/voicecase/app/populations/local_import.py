@@ -6,18 +6,18 @@ from uuid import UUID
 from sqlalchemy import select
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.database import find
+from voicecase.app.core.database import find
+from voicecase.app.core.site import Site
 from voicecase.app.populations.imports import admission, describing, judging, measuring, sources
 from voicecase.app.populations.imports.schemas import ImportAdmission
 from voicecase.app.populations.schemas import PopulationDetails
 from voicecase.app.populations.service import create_population, delete_population
 from voicecase.app.populations.tables import ImportFile, ImportRow, PopulationImport
-from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
 from voicecase.engine.progress import Progress, silent
 from voicecase.engine.run import usable_cores
-from voicecase.formats.manifest import REQUIRED, Problem, read_manifest, summarise
-from voicecase.formats.tables import read_table
+from voicecase.formats.tables.manifest import REQUIRED, Problem, read_manifest, summarise
+from voicecase.formats.tables.reading import read_table
 
 
 def import_local(

@@ -6,10 +6,11 @@ from sqlalchemy import func, select
 
 from voicecase.app.accounts.access import Admin, allow
 from voicecase.app.accounts.tables import User
-from voicecase.app.database import find
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.errors import NotFound
-from voicecase.app.paging import Page, Paging, paginate
+from voicecase.app.core.database import find
+from voicecase.app.core.errors import NotFound
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.paging import Page, Paging, paginate
+from voicecase.app.http.schemas import Name
 from voicecase.app.populations import attributes, catalogue, coverage, service, withdrawal
 from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.imports.routes import router as import_router
@@ -27,7 +28,6 @@ from voicecase.app.populations.schemas import (
 )
 from voicecase.app.populations.tables import Population, PopulationRecording, Withdrawal
 from voicecase.app.recordings import service as recordings
-from voicecase.app.schemas import Name
 
 router = APIRouter(tags=["populations"])
 router.include_router(import_router)

@@ -4,9 +4,9 @@ from uuid import UUID
 
 from pydantic import Field
 
+from voicecase.app.http.schemas import Input, Name, Note, Output
 from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.tables import Side
-from voicecase.app.schemas import Input, Name, Note, Output
 from voicecase.engine.audio.quality import Quality
 
 

@@ -8,14 +8,14 @@ from uuid import UUID
 from sqlalchemy import and_, delete, exists, func, insert, select
 from sqlalchemy.orm import Session
 
-from voicecase.app.database import find, lock
-from voicecase.app.errors import Conflict
+from voicecase.app.core.database import find, lock
+from voicecase.app.core.errors import Conflict
+from voicecase.app.core.site import Site
 from voicecase.app.populations.erasure import delete_recordings
 from voicecase.app.populations.filters import Filter, describe_filter, is_active, is_held, matching
 from voicecase.app.populations.tables import Population, Selection, SelectionMember
 from voicecase.app.populations.tables import PopulationRecording as Stored
 from voicecase.app.populations.tokens import load_tokens
-from voicecase.app.site import Site
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.recording import Recording

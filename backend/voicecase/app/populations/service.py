@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
-from voicecase.app.database import find, lock
-from voicecase.app.errors import Conflict
+from voicecase.app.core.database import find, lock
+from voicecase.app.core.errors import Conflict
 from voicecase.app.populations.erasure import delete_recordings
 from voicecase.app.populations.filters import is_active, is_held
 from voicecase.app.populations.schemas import PopulationDetails, PopulationOut

@@ -5,7 +5,7 @@ from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.tables import Base, FileHash, Record
+from voicecase.app.core.tables import Base, FileHash, Record
 
 Side = Literal["questioned", "known"]
 
@@ -164,7 +164,7 @@ class ImportFile(Base):
     checked_as: Mapped[Literal["audio", "annotation"] | None]
     refusal: Mapped[str | None]
     findings: Mapped[dict[str, Any] | None]
-    """The survey of audio, or the regions and extent of an annotation."""
+    """The inspection of audio, or the regions and extent of an annotation."""
     tokens_sha256: Mapped[str | None] = mapped_column(FileHash, index=True)
     fingerprints: Mapped[list[str] | None]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.site import Site
+from voicecase.app.core.site import Site
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 

@@ -6,9 +6,7 @@ from sqlalchemy import ColumnElement, and_, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.erasing import scrub_database
-from voicecase.app.errors import NotFound
-from voicecase.app.file_references import referenced_files
+from voicecase.app.core.errors import NotFound
 from voicecase.app.populations.erasure import erase
 from voicecase.app.populations.schemas import SpeakerFootprint, WithdrawalOut, WithdrawalRequest
 from voicecase.app.populations.service import changing, record
@@ -23,6 +21,8 @@ from voicecase.app.populations.tables import (
 )
 from voicecase.app.populations.tables import PopulationRecording as Recording
 from voicecase.app.populations.uses import describe_use
+from voicecase.app.storage.erasing import scrub_database
+from voicecase.app.storage.file_references import referenced_files
 
 
 def withdraw(

@@ -26,10 +26,10 @@ from voicecase.formats.audio.info import Block
 from voicecase.formats.audio.riff import wav_layout
 from voicecase.formats.audio.stream import PlainStream
 from voicecase.formats.audio.writing import pcm16
-from voicecase.pipeline.survey import Survey, Surveyor
+from voicecase.pipeline.speech.inspection import Inspection, Inspector
 
 VERSION = 2
-SURVEY_FILE = "survey.json"
+INSPECTION_FILE = "survey.json"
 _ANY_RATE_HZ = 48_000
 """What every FLAC file states, since that format cannot state every rate."""
 _STEP_FRAMES = 1 << 20
@@ -43,9 +43,9 @@ def write_copy(
         peaks = [stack.enter_context((folder / f"{n}.peaks").open("wb")) for n in numbers]
         coded = () if isinstance(stream, PlainStream) else numbers
         sounds = [stack.enter_context(_new_flac(folder / f"{n}.flac")) for n in coded]
-        surveyor, frames = Surveyor(rate_hz, stream.channels), 0
+        inspector, frames = Inspector(rate_hz, stream.channels), 0
         for block in map(np.ascontiguousarray, stream.blocks()):
-            surveyor.add(block)
+            inspector.add(block)
             starts = np.arange(0, block.shape[1] - 0.5, rate_hz * FRAME_S).astype(int)
             for file, samples in zip(peaks, block, strict=True):
                 file.write(pcm16(extremes(samples, starts)))
@@ -53,10 +53,10 @@ def write_copy(
                 sound.buffer_write(pcm16(samples), "int16")
             frames += block.shape[1]
             on_share(min(1.0, frames / rate_hz / (stream.expected_s or inf)))
-        survey, active = surveyor.finish(stream.info())
+        inspection, active = inspector.finish(stream.info())
     for number, speech in zip(numbers, active, strict=True):
         speech.tofile(folder / f"{number}.speech")
-    (folder / SURVEY_FILE).write_text(survey.model_dump_json(), "utf-8")
+    (folder / INSPECTION_FILE).write_text(inspection.model_dump_json(), "utf-8")
 
 
 @contextmanager
@@ -81,16 +81,16 @@ class ChannelCopy:
     original: Path
     opened: Callable[[str], BinaryIO]
     """Gives one of the copy's files, which it makes again if need be."""
-    survey: Survey
+    inspection: Inspection
     channel: int
 
     @property
     def sample_rate_hz(self) -> int:
-        return self.survey.sample_rate_hz
+        return self.inspection.sample_rate_hz
 
     @property
     def frames(self) -> int:
-        return round(self.survey.duration_s * self.sample_rate_hz)
+        return round(self.inspection.duration_s * self.sample_rate_hz)
 
     def speech(self) -> Mask:
         with self.opened(f"{self.channel}.speech") as file:

@@ -13,9 +13,9 @@ import numpy as np
 from fastapi import Request, Response
 from filelock import FileLock
 
-from voicecase.app.recordings.copies import SURVEY_FILE, VERSION, ChannelCopy, write_copy
+from voicecase.app.core.site import Site
+from voicecase.app.recordings.copies import INSPECTION_FILE, VERSION, ChannelCopy, write_copy
 from voicecase.app.recordings.playing import wav_response
-from voicecase.app.site import Site
 from voicecase.engine.audio import speech
 from voicecase.engine.audio.quality import Quality, QualityMeter
 from voicecase.engine.audio.segments import Segment, merged
@@ -25,7 +25,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.formats.audio import info
 from voicecase.formats.audio.reading import require_channel
 from voicecase.pipeline.cache import Cache
-from voicecase.pipeline.survey import Survey
+from voicecase.pipeline.speech.inspection import Inspection
 
 _TRIES = 3
 _MARGIN_S = 0.1
@@ -39,17 +39,17 @@ def prepare(
     sha256: str,
     name: str | None = None,
     on_share: Callable[[float], None] = lambda _: None,
-) -> Survey:
+) -> Inspection:
     """Survey a stored file and make its listening copy, unless that is done already."""
-    with _opened(site, sha256, SURVEY_FILE, name, on_share) as file:
-        return Survey.model_validate_json(file.read())
+    with _opened(site, sha256, INSPECTION_FILE, name, on_share) as file:
+        return Inspection.model_validate_json(file.read())
 
 
 def channel_copy(site: Site, sha256: str, channel: int | None) -> ChannelCopy:
-    survey = prepare(site, sha256, "The recording")
-    channel = (survey.only_channel or 1) if channel is None else channel
-    require_channel("The recording", survey.channels, channel)
-    return ChannelCopy(site.files.path(sha256), partial(_opened, site, sha256), survey, channel)
+    inspection = prepare(site, sha256, "The recording")
+    channel = (inspection.only_channel or 1) if channel is None else channel
+    require_channel("The recording", inspection.channels, channel)
+    return ChannelCopy(site.files.path(sha256), partial(_opened, site, sha256), inspection, channel)
 
 
 def playback(site: Site, sha256: str, channel: int | None, request: Request) -> Response:
@@ -71,7 +71,7 @@ def proposed_regions(copy: ChannelCopy) -> tuple[Segment, ...]:
     return tuple(
         Segment(
             round(max(0.0, start_s - _MARGIN_S), 2),
-            min(copy.survey.duration_s, round(end_s - _BRIDGED_S + _MARGIN_S, 2)),
+            min(copy.inspection.duration_s, round(end_s - _BRIDGED_S + _MARGIN_S, 2)),
         )
         for start_s, end_s, _ in phrases
         if end_s - _BRIDGED_S - start_s >= _SHORTEST_S

@@ -14,12 +14,12 @@ from voicecase.app.analyses.service import analyses_of
 from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.cases.service import propositions
 from voicecase.app.cases.tables import Case
+from voicecase.app.core.site import site_of
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.laboratory import service as laboratory
 from voicecase.app.reviews.exhibits import exhibit_account
 from voicecase.app.reviews.schemas import AnalysisChoice
 from voicecase.app.reviews.tables import Report
-from voicecase.app.site import site_of
 from voicecase.pipeline.results import SUPERSEDED
 from voicecase.reports.case import case_document
 from voicecase.reports.case_facts import Amendment, Basis, CaseFacts, OtherAnalysis, Outcome

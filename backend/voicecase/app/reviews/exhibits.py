@@ -47,13 +47,13 @@ def _details(exhibit: Exhibit, marking: Marking | None) -> Iterator[tuple[str, s
     day = exhibit.recorded_on
     yield "Reference", exhibit.reference
     if exhibit.state == "ready":
-        survey = markings.survey_of(exhibit)
+        inspection = markings.inspection_of(exhibit)
         yield (
             "File",
-            f"{clock(survey.duration_s)} long, {survey.codec}, {survey.sample_rate_hz:,} Hz, "
-            f"{counted(survey.channels, 'channel')}",
+            f"{clock(inspection.duration_s)} long, {inspection.codec}, "
+            f"{inspection.sample_rate_hz:,} Hz, {counted(inspection.channels, 'channel')}",
         )
-        yield "Warnings", " ".join(survey.warnings)
+        yield "Warnings", " ".join(inspection.warnings)
     else:
         yield "File", exhibit.refusal or "It has not been read yet."
     yield "Recorded", f"{day.day} {day:%B %Y}" if day else ""

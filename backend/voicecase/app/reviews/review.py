@@ -10,15 +10,15 @@ from sqlalchemy.orm import Session, joinedload
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.access import admit_reviewer, readable_case_ids, require_open
 from voicecase.app.cases.tables import Case, CaseMember
-from voicecase.app.database import find, lock
-from voicecase.app.errors import Forbidden
+from voicecase.app.core.database import find, lock
+from voicecase.app.core.errors import Forbidden
+from voicecase.app.core.site import Site, site_of
+from voicecase.app.core.tables import now
 from voicecase.app.reviews.contents import Contents
 from voicecase.app.reviews.independence import require_independent
 from voicecase.app.reviews.schemas import Decision, ReviewRequest
 from voicecase.app.reviews.service import advance, logo_of, logo_sha256, record, require_state
 from voicecase.app.reviews.tables import FrozenDocument, Remark, RemarkKind, Report, ReportState
-from voicecase.app.site import Site, site_of
-from voicecase.app.tables import now
 from voicecase.engine.errors import Refusal
 from voicecase.reports.case import as_issued
 from voicecase.reports.document import Document

@@ -5,10 +5,10 @@ from fastapi import APIRouter, Depends, Response
 
 from voicecase.app.accounts.access import Practitioner, Reviewer
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase, ReviewableCase
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.downloads import download
-from voicecase.app.errors import NotFound
-from voicecase.app.paging import Page, Paging, paginate
+from voicecase.app.core.errors import NotFound
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.downloads import download
+from voicecase.app.http.paging import Page, Paging, paginate
 from voicecase.app.reviews import review, service, views
 from voicecase.app.reviews.schemas import (
     CaseReports,

@@ -5,8 +5,8 @@ from uuid import UUID
 from pydantic import Field
 
 from voicecase.app.accounts.schemas import Person
+from voicecase.app.http.schemas import Input, LongText, Note, Output
 from voicecase.app.reviews.tables import RemarkKind, ReportState
-from voicecase.app.schemas import Input, LongText, Note, Output
 
 MAX_ANALYSES = 20
 

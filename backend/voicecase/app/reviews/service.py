@@ -13,13 +13,13 @@ from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import require_open
 from voicecase.app.cases.hooks import names_subjects, on_purge
 from voicecase.app.cases.tables import Case
-from voicecase.app.database import lock
-from voicecase.app.errors import Conflict, NotFound
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict, NotFound
+from voicecase.app.core.site import Site
 from voicecase.app.laboratory import service as laboratory
 from voicecase.app.reviews.contents import Contents
 from voicecase.app.reviews.schemas import ReportEdit, ReportText
 from voicecase.app.reviews.tables import Report, ReportState
-from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
 from voicecase.reports.document import Document
 from voicecase.reports.pdf import document_pdf

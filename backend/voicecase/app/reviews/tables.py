@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.tables import Case
-from voicecase.app.tables import FileHash, Record
+from voicecase.app.core.tables import FileHash, Record
 
 ReportState: TypeAlias = Literal["draft", "in_review", "returned", "issued"]
 RemarkKind: TypeAlias = Literal["comment", "sent", "withdrawn", "returned", "approved"]

@@ -5,7 +5,8 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.schemas import Person
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.access import may_edit
-from voicecase.app.cases.hooks import Step, offers_step
+from voicecase.app.cases.hooks import offers_step
+from voicecase.app.cases.schemas import Step
 from voicecase.app.cases.tables import Case
 from voicecase.app.reviews.contents import CASE_REPORT, Contents
 from voicecase.app.reviews.independence import independent_reviewers

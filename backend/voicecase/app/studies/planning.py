@@ -5,17 +5,17 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from voicecase.app.conditions.service import chosen_condition
-from voicecase.app.models.service import systems_for
+from voicecase.app.core.site import Site
+from voicecase.app.networks.service import systems_for
 from voicecase.app.populations.selections import select_recordings
-from voicecase.app.site import Site
 from voicecase.app.studies.schemas import StudyOutlook, StudyPlan, StudySides
 from voicecase.engine.errors import Refusal
+from voicecase.engine.systems.registry import SystemSettings
 from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.studies.run import preview
 from voicecase.pipeline.studies.settings import (
     Source,
     Sources,
-    StudiedSystem,
     Study,
     StudySettings,
     parse_settings,
@@ -45,7 +45,7 @@ def _settings(db: Session, plan: StudyPlan) -> StudySettings:
     seconds = zip(SIDES, (plan.questioned_s, plan.known_s), strict=True)
     settings: dict[str, Any] = {
         "kind": plan.kind,
-        "systems": [StudiedSystem.of(system) for system in systems_for(db, plan.systems)[0]],
+        "systems": [SystemSettings.of(system) for system in systems_for(db, plan.systems)[0]],
         "attribute": plan.attribute,
         "case": _sources(db, plan.case),
         "seconds": {side: limit for side, limit in seconds if limit},

@@ -9,11 +9,11 @@ from sqlalchemy import select
 from voicecase.app.accounts.access import allow
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.downloads import download
-from voicecase.app.errors import NotFound
+from voicecase.app.core.errors import NotFound
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.downloads import download
+from voicecase.app.http.paging import Page, Paging, paginate
 from voicecase.app.laboratory.service import logo
-from voicecase.app.paging import Page, Paging, paginate
 from voicecase.app.studies import planning, service
 from voicecase.app.studies.schemas import StudyOutlook, StudyPlan, StudySummary, StudyView
 from voicecase.app.studies.service import find_study

@@ -7,8 +7,8 @@ from uuid import UUID
 from pydantic import Field
 
 from voicecase.app.accounts.schemas import Person
+from voicecase.app.http.schemas import Input, Name, Output
 from voicecase.app.populations.filters import Filter
-from voicecase.app.schemas import Input, Name, Output
 from voicecase.app.studies.tables import StudyStatus
 from voicecase.engine.systems.registry import DEFAULT
 from voicecase.pipeline.studies.results import StudyCounts

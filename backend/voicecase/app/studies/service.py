@@ -6,9 +6,9 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
-from voicecase.app.database import find, lock
-from voicecase.app.erasing import erase_files
-from voicecase.app.errors import Conflict, Forbidden, NotFound
+from voicecase.app.core.database import find, lock
+from voicecase.app.core.errors import Conflict, Forbidden, NotFound
+from voicecase.app.core.site import Site
 from voicecase.app.jobs import service as jobs
 from voicecase.app.laboratory.service import imprint
 from voicecase.app.populations import selections
@@ -18,13 +18,14 @@ from voicecase.app.populations.disclosure import (
     unnamed_filter,
     unnamed_selection,
 )
+from voicecase.app.populations.schemas import Use
 from voicecase.app.populations.tables import Population
-from voicecase.app.populations.uses import Use, describes_use
-from voicecase.app.site import Site
+from voicecase.app.populations.uses import describes_use
+from voicecase.app.storage.erasing import erase_files
 from voicecase.app.studies.planning import study_of
 from voicecase.app.studies.schemas import StudyPlan, StudySummary, StudyView
 from voicecase.app.studies.tables import StoredStudy, StudyFile
-from voicecase.pipeline.pseudonyms import Pseudonyms
+from voicecase.pipeline.bundles.pseudonyms import Pseudonyms
 from voicecase.pipeline.studies import layout
 from voicecase.pipeline.studies.results import StudyResult
 from voicecase.pipeline.studies.settings import Study, parse_settings

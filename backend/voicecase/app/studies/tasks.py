@@ -6,12 +6,12 @@ from uuid import UUID
 from sqlalchemy.orm import Session
 
 from voicecase.app.audit import service as audit
+from voicecase.app.core.tables import now
 from voicecase.app.jobs.attempt import Attempt
 from voicecase.app.jobs.registry import handler
 from voicecase.app.jobs.tables import Job
 from voicecase.app.studies.service import find_study, frozen_study
 from voicecase.app.studies.tables import StoredStudy, StudyFile
-from voicecase.app.tables import now
 from voicecase.pipeline.studies import run
 from voicecase.pipeline.studies.settings import Study
 from voicecase.reports.studies.document import study_finding
@@ -57,14 +57,14 @@ def measure_recordings(job: Attempt) -> None:
 
 
 @handler("studies.check")
-def share_cells(job: Attempt) -> None:
+def share_trainings(job: Attempt) -> None:
     parts = run.check(_study(job), job.workspace())
     _share(job, "studies.cells", parts, then="studies.finish", stage="Training and scoring")
 
 
 @handler("studies.cells")
-def score_cells(job: Attempt) -> None:
-    run.run_cells(_study(job), job.workspace(), job.arguments["part"], job.arguments["parts"])
+def run_trainings(job: Attempt) -> None:
+    run.run_trainings(_study(job), job.workspace(), job.arguments["part"], job.arguments["parts"])
 
 
 @handler("studies.finish")

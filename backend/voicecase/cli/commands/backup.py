@@ -12,9 +12,9 @@ def command(
     backup: Annotated[Path, typer.Argument(help="A new folder to write.")], data: DataOption = None
 ) -> None:
     """Back up the database and stored files, consistently, even while the server runs."""
-    from voicecase.app.custody.backup import back_up
-    from voicecase.app.settings import read_settings
-    from voicecase.app.site import open_existing_site
+    from voicecase.app.backups.backup import back_up
+    from voicecase.app.core.settings import read_settings
+    from voicecase.app.core.site import open_existing_site
 
     site = open_existing_site(read_settings(data=data))
     with progress_bars() as progress:

@@ -9,9 +9,9 @@ import typer
 from voicecase.cli.exhibit_options import Channel, ExhibitOptions, Formants, Label, Marking, Phones
 from voicecase.cli.output import JsonOption, print_facts, progress_bars, warn
 from voicecase.engine.errors import Refusal
+from voicecase.pipeline.validation.archive import CalibratedSystem
 
 if TYPE_CHECKING:
-    from voicecase.pipeline.archive import ValidatedSystem
     from voicecase.scripting.recordings import Recording
     from voicecase.scripting.system import System
 
@@ -98,9 +98,9 @@ def _one_pair(system: "System", questioned: "Recording", known: "Recording", as_
     typer.echo("\n".join(["", sentence, *remarks_on(result), UNREVIEWED]))
 
 
-def _every_pair(system: "ValidatedSystem", manifest: Path, out: Path, as_json: bool) -> None:
+def _every_pair(system: "CalibratedSystem", manifest: Path, out: Path, as_json: bool) -> None:
     from voicecase.formats.files import replacing
-    from voicecase.formats.tables import write_csv
+    from voicecase.formats.tables.reading import write_csv
     from voicecase.pipeline.compare import compare_all
     from voicecase.pipeline.inputs import manifest_exhibits
     from voicecase.pipeline.workspace import Workspace

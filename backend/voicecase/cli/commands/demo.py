@@ -21,7 +21,7 @@ def command(
     ] = None,
 ) -> None:
     """Work through one case in a temporary laboratory, and serve it."""
-    from voicecase.app.server import listen, serve
+    from voicecase.app.http.server import listen, serve
     from voicecase.demo.laboratory import ROLES, build_demo, demo_settings
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed

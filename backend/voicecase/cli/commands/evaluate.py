@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """Compute Cllr and the other metrics of any system's trials."""
     from voicecase.engine.validation.evaluate import evaluate
-    from voicecase.formats.trial_table import read_trials
+    from voicecase.formats.tables.trial_table import read_trials
 
     evaluation = evaluate(read_trials(trials))
     if out:

@@ -25,9 +25,9 @@ def command(
     """Describe a recording: its format, net speech, noise, real bandwidth and faults."""
     from voicecase.formats.audio.reading import require_channel
     from voicecase.formats.files import file_sha256
-    from voicecase.pipeline.survey import survey
+    from voicecase.pipeline.speech.inspection import inspect_file
 
-    found = survey(file)
+    found = inspect_file(file)
     warnings = list(found.warnings)
     chosen = channel or found.only_channel
     if chosen is None:

@@ -16,8 +16,8 @@ def command(
 
     from voicecase.app.accounts.tables import User
     from voicecase.app.cases.resets import reset_password
-    from voicecase.app.settings import read_settings
-    from voicecase.app.site import open_existing_site
+    from voicecase.app.core.settings import read_settings
+    from voicecase.app.core.site import open_existing_site
 
     password = secrets.token_urlsafe(12)
     with open_existing_site(read_settings(data=data)).transaction() as db:

@@ -10,7 +10,7 @@ from voicecase.cli.output import JsonOption, print_facts, progress_bars, warn
 from voicecase.engine.errors import Refusal
 
 if TYPE_CHECKING:
-    from voicecase.pipeline.reproduce import Check, ReproducedAnalysis
+    from voicecase.pipeline.bundles.reproduce import Check, ReproducedAnalysis
 
 LABELS = {"cllr": "Cllr", "log10_lr": "log10 LR", "log10_lr_unbounded": "log10 LR, uncapped"}
 
@@ -20,7 +20,7 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Check a case bundle's hashes, and recompute its likelihood ratios and metrics."""
-    from voicecase.pipeline.reproduce import TOLERANCE, reproduce
+    from voicecase.pipeline.bundles.reproduce import TOLERANCE, reproduce
     from voicecase.pipeline.workspace import Workspace
 
     with progress_bars() as progress:

@@ -16,10 +16,10 @@ def command(
     ] = False,
 ) -> None:
     """Restore a backup into a new data folder and an empty database, then verify it."""
-    from voicecase.app.custody import restore
-    from voicecase.app.custody.verify import verify
-    from voicecase.app.settings import read_settings
-    from voicecase.app.site import open_existing_site
+    from voicecase.app.backups import restore
+    from voicecase.app.backups.verify import verify
+    from voicecase.app.core.settings import read_settings
+    from voicecase.app.core.site import open_existing_site
 
     settings = read_settings(data=data)
     with progress_bars() as progress:

@@ -19,7 +19,7 @@ def command(
     ] = None,
 ) -> None:
     """Serve the web application."""
-    from voicecase.app.server import serve
-    from voicecase.app.settings import read_settings
+    from voicecase.app.core.settings import read_settings
+    from voicecase.app.http.server import serve
 
     serve(read_settings(data=data, port=port, host=host, workers=workers))

@@ -29,7 +29,7 @@ def command(
     from voicecase.engine.conditions.wording import describe
     from voicecase.formats.audio import read_audio, write_wav
     from voicecase.formats.files import replacing
-    from voicecase.pipeline.simulate import load_condition, simulate
+    from voicecase.pipeline.speech.simulate import load_condition, simulate
 
     chain, assets = load_condition(condition)
     if target.suffix.lower() != ".wav":

@@ -5,7 +5,13 @@ from typing import Annotated
 import typer
 
 from voicecase.cli import study_options as shared
-from voicecase.cli.options import CacheOption, ConditionOption, MatchOption, SystemsOption
+from voicecase.cli.options import (
+    CacheOption,
+    ConditionOption,
+    MatchOption,
+    ModelsOption,
+    SystemsOption,
+)
 from voicecase.cli.output import JsonOption
 
 command = typer.Typer(
@@ -53,7 +59,7 @@ def mismatch(
     ] = None,
     seeds: shared.Seeds = 1,
     match: MatchOption = None,
-    model: shared.Model = None,
+    model: ModelsOption = None,
     questioned_s: shared.Seconds = None,
     known_s: shared.Seconds = None,
     cache: CacheOption = True,
@@ -91,7 +97,7 @@ def sessions(
     known_condition: ConditionOption = None,
     system: SystemsOption = None,
     match: MatchOption = None,
-    model: shared.Model = None,
+    model: ModelsOption = None,
     half_s: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Cut the speech of each half.")
     ] = None,
@@ -126,7 +132,7 @@ def enough_data(
     draws: Annotated[int, typer.Option(metavar="N", help="Draws of speakers at each point.")] = 3,
     seeds: shared.Seeds = 2,
     match: MatchOption = None,
-    model: shared.Model = None,
+    model: ModelsOption = None,
     questioned_s: shared.Seconds = None,
     known_s: shared.Seconds = None,
     cache: CacheOption = True,

@@ -9,6 +9,7 @@ from voicecase.cli.exhibit_options import Channel, ExhibitOptions, Label, Markin
 from voicecase.cli.options import (
     CacheOption,
     MatchOption,
+    ModelsOption,
     SystemsOption,
     workspace_for,
 )
@@ -63,10 +64,7 @@ def command(
     ] = "unknown",
     system: SystemsOption = None,
     match: MatchOption = None,
-    model: Annotated[
-        Path | None,
-        typer.Option(metavar="ONNX", help="A speaker network. It makes neural the default."),
-    ] = None,
+    model: ModelsOption = None,
     questioned_condition: ConditionOption = None,
     known_condition: ConditionOption = None,
     questioned_s: Seconds = None,

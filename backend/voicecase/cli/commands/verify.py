@@ -16,9 +16,9 @@ def command(
 ) -> None:
     """Check every stored hash and the audit chain, and find missing and orphaned files."""
     from voicecase.app.audit import service as audit
-    from voicecase.app.custody.verify import verify
-    from voicecase.app.settings import read_settings
-    from voicecase.app.site import open_existing_site
+    from voicecase.app.backups.verify import verify
+    from voicecase.app.core.settings import read_settings
+    from voicecase.app.core.site import open_existing_site
 
     site = open_existing_site(read_settings(data=data))
     with progress_bars() as progress:

@@ -23,11 +23,11 @@ def command(
     ] = None,
 ) -> None:
     """Run jobs for a server that has the same data folder, database and broker."""
-    from voicecase.app.broker import WORKERS
+    from voicecase.app.core.broker import WORKERS
+    from voicecase.app.core.logs import start_logging
+    from voicecase.app.core.settings import read_settings
+    from voicecase.app.core.site import open_existing_site
     from voicecase.app.jobs.supervisor import Supervisor
-    from voicecase.app.logs import start_logging
-    from voicecase.app.settings import read_settings
-    from voicecase.app.site import open_existing_site
 
     settings = read_settings(data=data, worker_threads=threads)
     start_logging(settings.log_level)

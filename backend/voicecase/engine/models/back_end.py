@@ -6,10 +6,13 @@ an inverse-Wishart prior worth k observations per dimension. For `between` n is 
 speakers, and for `within` the number of their further recordings.
 """
 
+from dataclasses import dataclass, field
+
 import numpy as np
 from pydantic import Field
 
-from voicecase.engine.arrays import Arrays, Floats, Ints, Texts
+from voicecase.engine.arrays import Floats, Ints, Texts
+from voicecase.engine.models.parameters import Parameters
 from voicecase.engine.models.plda import Plda
 from voicecase.engine.models.projection import length_normalised
 from voicecase.engine.settings import Frozen
@@ -31,6 +34,21 @@ def side_numbers(sides: Texts) -> Ints:
     return np.select([sides == side for side in SIDES], [0, 1], 2)
 
 
+@dataclass(frozen=True)
+class BackEndModel(Parameters):
+    """A trained back end. It has cohorts only where scores are normalised."""
+
+    plda: Plda
+    centres: Floats
+    """The mean of each side, and last of all: (3, dimensions)."""
+    shrinkage: Floats
+    """λ, of the between-speaker and the within-speaker covariance."""
+    questioned_cohort: Floats | None = field(
+        default=None, metadata={"stored_as": "questioned cohort"}
+    )
+    known_cohort: Floats | None = field(default=None, metadata={"stored_as": "known cohort"})
+
+
 class BackEnd(Frozen):
     between_prior: float = Field(1.0, gt=0, description="k, for the between-speaker covariance.")
     within_prior: float = Field(0.7, gt=0, description="k, for the within-speaker covariance.")
@@ -43,7 +61,7 @@ class BackEnd(Frozen):
 
     def train(
         self, vectors: Floats, amounts: Floats, speakers: Texts, sides: Texts, copies: int = 1
-    ) -> Arrays:
+    ) -> BackEndModel:
         """`copies` is how many artificial speakers stand for each real one, which count once."""
         vectors = length_normalised(vectors.astype(float))
         centres = side_weights(sides) @ vectors
@@ -61,30 +79,29 @@ class BackEnd(Frozen):
         priors = np.array([self.between_prior, self.within_prior]) * vectors.shape[1]
         shrinkage = priors / (priors + np.array([len(counts), (counts - 1).sum()]) / copies)
         plda = Plda(np.zeros(len(within)), *map(_shrunk, (between, within), shrinkage))
-        model = {**plda.arrays(), "centres": centres, "shrinkage": shrinkage}
-        if self.cohort_share:
-            for side in SIDES:
-                own = (sides == side) | (sides == "")
-                cohort = vectors[own] if own.sum() >= _LEAST_COHORT else vectors
-                model[f"{side} cohort"] = cohort[:: -(-len(cohort) // _MOST_COHORT)]
-        return model
+        cohorts = []
+        for side in SIDES if self.cohort_share else ():
+            own = (sides == side) | (sides == "")
+            cohort = vectors[own] if own.sum() >= _LEAST_COHORT else vectors
+            cohorts.append(cohort[:: -(-len(cohort) // _MOST_COHORT)])
+        return BackEndModel(plda, centres, shrinkage, *cohorts)
 
-    def scores(self, model: Arrays, questioned: Floats, known: Floats) -> Floats:
+    def scores(self, model: BackEndModel, questioned: Floats, known: Floats) -> Floats:
         first, second = (
             length_normalised(length_normalised(vectors.astype(float)) - centre)
-            for vectors, centre in zip((questioned, known), model["centres"], strict=False)
+            for vectors, centre in zip((questioned, known), model.centres, strict=False)
         )
-        plda = Plda.of(model)
+        plda = model.plda
         scores = plda.scores(first, second)
-        if not self.cohort_share:
+        if model.questioned_cohort is None or model.known_cohort is None:
             return scores
-        rows = self._standardised(scores, plda.scores(first, model["known cohort"]))
-        columns = self._standardised(scores.T, plda.scores(second, model["questioned cohort"]))
+        rows = self._standardised(scores, plda.scores(first, model.known_cohort))
+        columns = self._standardised(scores.T, plda.scores(second, model.questioned_cohort))
         return (rows + columns.T) / 2
 
-    def strangeness(self, model: Arrays, vectors: Floats, side: int) -> Floats:
-        centred = length_normalised(vectors.astype(float)) - model["centres"][side]
-        return Plda.of(model).strangeness(centred)
+    def strangeness(self, model: BackEndModel, vectors: Floats, side: int) -> Floats:
+        centred = length_normalised(vectors.astype(float)) - model.centres[side]
+        return model.plda.strangeness(centred)
 
     def _standardised(self, scores: Floats, cohort: Floats) -> Floats:
         """Each row's scores against the highest of its cohort scores."""
@@ -92,8 +109,8 @@ class BackEnd(Frozen):
         nearest = np.sort(cohort, axis=1)[:, -count:]
         return (scores - nearest.mean(axis=1)[:, None]) / nearest.std(axis=1)[:, None]
 
-    def choices(self, model: Arrays) -> dict[str, str]:
-        between, within = model["shrinkage"]
+    def choices(self, model: BackEndModel) -> dict[str, str]:
+        between, within = model.shrinkage
         return {"PLDA shrinkage": f"{between:.0%} between speakers, {within:.0%} within"}
 
 

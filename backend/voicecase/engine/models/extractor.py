@@ -13,9 +13,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.linalg import eigh
 
-from voicecase.engine.arrays import Arrays, Floats, Ints, Texts
+from voicecase.engine.arrays import Floats, Ints, Texts
 from voicecase.engine.models.back_end import side_numbers, side_weights
 from voicecase.engine.models.gmm import Gmm, em_step, train_gmm
+from voicecase.engine.models.parameters import Parameters
 from voicecase.engine.models.total_variability import Rows, Statistics, TotalVariability
 from voicecase.engine.run import Run
 
@@ -25,12 +26,30 @@ _SPARE_DIRECTIONS = 60
 _POWER_ITERATIONS = 2
 
 
-def train_aligner(frames: Floats, gaussians: int, softness: float, run: Run) -> Arrays:
-    """The widened UBM, and the variances of the frames that it gives each Gaussian."""
+@dataclass(frozen=True)
+class Aligner(Parameters):
+    """A widened UBM, and the variances of the frames that it gives each Gaussian."""
+
+    ubm: Gmm
+    spread: Floats
+
+
+@dataclass(frozen=True)
+class Extractor(Aligner):
+    """All that turns frames into an i-vector."""
+
+    side_means: Floats
+    """(sides, gaussians, dimensions)"""
+    matrix: Floats
+    """T: (gaussians, dimensions, rank)."""
+
+
+def train_aligner(frames: Floats, gaussians: int, softness: float, run: Run) -> Aligner:
+    """Fit a UBM, and widen its variances by the factor `softness`."""
     ubm = train_gmm(frames, gaussians, _UBM_ITERATIONS, run)
     weights = ubm.weights ** (1 / softness)
     soft = Gmm(weights / weights.sum(), ubm.means, ubm.variances * softness)
-    return {**soft.arrays(), "spread": em_step(soft, frames, ubm.variances / 10, run).variances}
+    return Aligner(soft, em_step(soft, frames, ubm.variances / 10, run).variances)
 
 
 @dataclass
@@ -52,20 +71,21 @@ class Collected:
 
 
 def train_extractor(
-    aligner: Arrays, collected: Collected, sides: Texts, most_rank: int, iterations: int, run: Run
-) -> Arrays:
-    """The aligner with `side_means` (sides, gaussians, dimensions) and `matrix` added."""
+    aligner: Aligner, collected: Collected, sides: Texts, most_rank: int, iterations: int, run: Run
+) -> Extractor:
+    """Fit each side's means, and T with as high a rank as the pieces support."""
     sums = np.tensordot(side_weights(sides).astype(np.float32), np.array(collected.whole), 1)
-    extractor = {**aligner, "side_means": sums[:, :, 1:] / sums[:, :, :1]}
-    pieces = _statistics(extractor, collected.pieces, side_numbers(sides)[collected.owners])
+    side_means, owners = sums[:, :, 1:] / sums[:, :, :1], side_numbers(sides)[collected.owners]
+    pieces = _statistics(aligner, side_means, collected.pieces, owners)
     rank = min(most_rank, len(pieces) * 3 // 5, pieces.first.shape[1] // 2)
-    return {**extractor, "matrix": principal_matrix(pieces, rank, iterations, run)}
+    matrix = principal_matrix(pieces, rank, iterations, run)
+    return Extractor(aligner.ubm, aligner.spread, side_means, matrix)
 
 
-def extract(extractor: Arrays, moments: Rows, sides: Ints, run: Run) -> Floats:
+def extract(extractor: Extractor, moments: Rows, sides: Ints, run: Run) -> Floats:
     """I-vectors, each from statistics centred on the side with that number."""
-    statistics = _statistics(extractor, moments, sides)
-    return TotalVariability(extractor["matrix"]).ivectors(statistics, run)
+    statistics = _statistics(extractor, extractor.side_means, moments, sides)
+    return TotalVariability(extractor.matrix).ivectors(statistics, run)
 
 
 def principal_matrix(pieces: Statistics, rank: int, iterations: int, run: Run) -> Floats:
@@ -83,9 +103,9 @@ def principal_matrix(pieces: Statistics, rank: int, iterations: int, run: Run) -
     return model.matrix
 
 
-def _statistics(extractor: Arrays, moments: Rows, sides: Ints) -> Statistics:
-    means = extractor["side_means"].astype(np.float32)
-    return Statistics.of(moments, [means[side] for side in sides], extractor["spread"])
+def _statistics(aligner: Aligner, side_means: Floats, moments: Rows, sides: Ints) -> Statistics:
+    means = side_means.astype(np.float32)
+    return Statistics.of(moments, [means[side] for side in sides], aligner.spread)
 
 
 def _components(rows: Floats, rank: int) -> Floats:

@@ -15,6 +15,7 @@ from scipy import sparse
 from voicecase.engine.arrays import Arrays, Floats
 from voicecase.engine.errors import Refusal
 from voicecase.engine.features.normalisation import unpacked
+from voicecase.engine.models.parameters import Parameters
 from voicecase.engine.run import Run
 
 MIN_FRAMES_PER_GAUSSIAN = 20
@@ -26,17 +27,10 @@ _SPLIT_ITERATIONS = 4
 
 
 @dataclass(frozen=True)
-class Gmm:
+class Gmm(Parameters):
     weights: Floats
     means: Floats
     variances: Floats
-
-    @classmethod
-    def of(cls, model: Arrays) -> "Gmm":
-        return cls(model["weights"], model["means"], model["variances"])
-
-    def arrays(self) -> Arrays:
-        return {"weights": self.weights, "means": self.means, "variances": self.variances}
 
     @cached_property
     def _coefficients(self) -> Floats:

@@ -16,14 +16,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.arrays import Floats
 from voicecase.engine.errors import Refusal
+from voicecase.engine.models.parameters import Parameters
 
 _LEAST_EIGENVALUE = 1e-9  # of the within-speaker correlations
 
 
 @dataclass(frozen=True)
-class Mvkd:
+class Mvkd(Parameters):
     centre: Floats
     basis: Floats
     """(p, p): takes centred features to where U is the identity and C is diagonal."""
@@ -31,13 +32,6 @@ class Mvkd:
     """(m, p), in that basis."""
     kernel: Floats
     """The diagonal of h²C."""
-
-    @classmethod
-    def of(cls, model: Arrays) -> "Mvkd":
-        return cls(model["centre"], model["basis"], model["speaker_means"], model["kernel"])
-
-    def arrays(self) -> Arrays:
-        return dict(vars(self))
 
     def scores(self, questioned: Sequence[Floats], known: Sequence[Floats]) -> Floats:
         """ln LR for every pair of sets of tokens: (questioned, known)."""

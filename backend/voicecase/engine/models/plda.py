@@ -8,13 +8,14 @@ Vectors are rows: (recordings, dimensions).
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import eigh
 
-from voicecase.engine.arrays import Arrays, Floats, Texts
+from voicecase.engine.arrays import Floats, Texts
 from voicecase.engine.errors import Refusal
+from voicecase.engine.models.parameters import Parameters
 from voicecase.engine.models.projection import speaker_means
 
 MIN_REPEATED_SPEAKERS = 5
@@ -22,22 +23,16 @@ _LEADING_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class Plda:
+class Plda(Parameters):
     mean: Floats
     between: Floats
     within: Floats
 
-    @classmethod
-    def of(cls, model: Arrays) -> "Plda":
-        return cls(model["mean"], model["between"], model["within"])
-
-    def arrays(self) -> Arrays:
-        return {"mean": self.mean, "between": self.between, "within": self.within}
-
     @cached_property
     def _diagonal(self) -> tuple[Floats, Floats]:
         """The basis in which `within` is the identity, and the diagonal of `between` in it."""
-        return _diagonalised(np.array([self.between, self.within], float).tobytes())
+        ratios, basis = eigh(self.between.astype(float), self.within.astype(float))
+        return np.maximum(ratios, 0), basis
 
     def scores(self, questioned: Floats, known: Floats) -> Floats:
         """ln p(pair | one speaker) − ln p(pair | two speakers): (questioned, known)."""
@@ -87,14 +82,6 @@ def require_repeated_speakers(speakers: Texts, sessions: Texts) -> None:
             f"{MIN_REPEATED_SPEAKERS} must, so that the system can learn how a voice varies. "
             "Add second sessions to the training set."
         )
-
-
-@lru_cache(maxsize=12)
-def _diagonalised(both: bytes) -> tuple[Floats, Floats]:
-    """Kept, since a model is unpacked again for every exhibit."""
-    size = math.isqrt(len(both) // 16)
-    ratios, basis = eigh(*np.frombuffer(both).reshape(2, size, size))
-    return np.maximum(ratios, 0), basis
 
 
 def _definite(covariance: Floats) -> Floats:

@@ -4,21 +4,25 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Generic, Literal, Self, TypeAlias
 
 import numpy as np
+from pydantic import Field
+from typing_extensions import TypeVar
 
 from voicecase.engine.arrays import Arrays, Floats, Mask, Texts
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.speech import FRAME_S
 from voicecase.engine.audio.waveform import Waveform
-from voicecase.engine.calibration.settings import CalibrationSettings
+from voicecase.engine.calibration.settings import CalibrationSettings, for_fusion
 from voicecase.engine.features.formant_table import FormantTable
+from voicecase.engine.models.parameters import Parameters
 from voicecase.engine.run import Run
 from voicecase.engine.settings import Frozen
 
 Unit: TypeAlias = Literal["seconds", "tokens"]
 
+Model = TypeVar("Model", bound=Parameters, default=Any)
 _SLIVER = 0.001  # of a piece, which rounding may leave over
 
 
@@ -46,7 +50,7 @@ class Speech:
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingSet:
     """Measurements, read on demand, and who and what each one is."""
 
     measurements: Sequence[Arrays]
@@ -56,13 +60,14 @@ class Training:
     """`questioned`, `known`, or empty for a recording that serves on both sides."""
 
 
-class System(Frozen, ABC):
-    """A system's settings, with its four steps as methods. Its model is a set of named arrays.
+class System(Frozen, ABC, Generic[Model]):
+    """A system's settings, with its four steps as methods. Training gives a `Model`.
 
     A module of this package registers a subclass by naming it `SYSTEM`.
     """
 
     name: ClassVar[str]
+    model_type: ClassVar[type[Parameters]]
     description: ClassVar[str]
     """A sentence or two for reports and for the choice of system."""
     version: ClassVar[int] = 1
@@ -72,7 +77,12 @@ class System(Frozen, ABC):
     enough_training_s: ClassVar[float | None] = None
     """Of one recording, where simulating more of it would add nothing."""
 
+    label: str = Field("", pattern=r"^[\w-]{0,40}$", exclude=True)
+    """Tells the systems of a fusion apart. By default it is the name. No score depends on it."""
     calibration: CalibrationSettings = CalibrationSettings()
+
+    def model_post_init(self, _: object) -> None:
+        self.__dict__["label"] = self.label or self.name
 
     def assets(self) -> tuple[str, ...]:
         """The SHA-256 of each file that the system needs, such as a pretrained network."""
@@ -127,28 +137,28 @@ class System(Frozen, ABC):
         """The settings that `measure` depends on. Systems that agree in them share its cache."""
         return self.model_dump(exclude={"calibration"})
 
-    def extractor(self, model: Arrays) -> Arrays:
+    def extractor(self, model: Model) -> Arrays:
         """The part of the model that `represent` depends on, which keys its cache."""
-        return model
+        return model.arrays()
 
     @abstractmethod
     def measure(self, speech: Speech, *, for_training: bool) -> Arrays: ...
 
     @abstractmethod
-    def train(self, training: Training, run: Run) -> Arrays:
+    def train(self, training: TrainingSet, run: Run) -> Model:
         """Fit the model, or raise a Refusal that says what data or settings would do."""
 
     @abstractmethod
-    def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
+    def represent(self, model: Model, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
         """Represent each recording by itself: no result may depend on the others."""
 
     @abstractmethod
     def score(
-        self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
+        self, model: Model, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
     ) -> Floats:
         """Score all pairs: (questioned, known). Higher speaks for one speaker."""
 
-    def strangeness(self, model: Arrays, recordings: Sequence[Arrays], side: int) -> Floats | None:
+    def strangeness(self, model: Model, recordings: Sequence[Arrays], side: int) -> Floats | None:
         """How far each representation lies from the training data's, if the system can tell.
 
         A row for each recording: overall, then in the directions that best tell voices apart, then
@@ -156,6 +166,11 @@ class System(Frozen, ABC):
         """
         return None
 
-    def choices(self, model: Arrays) -> dict[str, str]:
+    def choices(self, model: Model) -> dict[str, str]:
         """What training chose from the data, in words for the report."""
         return {}
+
+
+def calibration_of(systems: Sequence[System]) -> CalibrationSettings:
+    """The settings by which their scores are calibrated together."""
+    return for_fusion(system.calibration for system in systems)

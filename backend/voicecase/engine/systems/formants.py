@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.arrays import Floats
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 from voicecase.engine.features.formant_table import MIN_POINTS
@@ -18,7 +18,7 @@ from voicecase.engine.features.formants import (
     track_times,
 )
 from voicecase.engine.systems.base import Speech
-from voicecase.engine.systems.phonetic import Labels, PhoneticSystem
+from voicecase.engine.systems.phonetic import Labels, PhoneticModel, PhoneticSystem
 
 
 class Formants(PhoneticSystem):
@@ -57,7 +57,7 @@ class Formants(PhoneticSystem):
             "the recording's formant table (which no simulated condition has)"
         )
 
-    def choices(self, model: Arrays) -> dict[str, str]:
+    def choices(self, model: PhoneticModel) -> dict[str, str]:
         source = "tracked automatically" if self.measurements == "tracker" else "the user's tables"
         return {**super().choices(model), "Formants": source}
 

@@ -6,65 +6,57 @@ import numpy as np
 from pydantic import Field
 
 from voicecase.engine.arrays import Arrays, Floats
-from voicecase.engine.features.cepstra import Cepstra, cepstra
-from voicecase.engine.features.normalisation import packed, unpacked, warped
+from voicecase.engine.features.cepstra import Cepstra
+from voicecase.engine.features.normalisation import unpacked
 from voicecase.engine.models.adaptation import Alignment, adapt, align, mean_log_ratios
 from voicecase.engine.models.gmm import Gmm, sample_frames, train_gmm
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import Speech, System, Training
+from voicecase.engine.systems.base import TrainingSet
+from voicecase.engine.systems.cepstral import CepstralSystem
 
 _FRAMES_PER_GAUSSIAN = 150
 
 
-class GmmUbm(System):
+class GmmUbm(CepstralSystem[Gmm]):
     name = "gmm-ubm"
+    model_type = Gmm
     description = (
         "A Gaussian mixture of the population's cepstra, adapted to the known recording. The score "
         "is how much better the adapted mixture explains the questioned speech."
     )
 
     cepstra: Cepstra = Cepstra(last=16, deltas=1)
-    warping_s: float = Field(3.0, ge=0.1, le=30)
     max_gaussians: int = Field(1024, ge=1, le=2048)
     ubm_iterations: int = Field(4, ge=1, le=100)
     ubm_frames: int = Field(200_000, ge=1000, le=10_000_000)
     relevance: float = Field(16, gt=0, le=1000)
     top_gaussians: int = Field(5, ge=1, le=32, description="How many score each frame.")
 
-    def measuring_settings(self) -> object:
-        return self.cepstra, self.warping_s
-
-    def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
-        features = cepstra(speech.waveform, speech.active, self.cepstra)
-        window = round(1000 * self.warping_s / self.cepstra.step_ms)
-        return {"frames": packed(warped(features, window))}
-
-    def train(self, training: Training, run: Run) -> Arrays:
+    def train(self, training: TrainingSet, run: Run) -> Gmm:
         def fit() -> Arrays:
             frames = sample_frames(training.measurements, self.ubm_frames, run)
             supported = 1 << max(0, (len(frames) // _FRAMES_PER_GAUSSIAN).bit_length() - 1)
             gaussians = min(self.max_gaussians, supported)
             return train_gmm(frames, gaussians, self.ubm_iterations, run).arrays()
 
-        return run.remember(("ubm", self.max_gaussians, self.ubm_iterations, self.ubm_frames), fit)
+        key = "ubm", self.max_gaussians, self.ubm_iterations, self.ubm_frames
+        return Gmm.of(run.remember(key, fit))
 
-    def extractor(self, model: Arrays) -> Arrays:
-        return {**model, "settings": np.array([self.relevance, self.top_gaussians])}
+    def extractor(self, model: Gmm) -> Arrays:
+        return {**model.arrays(), "settings": np.array([self.relevance, self.top_gaussians])}
 
-    def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
-        ubm = Gmm.of(model)
-
+    def represent(self, model: Gmm, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
         def representation(number: int) -> Arrays:
             stored = measurements[number]["frames"]
             frames = unpacked(stored)
-            alignment = align(ubm, frames, self.top_gaussians)
-            speaker = adapt(ubm, frames, alignment, self.relevance)
+            alignment = align(model, frames, self.top_gaussians)
+            speaker = adapt(model, frames, alignment, self.relevance)
             return {"frames": stored, "speaker": speaker, **vars(alignment)}
 
         return list(run.map(representation, range(len(measurements)), "Adapting speaker models"))
 
     def score(
-        self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
+        self, model: Gmm, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
     ) -> Floats:
         speakers = np.stack([each["speaker"] for each in known], axis=2)
 
@@ -74,8 +66,8 @@ class GmmUbm(System):
 
         return np.array(list(run.map(row, questioned, "Scoring")))
 
-    def choices(self, model: Arrays) -> dict[str, str]:
-        return {"Gaussians": f"{len(model['weights']):,}"}
+    def choices(self, model: Gmm) -> dict[str, str]:
+        return {"Gaussians": f"{len(model.weights):,}"}
 
 
 SYSTEM = GmmUbm

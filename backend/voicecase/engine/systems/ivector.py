@@ -5,9 +5,10 @@ their mean score is much better than any one. Training also hears each speaker w
 frequency axis and another microphone, as further speakers.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import NamedTuple, Self
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -15,13 +16,20 @@ from pydantic import Field
 from voicecase.engine.arrays import Arrays, Floats
 from voicecase.engine.features.filterbank import Filterbank
 from voicecase.engine.features.views import Copies, View, band_levels
-from voicecase.engine.models.back_end import BackEnd, side_numbers
-from voicecase.engine.models.extractor import Collected, extract, train_aligner, train_extractor
-from voicecase.engine.models.gmm import Gmm
+from voicecase.engine.models.back_end import BackEnd, BackEndModel, side_numbers
+from voicecase.engine.models.extractor import (
+    Aligner,
+    Collected,
+    Extractor,
+    extract,
+    train_aligner,
+    train_extractor,
+)
+from voicecase.engine.models.parameters import Parameters, prefixed, unprefixed
 from voicecase.engine.models.plda import require_repeated_speakers
 from voicecase.engine.progress import silent
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import Speech, System, Training
+from voicecase.engine.systems.base import Speech, System, TrainingSet
 
 _WIDE_FROM_HZ = 5500
 _UBM_FRAMES = 80_000
@@ -64,8 +72,35 @@ class _Sizes(NamedTuple):
     piece_stride: int
 
 
-class Ivector(System):
+@dataclass(frozen=True)
+class IvectorModel(Parameters):
+    """An extractor and a back end for each member."""
+
+    sizes: _Sizes
+    extractors: tuple[Extractor, ...]
+    back_ends: tuple[BackEndModel, ...] = ()
+
+    def arrays(self) -> Arrays:
+        stored: dict[str, Any] = {"sizes": np.array(self.sizes)}
+        for number, extractor in enumerate(self.extractors):
+            stored |= prefixed(f"{number}/", extractor.arrays())
+        for number, back_end in enumerate(self.back_ends):
+            stored |= prefixed(f"plda {number}/", back_end.arrays())
+        return stored
+
+    @classmethod
+    def of(cls, arrays: Arrays) -> Self:
+        def parts(prefix: str) -> Iterator[Arrays]:
+            numbered = (unprefixed(f"{prefix}{n}/", arrays) for n in itertools.count())
+            return itertools.takewhile(bool, numbered)
+
+        extractors, back_ends = map(Extractor.of, parts("")), map(BackEndModel.of, parts("plda "))
+        return cls(_Sizes(*arrays["sizes"].tolist()), tuple(extractors), tuple(back_ends))
+
+
+class Ivector(System[IvectorModel]):
     name = "ivector"
+    model_type = IvectorModel
     description = (
         "An average of several i-vector PLDA systems, each on its own view of the speech "
         "spectrum. It takes its sizes and regularisation from the training data, and has no "
@@ -96,26 +131,27 @@ class Ivector(System):
             measurement |= {f"levels {number}": levels, f"speech {number}": spoken}
         return measurement
 
-    def train(self, training: Training, run: Run) -> Arrays:
+    def train(self, training: TrainingSet, run: Run) -> IvectorModel:
         require_repeated_speakers(training.speakers, training.sessions)
         key = self.model_dump(exclude={"back_end", "calibration"})
-        model = dict(run.remember(key, lambda: self._fit(training, run)))
-        vectors = [model.pop(f"ivectors {number}") for number in range(len(self.members))]
-        seconds, copies = model.pop("seconds"), _Sizes(*model["sizes"]).copies
+        fitted = run.remember(key, lambda: self._fit(training, run))
+        model = IvectorModel.of(fitted)
+        vectors = [fitted[f"ivectors {number}"] for number in range(len(self.members))]
+        seconds, copies = fitted["seconds"], model.sizes.copies
         speakers = np.array([f"{n} {name}" for name in training.speakers for n in range(copies)])
         labels = seconds.repeat(copies), speakers, training.sides.repeat(copies), copies
-        for number, plda in enumerate(run.map(lambda v: self.back_end.train(v, *labels), vectors)):
-            model |= _named(f"plda {number}/", plda)
-        return model
+        back_ends = run.map(lambda own: self.back_end.train(own, *labels), vectors)
+        return replace(model, back_ends=tuple(back_ends))
 
-    def extractor(self, model: Arrays) -> Arrays:
-        parts = {name: array for name, array in model.items() if not name.startswith("plda")}
+    def extractor(self, model: IvectorModel) -> Arrays:
+        parts = replace(model, back_ends=()).arrays()
         return {**parts, "members": np.array([m.model_dump_json() for m in self.members])}
 
-    def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
+    def represent(
+        self, model: IvectorModel, measurements: Sequence[Arrays], run: Run
+    ) -> list[Arrays]:
         """An i-vector for each member and for each side that the recording may be on."""
-        parts = [_part(model, f"{number}/") for number in range(len(self.members))]
-        ubms, sides = [Gmm.of(part) for part in parts], np.tile([0, 1], len(measurements))
+        ubms, sides = [each.ubm for each in model.extractors], np.tile([0, 1], len(measurements))
 
         def align(place: int) -> list[Floats]:
             views = self._frames(measurements[place], 0)
@@ -123,29 +159,29 @@ class Ivector(System):
 
         def of_member(number: int) -> Floats:
             moments = [each[number] for each in aligned for _ in range(2)]
-            return extract(parts[number], moments, sides, _inner(run))
+            return extract(model.extractors[number], moments, sides, _inner(run))
 
         aligned = list(run.map(align, range(len(measurements)), "Aligning test speech"))
-        vectors = list(run.map(of_member, range(len(parts))))
+        vectors = list(run.map(of_member, range(len(ubms))))
         return [
             {str(number): each[at : at + 2] for number, each in enumerate(vectors)}
             for at in range(0, len(sides), 2)
         ]
 
     def score(
-        self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
+        self, model: IvectorModel, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
     ) -> Floats:
         def of_member(number: int) -> Floats:
             first = np.array([each[str(number)][0] for each in questioned])
             second = np.array([each[str(number)][1] for each in known])
-            return self.back_end.scores(_part(model, f"plda {number}/"), first, second)
+            return self.back_end.scores(model.back_ends[number], first, second)
 
         return np.mean(list(run.map(of_member, range(len(self.members)))), axis=0)
 
-    def strangeness(self, model: Arrays, recordings: Sequence[Arrays], side: int) -> Floats:
+    def strangeness(self, model: IvectorModel, recordings: Sequence[Arrays], side: int) -> Floats:
         def of_member(number: int) -> Floats:
             vectors = np.array([each[str(number)][side] for each in recordings])
-            own = self.back_end.strangeness(_part(model, f"plda {number}/"), vectors, side)
+            own = self.back_end.strangeness(model.back_ends[number], vectors, side)
             # A channel lengthens an i-vector in T's leading directions, and chance does in all.
             parts = vectors, vectors[:, vectors.shape[1] // 2 :]
             whole, trailing = (np.sqrt(np.mean(part**2, axis=1)) for part in parts)
@@ -153,16 +189,16 @@ class Ivector(System):
 
         return np.mean([of_member(number) for number in range(len(self.members))], axis=0)
 
-    def choices(self, model: Arrays) -> dict[str, str]:
-        sizes = _Sizes(*model["sizes"])
+    def choices(self, model: IvectorModel) -> dict[str, str]:
+        sizes = model.sizes
         return {
             "Systems averaged": str(len(self.members)),
             "Highest frequency": f"{max(m.bands.high_hz for m in self.members):,.0f} Hz",
             "Gaussians in each": str(sizes.gaussians),
-            "I-vector dimensions": str(model["0/matrix"].shape[2]),
+            "I-vector dimensions": str(model.extractors[0].matrix.shape[2]),
             "Pieces that trained T": f"{sizes.piece_s} s of speech",
             "Artificial copies of each speaker": str(sizes.copies - 1),
-            **self.back_end.choices(_part(model, "plda 0/")),
+            **self.back_end.choices(model.back_ends[0]),
         }
 
     def _filterbanks(self) -> dict[Filterbank, int]:
@@ -181,12 +217,12 @@ class Ivector(System):
             for m, n in numbered
         ]
 
-    def _fit(self, training: Training, run: Run) -> Arrays:
+    def _fit(self, training: TrainingSet, run: Run) -> Arrays:
         """Every member's extractor, and its i-vectors of the training recordings and copies."""
         measurements, numbers = training.measurements, range(len(self.members))
-        samples, sizes = self._survey(measurements, run)
+        samples, sizes = self._sample(measurements, run)
 
-        def fit_aligner(number: int) -> Arrays:
+        def fit_aligner(number: int) -> Aligner:
             softness = self.members[number].softness
             return train_aligner(samples[number], sizes.gaussians, softness, _inner(run))
 
@@ -202,30 +238,31 @@ class Ivector(System):
                 for number, frames in enumerate(self._frames(measurement, copy))
             ]
 
-        def fit_extractor(number: int) -> Arrays:
+        def fit_extractor(number: int) -> tuple[Extractor, Floats]:
             own, sides, inner = (
                 collected.pop(number),
                 training.sides.repeat(sizes.copies),
                 _inner(run),
             )
             limits = self.most_rank, self.rank_iterations
-            arrays = train_extractor(aligners[number], own, sides, *limits, inner)
-            ivectors = extract(arrays, own.whole, side_numbers(sides), inner)
-            return {**_named(f"{number}/", arrays), f"ivectors {number}": ivectors}
+            extractor = train_extractor(aligners[number], own, sides, *limits, inner)
+            return extractor, extract(extractor, own.whole, side_numbers(sides), inner)
 
         aligners = list(run.map(fit_aligner, numbers, "Training the background models"))
-        ubms, samples, seconds = [Gmm.of(aligner) for aligner in aligners], [], []
+        ubms, samples, seconds = [aligner.ubm for aligner in aligners], [], []
         collected = {number: Collected(sizes.piece_stride) for number in numbers}
         for amount, aligned in run.map(align, range(len(measurements)), "Aligning training speech"):
             seconds.append(amount)
             for number, pieces in aligned:
                 collected[number].add(pieces)
-        fitted = {"sizes": np.array(sizes), "seconds": np.array(seconds)}
-        for arrays in run.map(fit_extractor, numbers, "Training total variability"):
-            fitted |= arrays
-        return fitted
+        fitted = list(run.map(fit_extractor, numbers, "Training total variability"))
+        return {
+            **IvectorModel(sizes, tuple(extractor for extractor, _ in fitted)).arrays(),
+            **{f"ivectors {number}": vectors for number, (_, vectors) in enumerate(fitted)},
+            "seconds": np.array(seconds),
+        }
 
-    def _survey(self, measurements: Sequence[Arrays], run: Run) -> tuple[list[Floats], _Sizes]:
+    def _sample(self, measurements: Sequence[Arrays], run: Run) -> tuple[list[Floats], _Sizes]:
         """Each member's frames for its UBM, and the sizes that suit the training set."""
         count = len(measurements)
         copies = 1 + len(self.copies.stretches)
@@ -255,14 +292,6 @@ class Ivector(System):
 def _inner(run: Run) -> Run:
     """For work within one member, while the members share the threads."""
     return replace(run, threads=1, progress=silent)
-
-
-def _named(prefix: str, arrays: Arrays) -> Arrays:
-    return {prefix + name: array for name, array in arrays.items()}
-
-
-def _part(model: Arrays, prefix: str) -> Arrays:
-    return {name.removeprefix(prefix): model[name] for name in model if name.startswith(prefix)}
 
 
 SYSTEM = Ivector

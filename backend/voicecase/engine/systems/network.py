@@ -67,7 +67,7 @@ class Network:
             raise Refusal("This ONNX model does not give one embedding of 16 to 2,048 values.")
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def load_network(content: bytes) -> Network:
     # Otherwise its import reports to Microsoft, and stores an identity for this machine.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"

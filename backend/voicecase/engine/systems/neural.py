@@ -14,18 +14,19 @@ from pydantic import Field, PrivateAttr
 from voicecase.engine.arrays import Arrays, Floats
 from voicecase.engine.audio.quality import measure_quality
 from voicecase.engine.errors import Refusal
-from voicecase.engine.models.back_end import BackEnd
+from voicecase.engine.models.back_end import BackEnd, BackEndModel
 from voicecase.engine.models.plda import require_repeated_speakers
 from voicecase.engine.models.projection import length_normalised
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import Speech, System, Training
+from voicecase.engine.systems.base import Speech, System, TrainingSet
 from voicecase.engine.systems.network import BANDS, RATE_HZ, FrontEnd, Network, load_network
 
 _NARROWBAND_HZ = 4400
 
 
-class Neural(System):
+class Neural(System[BackEndModel]):
     name = "neural"
+    model_type = BackEndModel
     description = (
         "A pretrained neural speaker embedding, followed by a PLDA model that is trained on the "
         "population under the case's conditions."
@@ -75,31 +76,33 @@ class Neural(System):
             raise Refusal("The neural model gives values that are not numbers. Install another.")
         return {"embeddings": embeddings, "frames": np.array(len(bands))}
 
-    def train(self, training: Training, run: Run) -> Arrays:
+    def train(self, training: TrainingSet, run: Run) -> BackEndModel:
         require_repeated_speakers(training.speakers, training.sessions)
         measurements = list(training.measurements)
         vectors = np.array([_pooled(each) for each in measurements])
         frames = np.array([each["frames"] for each in measurements])
         return self.back_end.train(vectors, frames, training.speakers, training.sides)
 
-    def extractor(self, model: Arrays) -> Arrays:
+    def extractor(self, model: BackEndModel) -> Arrays:
         return {}
 
-    def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
+    def represent(
+        self, model: BackEndModel, measurements: Sequence[Arrays], run: Run
+    ) -> list[Arrays]:
         return [{"vector": _pooled(each)} for each in measurements]
 
     def score(
-        self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
+        self, model: BackEndModel, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
     ) -> Floats:
         first, second = (
             np.array([each["vector"] for each in side]) for side in (questioned, known)
         )
         return self.back_end.scores(model, first, second)
 
-    def strangeness(self, model: Arrays, recordings: Sequence[Arrays], side: int) -> Floats:
+    def strangeness(self, model: BackEndModel, recordings: Sequence[Arrays], side: int) -> Floats:
         return self.back_end.strangeness(model, np.array([r["vector"] for r in recordings]), side)
 
-    def choices(self, model: Arrays) -> dict[str, str]:
+    def choices(self, model: BackEndModel) -> dict[str, str]:
         return {
             "Network (SHA-256)": self.model_sha256,
             "Front end": self._front_end(),

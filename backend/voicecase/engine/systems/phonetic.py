@@ -2,19 +2,20 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 from unicodedata import normalize
 
 import numpy as np
 from pydantic import Field, StringConstraints, field_validator
 
-from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.arrays import Arrays, Floats, Ints
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.speech import FRAME_S
 from voicecase.engine.models.mvkd import Mvkd, train_mvkd
+from voicecase.engine.models.parameters import Parameters
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import Speech, System, Training
+from voicecase.engine.systems.base import Speech, System, TrainingSet
 
 MAX_TOKEN_S = 2.0
 """Anything longer is not one speech sound."""
@@ -26,7 +27,17 @@ _ROUNDING_S = 1e-6
 _SIDES = "questioned", "known"
 
 
-class PhoneticSystem(System):
+@dataclass(frozen=True)
+class PhoneticModel(Parameters):
+    """MVKD's background, and what the known condition adds to a token's features."""
+
+    mvkd: Mvkd
+    side_shift: Floats
+    token_count: Ints
+
+
+class PhoneticSystem(System[PhoneticModel]):
+    model_type = PhoneticModel
     unit = "tokens"
 
     labels: Labels
@@ -93,7 +104,7 @@ class PhoneticSystem(System):
     def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
         return {"tokens": self.features(speech, self.tokens(speech))}
 
-    def train(self, training: Training, run: Run) -> Arrays:
+    def train(self, training: TrainingSet, run: Run) -> PhoneticModel:
         recordings = [measurement["tokens"] for measurement in training.measurements]
         shift = _side_shift(recordings, training)
         moves = {"questioned": shift / 2, "known": -shift / 2}
@@ -104,33 +115,35 @@ class PhoneticSystem(System):
             speakers.setdefault(speaker, []).append(tokens + moves.get(side, 0))
         mvkd = train_mvkd([np.concatenate(speakers[name]) for name in sorted(speakers)])
         count = np.array(sum(map(len, recordings)))
-        return {**mvkd.arrays(), "side_shift": shift, "token_count": count}
+        return PhoneticModel(mvkd, shift, count)
 
-    def extractor(self, model: Arrays) -> Arrays:
+    def extractor(self, model: PhoneticModel) -> Arrays:
         return {}
 
-    def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
+    def represent(
+        self, model: PhoneticModel, measurements: Sequence[Arrays], run: Run
+    ) -> list[Arrays]:
         return list(measurements)
 
     def score(
-        self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
+        self, model: PhoneticModel, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
     ) -> Floats:
-        half = model["side_shift"] / 2
-        scores = Mvkd.of(model).scores(
+        half = model.side_shift / 2
+        scores = model.mvkd.scores(
             [each["tokens"] + half for each in questioned],
             [each["tokens"] - half for each in known],
         )
         return self.score_knee * np.arcsinh(scores / self.score_knee) if self.score_knee else scores
 
-    def choices(self, model: Arrays) -> dict[str, str]:
-        count, speakers = int(model["token_count"]), len(model["speaker_means"])
+    def choices(self, model: PhoneticModel) -> dict[str, str]:
+        count, speakers = int(model.token_count), len(model.mvkd.speaker_means)
         return {
             "Tokens": self.token_words(),
             "Background": f"{count:,} tokens from {speakers:,} speakers",
         }
 
 
-def _side_shift(recordings: Sequence[Floats], training: Training) -> Floats:
+def _side_shift(recordings: Sequence[Floats], training: TrainingSet) -> Floats:
     """What the known condition adds to the features, from the speakers who are heard in both."""
     differences = []
     for speaker in np.unique(training.speakers):

@@ -2,15 +2,16 @@
 
 import importlib
 import pkgutil
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from voicecase.engine import systems
 from voicecase.engine.errors import Refusal
-from voicecase.engine.settings import describe_errors
+from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.engine.systems.base import System
 
 DEFAULT = "ivector"
@@ -45,3 +46,33 @@ def _overlaid(defaults: Any, given: Any) -> Any:
     if not (isinstance(defaults, Mapping) and isinstance(given, Mapping)):
         return given
     return {**defaults, **{key: _overlaid(defaults.get(key), given[key]) for key in given}}
+
+
+def labelled(systems: Sequence[System]) -> list[System]:
+    """The systems, with a number after each label that several have: neural-1, neural-2."""
+    counts, seen = Counter(each.label for each in systems), Counter[str]()
+    result = []
+    for system in systems:
+        seen[system.label] += 1
+        numbered = system.model_copy(update={"label": f"{system.label[:36]}-{seen[system.label]}"})
+        result.append(numbered if counts[system.label] > 1 else system)
+    return result
+
+
+class SystemSettings(Frozen):
+    """A system as it is stored."""
+
+    name: str
+    settings: dict[str, Any] = Field(default_factory=dict)
+    label: str = Field(default_factory=lambda given: given.get("name"))
+
+    @staticmethod
+    def of(system: System) -> "SystemSettings":
+        """With every setting, so that a later default changes nothing."""
+        settings = system.model_dump(mode="json")
+        return SystemSettings(name=system.name, settings=settings, label=system.label)
+
+    def system(self, changes: Mapping[str, Any] | None = None) -> System:
+        """The system, with any changes of settings. Tables of settings may be partial."""
+        settings = _overlaid(self.settings, changes or {})
+        return make_system(self.name, {**settings, "label": self.label})

@@ -1,6 +1,7 @@
 """The textbook i-vector PLDA system, with the settings of the speaking-style thesis (§3.1)."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -9,27 +10,40 @@ from pydantic import Field, model_validator
 from voicecase.engine.arrays import Arrays, Floats
 from voicecase.engine.calibration.settings import CalibrationSettings
 from voicecase.engine.errors import Refusal
-from voicecase.engine.features.cepstra import Cepstra, cepstra
-from voicecase.engine.features.normalisation import packed, unpacked, warped
+from voicecase.engine.features.cepstra import Cepstra
+from voicecase.engine.features.normalisation import unpacked
 from voicecase.engine.models.gmm import Gmm, sample_frames, train_gmm
+from voicecase.engine.models.parameters import Parameters
 from voicecase.engine.models.plda import Plda, require_repeated_speakers, train_plda
 from voicecase.engine.models.projection import lda, length_normalised, whitening
 from voicecase.engine.models.total_variability import Statistics, TotalVariability
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import Speech, System, Training
+from voicecase.engine.systems.base import TrainingSet
+from voicecase.engine.systems.cepstral import CepstralSystem
 
 _CHECKPOINT = 5  # iterations of T between stored results, from which longer runs go on
 
 
-class Thesis(System):
+@dataclass(frozen=True)
+class ThesisModel(Parameters):
+    """The UBM, T, the centring, LDA and whitening of i-vectors, and PLDA."""
+
+    ubm: Gmm
+    matrix: Floats
+    centre: Floats
+    projection: Floats
+    plda: Plda
+
+
+class Thesis(CepstralSystem[ThesisModel]):
     name = "thesis"
+    model_type = ThesisModel
     description = (
         "A textbook i-vector PLDA system with fixed sizes and a random start. It needs a large "
         "training population, and is meant for reproducing published work."
     )
 
     cepstra: Cepstra = Cepstra(zero_padding=False)
-    warping_s: float = Field(3.0, ge=0.1, le=30)
     gaussians: int = Field(512, ge=1, le=2048)
     ubm_iterations: int = Field(10, ge=1, le=100)
     ubm_frames: int = Field(150_000, ge=1000, le=10_000_000)
@@ -47,15 +61,7 @@ class Thesis(System):
             raise ValueError("lda_dimensions cannot be more than rank")
         return self
 
-    def measuring_settings(self) -> object:
-        return self.cepstra, self.warping_s
-
-    def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
-        features = cepstra(speech.waveform, speech.active, self.cepstra)
-        window = round(1000 * self.warping_s / self.cepstra.step_ms)
-        return {"frames": packed(warped(features, window))}
-
-    def train(self, training: Training, run: Run) -> Arrays:
+    def train(self, training: TrainingSet, run: Run) -> ThesisModel:
         self._require_enough(training)
         ubm_key = (self.gaussians, self.ubm_iterations, self.ubm_frames, self.pruning)
         matrix_key = (ubm_key, self.rank, run.seed)
@@ -77,35 +83,31 @@ class Thesis(System):
         extractor = run.remember(("extractor", matrix_key, self.rank_iterations), fit_extractor)
         ivectors = extractor["ivectors"].astype(float)
         directions = lda(ivectors, training.speakers, self.lda_dimensions)
-        model = {
-            **ubm.arrays(),
-            "matrix": extractor["matrix"],
-            "centre": ivectors.mean(axis=0),
-            "projection": directions @ whitening(ivectors @ directions),
-        }
-        plda = train_plda(self._projected(model, ivectors), training.speakers, self.plda_iterations)
-        return {**model, **plda.arrays()}
+        centre, projection = ivectors.mean(axis=0), directions @ whitening(ivectors @ directions)
+        projected = self._projected(ivectors, centre, projection)
+        plda = train_plda(projected, training.speakers, self.plda_iterations)
+        return ThesisModel(ubm, extractor["matrix"], centre, projection, plda)
 
-    def extractor(self, model: Arrays) -> Arrays:
-        return {
-            **Gmm.of(model).arrays(),
-            "matrix": model["matrix"],
-            "pruning": np.array(self.pruning),
-        }
+    def extractor(self, model: ThesisModel) -> Arrays:
+        return {**model.ubm.arrays(), "matrix": model.matrix, "pruning": np.array(self.pruning)}
 
-    def represent(self, model: Arrays, measurements: Sequence[Arrays], run: Run) -> list[Arrays]:
-        statistics = self._statistics(Gmm.of(model), measurements, run, "Aligning test speech")
-        return [{"vector": w} for w in TotalVariability(model["matrix"]).ivectors(statistics, run)]
+    def represent(
+        self, model: ThesisModel, measurements: Sequence[Arrays], run: Run
+    ) -> list[Arrays]:
+        statistics = self._statistics(model.ubm, measurements, run, "Aligning test speech")
+        return [{"vector": w} for w in TotalVariability(model.matrix).ivectors(statistics, run)]
 
     def score(
-        self, model: Arrays, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
+        self, model: ThesisModel, questioned: Sequence[Arrays], known: Sequence[Arrays], run: Run
     ) -> Floats:
         sides = (np.array([each["vector"] for each in side]) for side in (questioned, known))
-        return Plda.of(model).scores(*(self._projected(model, side) for side in sides))
+        return model.plda.scores(
+            *(self._projected(side, model.centre, model.projection) for side in sides)
+        )
 
-    def strangeness(self, model: Arrays, recordings: Sequence[Arrays], side: int) -> Floats:
+    def strangeness(self, model: ThesisModel, recordings: Sequence[Arrays], side: int) -> Floats:
         vectors = np.array([each["vector"] for each in recordings])
-        return Plda.of(model).strangeness(self._projected(model, vectors))
+        return model.plda.strangeness(self._projected(vectors, model.centre, model.projection))
 
     def _fit_matrix(
         self, ubm: Gmm, statistics: Statistics, iterations: int, key: object, run: Run
@@ -123,11 +125,11 @@ class Thesis(System):
 
         return TotalVariability(run.remember(("matrix", key, iterations), fit)["matrix"])
 
-    def _projected(self, model: Arrays, ivectors: Floats) -> Floats:
-        vectors = (ivectors - model["centre"]) @ model["projection"]
+    def _projected(self, ivectors: Floats, centre: Floats, projection: Floats) -> Floats:
+        vectors = (ivectors - centre) @ projection
         return length_normalised(vectors) if self.length_normalisation else vectors
 
-    def _require_enough(self, training: Training) -> None:
+    def _require_enough(self, training: TrainingSet) -> None:
         require_repeated_speakers(training.speakers, training.sessions)
         recordings, speakers = len(training.speakers), len(set(training.speakers))
         way_out = "add training data, or use the ivector system, which sizes itself"

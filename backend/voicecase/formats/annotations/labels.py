@@ -6,7 +6,7 @@ from functools import lru_cache
 from statistics import median
 
 from voicecase.engine.audio.segments import Segment, total_s
-from voicecase.formats.cells import label_key
+from voicecase.formats.tables.cells import label_key
 
 SPEECH, NOISE = "speech", "noise"
 MOST_SPEAKERS = 20

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.formats.annotations.times import CHANNELS, Tiers, seconds, segment, time_columns
-from voicecase.formats.tables import column_name
+from voicecase.formats.tables.reading import column_name
 
 TIER = "labels"
 _MOST_UNNAMED = 10

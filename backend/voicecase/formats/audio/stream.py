@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from voicecase.engine.errors import Refusal
-from voicecase.formats.audio.children import borrowed_decoder
 from voicecase.formats.audio.content import Content
+from voicecase.formats.audio.decoder_pool import borrowed_decoder
 from voicecase.formats.audio.info import (
     LOUDEST_FLOAT,
     VERSION,

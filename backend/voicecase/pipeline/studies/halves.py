@@ -12,47 +12,50 @@ from voicecase.engine.run import Run
 from voicecase.formats.audio import probe
 from voicecase.pipeline.cache import Cache
 from voicecase.pipeline.recording import SIDES, Recording
-from voicecase.pipeline.takes import Take
+from voicecase.pipeline.speech.utterances import Utterance
 
 
-def two_sessions_each(takes: Sequence[Take]) -> list[Take]:
-    """One take a side from each of two sessions, for the speakers who have that.
+def two_sessions_each(utterances: Sequence[Utterance]) -> list[Utterance]:
+    """One utterance a side from each of two sessions, for the speakers who have that.
 
     Recordings with labelled tokens come first, and then the order is by name.
     """
-    speakers: dict[str, dict[str, dict[str | None, Take]]] = defaultdict(dict)
-    for take in sorted(takes, key=lambda take: not take.recording.tokens):
-        sides = speakers[take.recording.speaker].setdefault(take.recording.session, {})
-        sides.setdefault(take.side, take)
-    kept: set[Take] = set()
+    speakers: dict[str, dict[str, dict[str | None, Utterance]]] = defaultdict(dict)
+    for utterance in sorted(utterances, key=lambda utterance: not utterance.recording.tokens):
+        sides = speakers[utterance.recording.speaker].setdefault(utterance.recording.session, {})
+        sides.setdefault(utterance.side, utterance)
+    kept: set[Utterance] = set()
     for sessions in speakers.values():
         whole = [sides for sides in sessions.values() if len(sides) == len(SIDES)]
         if len(whole) > 1:
             kept.update(*(sides.values() for sides in whole[:2]))
-    return [take for take in takes if take in kept]
+    return [utterance for utterance in utterances if utterance in kept]
 
 
-def halved(takes: Sequence[Take], cache: Cache, run: Run) -> list[Take]:
+def halved(utterances: Sequence[Utterance], cache: Cache, run: Run) -> list[Utterance]:
     """A session's two sides are cut at one time, since two files may hold the same speech."""
-    files = {take.source: take.recording for take in takes}
+    files = {utterance.source: utterance.recording for utterance in utterances}
     found = run.map(lambda each: _marked(each, cache), list(files.values()), "Halving recordings")
     marked = dict(zip(files, found, strict=True))
     cuts: dict[tuple[str, str], float] = {}
-    for take in takes:
-        session = take.recording.speaker, take.recording.session
-        cuts[session] = min(cuts.get(session, np.inf), _middle_s(marked[take.source]))
+    for utterance in utterances:
+        session = utterance.recording.speaker, utterance.recording.session
+        cuts[session] = min(cuts.get(session, np.inf), _middle_s(marked[utterance.source]))
 
-    def half(take: Take) -> Take:
-        cut_s = cuts[take.recording.speaker, take.recording.session]
-        start_s, end_s = (0, cut_s) if take.side == "questioned" else (cut_s, np.inf)
+    def half(utterance: Utterance) -> Utterance:
+        cut_s = cuts[utterance.recording.speaker, utterance.recording.session]
+        start_s, end_s = (0, cut_s) if utterance.side == "questioned" else (cut_s, np.inf)
         regions = merged(
             Segment(max(start_s, region.start_s), min(end_s, region.end_s))
-            for region in marked[take.source]
+            for region in marked[utterance.source]
         )
-        name = f"{take.recording.name} ({'first' if take.side == 'questioned' else 'second'} half)"
-        return replace(take, recording=replace(take.recording, name=name, regions=regions))
+        which = "first" if utterance.side == "questioned" else "second"
+        name = f"{utterance.recording.name} ({which} half)"
+        return replace(
+            utterance, recording=replace(utterance.recording, name=name, regions=regions)
+        )
 
-    return [half(take) for take in takes]
+    return [half(utterance) for utterance in utterances]
 
 
 def _marked(recording: Recording, cache: Cache) -> tuple[Segment, ...]:

@@ -20,16 +20,15 @@ import numpy as np
 from voicecase.engine.calibration.cross_validation import cross_validated_log10_lr
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import System
+from voicecase.engine.systems.base import System, calibration_of
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.engine.validation.metrics import cllr, misleading
 from voicecase.engine.validation.trials import ScoredTrials, Trials
-from voicecase.pipeline.measuring import Amounts
-from voicecase.pipeline.preview import counts_of
-from voicecase.pipeline.screening import require_enough_training
-from voicecase.pipeline.studies.cells import Cell
+from voicecase.pipeline.checks.population import require_enough_training
+from voicecase.pipeline.results import Role
+from voicecase.pipeline.speech.utterances import Utterance
+from voicecase.pipeline.studies.balancing import balanced, imbalance
 from voicecase.pipeline.studies.differences import cllr_difference, jackknife_sd
-from voicecase.pipeline.studies.evening import evened, unevenness
 from voicecase.pipeline.studies.experiment import (
     Conclusion,
     Experiment,
@@ -37,10 +36,7 @@ from voicecase.pipeline.studies.experiment import (
     Part,
     Parts,
     Scores,
-    amounts_asked,
-    calibration_settings,
     left_out,
-    named_trials,
 )
 from voicecase.pipeline.studies.results import (
     CONTRASTS,
@@ -49,11 +45,11 @@ from voicecase.pipeline.studies.results import (
     DesignOutcome,
     GridRow,
     MismatchFindings,
-    Role,
 )
 from voicecase.pipeline.studies.settings import MismatchSettings
 from voicecase.pipeline.studies.speakers import shuffled
-from voicecase.pipeline.takes import Take
+from voicecase.pipeline.studies.trainings import Training
+from voicecase.pipeline.validation.preview import counts_of
 
 _DATA: dict[DesignName, tuple[Likeness, Likeness]] = {
     "matched": ("case", "case"),
@@ -64,7 +60,7 @@ _LIKENESS: dict[Likeness, str] = {"case": "like the case", "other": "unlike the 
 _FOLDS = 5
 _NO_FOLDS = "To judge a difference, the system is trained again on four fifths of its speakers."
 
-_Pair: TypeAlias = Mapping[Likeness, Sequence[Cell]]
+_Pair: TypeAlias = Mapping[Likeness, Sequence[Training]]
 """The systems of one run, trained on each kind of data."""
 
 
@@ -82,59 +78,63 @@ class Mismatch(Experiment[MismatchSettings]):
             for role in self.roles
             for like, words in _LIKENESS.items()
         }
-        self.training = self._even_training(parts)
+        self.training = self._balanced_training(parts)
         self.train, self.protocol = self.training["case"], self.protocols[Part("test")]
         if development := self.protocols.get(Part("development")):
             self.development_speakers = len(development.pairs.speakers)
 
-    def _even_training(self, parts: Parts) -> dict[Likeness, Sequence[Take]]:
+    def _balanced_training(self, parts: Parts) -> dict[Likeness, Sequence[Utterance]]:
         offered = [parts[Part("train", like)] for like in _LIKENESS]
-        for words, takes in zip(_LIKENESS.values(), offered, strict=True):
+        for words, utterances in zip(_LIKENESS.values(), offered, strict=True):
             try:
-                require_enough_training(takes)
+                require_enough_training(utterances)
             except Refusal as refusal:
                 raise Refusal(f"In the data {words}: {refusal}") from None
-        kept = evened(*offered)
+        kept = balanced(*offered)
         for before, after in zip(offered, map(set, kept), strict=True):
-            surplus = [take for take in before if take not in after]
+            surplus = [utterance for utterance in before if utterance not in after]
             self.exclusions += left_out(surplus, "The two training sets must be of one size.")
-        self.warnings += unevenness(*kept)
+        self.warnings += imbalance(*kept)
         return dict(zip(_LIKENESS, kept, strict=True))
 
     @property
-    def trainings(self) -> int:
+    def training_count(self) -> int:
         return (len(self.rows) * self.settings.seeds + _FOLDS) * len(self.systems) * len(_LIKENESS)
 
-    def cells(self, supply: Amounts) -> list[Cell]:
+    def trainings(self) -> list[Training]:
         """A grid's jackknife is left out, since it waits for the ranking."""
         runs = [run for row in self.rows for run in self._by_seed(row)]
         runs += self._by_fold(self.systems) if len(self.rows) == 1 else []
-        return [cell for run in runs for cells in run.values() for cell in cells]
+        return [training for run in runs for trainings in run.values() for training in trainings]
 
     def _by_seed(self, row: Sequence[System]) -> list[_Pair]:
         return [self._pair(row, seed, set(), self.roles) for seed in range(self.settings.seeds)]
 
     def _by_fold(self, row: Sequence[System]) -> list[_Pair]:
         """Each has a seed of its own, so that the luck of a random start counts too."""
-        order = shuffled((t.recording for takes in self.training.values() for t in takes), 0)
+        order = shuffled(
+            (t.recording for utterances in self.training.values() for t in utterances), 0
+        )
         groups = np.array_split(np.array(order), _FOLDS)
         return [self._pair(row, n, set(group), ["test"]) for n, group in enumerate(groups)]
 
     def _pair(
         self, row: Sequence[System], seed: int, without: set[str], roles: Sequence[Role]
     ) -> _Pair:
-        amounts, pair = amounts_asked(self.settings.seconds, row), {}
-        for like, takes in self.training.items():
-            train = [take for take in takes if take.recording.speaker not in without]
+        pair = {}
+        for like, utterances in self.training.items():
+            train = [
+                utterance for utterance in utterances if utterance.recording.speaker not in without
+            ]
             tests = {
-                "-".join(part): (protocol, amounts)
+                "-".join(part): (protocol, self.limits)
                 for part, protocol in self.protocols.items()
                 if part.role in roles and part.like in ("case", like)
             }
-            pair[like] = [Cell(system, seed, train, tests) for system in row]
+            pair[like] = [Training(system, seed, train, tests) for system in row]
         return pair
 
-    def conclude(self, supply: Amounts, scores: Scores, run: Run) -> Conclusion:
+    def conclude(self, scores: Scores, run: Run) -> Conclusion:
         def tested(pairs: Sequence[_Pair], role: Role) -> dict[DesignName, list[ScoredTrials]]:
             quiet = Run(run.threads)
             return {d: [self._tested(p, d, role, scores, quiet) for p in pairs] for d in DESIGNS}
@@ -190,16 +190,16 @@ class Mismatch(Experiment[MismatchSettings]):
     ) -> ScoredTrials:
         """The case-like trials of that role's speakers."""
         trained_on, calibrated_on = _DATA[design]
-        test, calibration, cells = Part(role), Part(role, calibrated_on), pair[trained_on]
-        own = scores(cells, "-".join(test))
+        test, calibration, trainings = Part(role), Part(role, calibrated_on), pair[trained_on]
+        own = scores(trainings, "-".join(test))
         log10_lr = cross_validated_log10_lr(
-            scores(cells, "-".join(calibration)),
+            scores(trainings, "-".join(calibration)),
             self.protocols[calibration].pairs,
-            calibration_settings([cell.system for cell in cells]),
+            calibration_of([training.system for training in trainings]),
             run,
             applied_to=(own, self.protocols[test].pairs),
         )
-        return named_trials(self.protocols[test], own, log10_lr)
+        return self.protocols[test].named(own, log10_lr)
 
 
 def _outcome(runs: Mapping[Role, Sequence[Trials]]) -> DesignOutcome:

@@ -7,10 +7,9 @@ from pydantic import Field
 from voicecase.engine.settings import Frozen
 from voicecase.engine.systems.base import Unit
 from voicecase.engine.validation.results import Evaluation, Interval
-from voicecase.pipeline.results import Counts, Exclusion
+from voicecase.pipeline.results import Counts, Exclusion, Input
 from voicecase.pipeline.studies.settings import StudySettings
 
-Role: TypeAlias = Literal["train", "development", "test"]
 DesignName: TypeAlias = Literal["matched", "mismatched", "mixed"]
 DESIGNS: tuple[DesignName, ...] = ("matched", "mismatched", "mixed")
 Cause: TypeAlias = Literal["both", "training", "calibration"]
@@ -132,14 +131,6 @@ class StudyPreview(Frozen):
     refusal: str | None = None
 
 
-class StudyInput(Frozen):
-    role: Role
-    speaker: str
-    session: str
-    name: str
-    sha256: str
-
-
 class StudyResult(Frozen):
     format: Literal[1] = 1
     settings: StudySettings
@@ -147,5 +138,5 @@ class StudyResult(Frozen):
     counts: StudyCounts
     warnings: tuple[str, ...]
     exclusions: tuple[Exclusion, ...]
-    inputs: tuple[StudyInput, ...]
+    inputs: tuple[Input, ...]
     versions: dict[str, str]

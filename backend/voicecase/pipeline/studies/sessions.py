@@ -17,12 +17,13 @@ import numpy as np
 
 from voicecase.engine.calibration.model import calibrate
 from voicecase.engine.run import Run
+from voicecase.engine.systems.base import System, calibration_of
 from voicecase.engine.validation.evaluate import evaluate
-from voicecase.pipeline.measuring import Amounts
-from voicecase.pipeline.protocol import Protocol
+from voicecase.pipeline.checks.population import require_enough_training
+from voicecase.pipeline.design import Amounts
 from voicecase.pipeline.recording import SIDES
-from voicecase.pipeline.screening import require_enough_training
-from voicecase.pipeline.studies.cells import Cell
+from voicecase.pipeline.results import Role
+from voicecase.pipeline.speech.utterances import Utterance
 from voicecase.pipeline.studies.differences import metric_differences
 from voicecase.pipeline.studies.experiment import (
     Conclusion,
@@ -30,14 +31,13 @@ from voicecase.pipeline.studies.experiment import (
     Part,
     Parts,
     Scores,
-    calibration_settings,
     left_out,
-    named_trials,
 )
 from voicecase.pipeline.studies.halves import two_sessions_each
-from voicecase.pipeline.studies.results import Role, SessionOutcome, SessionsFindings
+from voicecase.pipeline.studies.results import SessionOutcome, SessionsFindings
 from voicecase.pipeline.studies.settings import SessionsSettings
-from voicecase.pipeline.takes import Take
+from voicecase.pipeline.studies.trainings import Training
+from voicecase.pipeline.validation.protocol import Protocol
 
 FUSION = "fusion"
 _METRICS = ("cllr", "cllr_same", "ci95", "ci95_same")
@@ -51,20 +51,22 @@ class Sessions(Experiment[SessionsSettings]):
         self.train = parts[Part("train")]
         require_enough_training(self.train)
 
-    def _between(self, offered: Sequence[Take], role: Role) -> Protocol:
-        takes = two_sessions_each(offered)
-        kept = set(takes)
+    def _between(self, offered: Sequence[Utterance], role: Role) -> Protocol:
+        utterances = two_sessions_each(offered)
+        kept = set(utterances)
         self.exclusions += left_out(
-            [take for take in offered if take not in kept],
+            [utterance for utterance in offered if utterance not in kept],
             "Another half of the speaker's two sessions could not be used.",
         )
         every = self._trials(
-            takes,
+            utterances,
             f"{role} speakers",
             "Each of the two sessions must serve on both sides, and speakers are needed for "
             "training, development and testing. Add speakers or sessions.",
         )
-        later = {take.recording.speaker: take.recording.session for take in takes}
+        later = {
+            utterance.recording.speaker: utterance.recording.session for utterance in utterances
+        }
         questioned, known = (
             np.array([later[t.recording.speaker] == t.recording.session for [t] in groups])
             for groups in (every.groups[side] for side in SIDES)
@@ -76,58 +78,58 @@ class Sessions(Experiment[SessionsSettings]):
     def _within(self) -> Protocol:
         between, known = self.protocol, self.protocol.chosen["known"].copy()
         place = {
-            (take.recording.speaker, take.recording.session): number
-            for number, [take] in enumerate(between.groups["known"])
+            (utterance.recording.speaker, utterance.recording.session): number
+            for number, [utterance] in enumerate(between.groups["known"])
         }
         for trial in np.flatnonzero(between.pairs.same):
-            [take] = between.groups["questioned"][between.chosen["questioned"][trial]]
-            known[trial] = place[take.recording.speaker, take.recording.session]
+            [utterance] = between.groups["questioned"][between.chosen["questioned"][trial]]
+            known[trial] = place[utterance.recording.speaker, utterance.recording.session]
         return Protocol(between.groups, {**between.chosen, "known": known}, ())
 
     @property
-    def trainings(self) -> int:
+    def training_count(self) -> int:
         return len(self.systems)
 
-    def cells(self, supply: Amounts) -> list[Cell]:
-        halves = {system.name: _half(supply, system.name) for system in self.systems}
+    def trainings(self) -> list[Training]:
+        halves = {system.label: self._half(system) for system in self.systems}
         amounts: Amounts = dict.fromkeys(SIDES, halves)
         tests = {
             "development": (self.development, amounts),
             "between": (self.protocol, amounts),
             "within": (self._within(), amounts),
         }
-        return [Cell(system, 0, self.train, tests) for system in self.systems]
+        return [Training(system, 0, self.train, tests) for system in self.systems]
 
-    def conclude(self, supply: Amounts, scores: Scores, run: Run) -> Conclusion:
-        cells = self.cells(supply)
-        choices = {cell.system.name: [cell] for cell in cells}
-        choices |= {FUSION: cells} if len(cells) > 1 else {}
+    def _half(self, system: System) -> float:
+        """What the median half holds on the poorer side."""
+        amount = min(self.amounts[side][system.label] for side in SIDES)
+        return amount if system.unit == "seconds" else int(amount)
+
+    def conclude(self, scores: Scores, run: Run) -> Conclusion:
+        trainings = self.trainings()
+        choices = {training.system.label: [training] for training in trainings}
+        choices |= {FUSION: trainings} if len(trainings) > 1 else {}
         outcomes, tables = list[SessionOutcome](), {}
         for name, chosen in choices.items():
             run.progress("Comparing the two tests", len(outcomes) + 1, len(choices))
             calibration = calibrate(
                 scores(chosen, "development"),
                 self.development.pairs,
-                calibration_settings([cell.system for cell in chosen]),
+                calibration_of([training.system for training in chosen]),
             )
             trials = {}
             for test in ("between", "within"):
                 own, protocol = scores(chosen, test), chosen[0].tests[test][0]
-                trials[test] = named_trials(protocol, own, calibration.log10_lr(own))
+                trials[test] = protocol.named(own, calibration.log10_lr(own))
                 tables[f"{name}-{test}-sessions"] = trials[test]
-            between, within = trials.values()
+            (between, within), first = trials.values(), chosen[0].system
             outcomes.append(
                 SessionOutcome(
                     system=name,
-                    half=None if name == FUSION else (_half(supply, name), chosen[0].system.unit),
+                    half=None if name == FUSION else (self._half(first), first.unit),
                     between=evaluate(between),
                     within=evaluate(within),
                     differences=metric_differences(within, between, _METRICS, len(choices)),
                 )
             )
         return Conclusion(SessionsFindings(outcomes=tuple(outcomes)), tables)
-
-
-def _half(supply: Amounts, system: str) -> float:
-    """What the median half holds on the poorer side."""
-    return min(supply[side][system] for side in SIDES)

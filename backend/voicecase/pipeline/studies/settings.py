@@ -10,8 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError, model_validator
 from voicecase.engine.conditions.chain import NEEDS_EXHIBITS, Condition
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen, describe_errors
-from voicecase.engine.systems.base import System
-from voicecase.engine.systems.registry import make_system
+from voicecase.engine.systems.registry import SystemSettings
 from voicecase.pipeline.design import default_match
 from voicecase.pipeline.recording import SIDES, Recording, Side
 
@@ -25,23 +24,6 @@ Seconds: TypeAlias = Annotated[float, Field(gt=0, le=3600)]
 SpeakerCounts: TypeAlias = Annotated[
     tuple[Annotated[int, Field(ge=1, le=10**6)], ...], Field(max_length=MAX_POINTS)
 ]
-
-
-class StudiedSystem(Frozen):
-    name: str
-    settings: dict[str, Any] = Field(default_factory=dict)
-
-    @classmethod
-    def of(cls, system: System) -> "StudiedSystem":
-        return cls(name=system.name, settings=system.model_dump(mode="json"))
-
-    def system(self, changes: Mapping[str, Any] | None = None) -> System:
-        """With the changes of a grid's row, in which a table of settings may be partial."""
-        settings = dict(self.settings)
-        for name, value in (changes or {}).items():
-            both = isinstance(value, Mapping) and isinstance(settings.get(name), Mapping)
-            settings[name] = {**settings[name], **value} if both else value
-        return make_system(self.name, settings)
 
 
 class Source(Frozen):
@@ -75,7 +57,7 @@ class Sources(Frozen):
 
 
 class _Shared(Frozen):
-    systems: tuple[StudiedSystem, ...] = Field(min_length=1)
+    systems: tuple[SystemSettings, ...] = Field(min_length=1)
     """Several are fused."""
     attribute: str = "style"
     case: Sources = Sources()

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from voicecase.engine.errors import Refusal
-from voicecase.formats.cells import label_key
+from voicecase.formats.tables.cells import label_key
 from voicecase.pipeline.cache import key_of
-from voicecase.pipeline.protocol import MIN_TEST_SPEAKERS
+from voicecase.pipeline.checks.population import MIN_TRAINING_SPEAKERS, some_of
 from voicecase.pipeline.recording import SIDES, Recording
-from voicecase.pipeline.screening import MIN_TRAINING_SPEAKERS, some_of
-from voicecase.pipeline.split import on_their_sides, split_speakers
 from voicecase.pipeline.studies.settings import Sources, Study, StudySettings
+from voicecase.pipeline.validation.protocol import MIN_TEST_SPEAKERS
+from voicecase.pipeline.validation.split import on_their_sides, split_speakers
 
 _AMPLE_TEST_SPEAKERS = 100
 _AMPLE_DEVELOPMENT_SPEAKERS = 40

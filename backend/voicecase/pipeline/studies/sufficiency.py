@@ -9,14 +9,12 @@ import numpy as np
 from voicecase.engine.calibration.cross_validation import cross_validated_log10_lr
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
-from voicecase.engine.systems.base import System
+from voicecase.engine.systems.base import System, calibration_of
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.engine.validation.metrics import cllr
 from voicecase.engine.validation.trials import ScoredTrials, SpeakerPairs
-from voicecase.pipeline.measuring import Amounts
+from voicecase.pipeline.checks.population import MIN_TRAINING_SPEAKERS, require_enough_training
 from voicecase.pipeline.recording import SIDES, Side
-from voicecase.pipeline.screening import MIN_TRAINING_SPEAKERS, require_enough_training
-from voicecase.pipeline.studies.cells import Cell, Test
 from voicecase.pipeline.studies.differences import Runs, cllr_difference
 from voicecase.pipeline.studies.experiment import (
     Conclusion,
@@ -24,9 +22,6 @@ from voicecase.pipeline.studies.experiment import (
     Part,
     Parts,
     Scores,
-    amounts_asked,
-    calibration_settings,
-    named_trials,
 )
 from voicecase.pipeline.studies.results import (
     CurvePoint,
@@ -36,6 +31,7 @@ from voicecase.pipeline.studies.results import (
 )
 from voicecase.pipeline.studies.settings import SufficiencySettings
 from voicecase.pipeline.studies.speakers import drawn, speakers_of
+from voicecase.pipeline.studies.trainings import Test, Training
 
 MIN_CALIBRATION_SPEAKERS = 7
 _HALVINGS = 3
@@ -48,7 +44,7 @@ class Sufficiency(Experiment[SufficiencySettings]):
         settings, self.train = self.settings, parts[Part("train")]
         self.protocol = self._trials(parts[Part("test")], "test speakers")
         require_enough_training(self.train)
-        self.speakers = len(speakers_of(take.recording for take in self.train))
+        self.speakers = len(speakers_of(utterance.recording for utterance in self.train))
         self.training_sizes = self._sizes(
             settings.training_speakers, self.speakers, MIN_TRAINING_SPEAKERS, "training speakers"
         )
@@ -72,80 +68,88 @@ class Sufficiency(Experiment[SufficiencySettings]):
         return sorted({size for size in asked or halves if least <= size < most})
 
     @property
-    def trainings(self) -> int:
+    def training_count(self) -> int:
         sets = 1 + len(self.training_sizes) * self.settings.draws
         return sets * self.settings.seeds * len(self.systems)
 
-    def cells(self, supply: Amounts) -> list[Cell]:
+    def trainings(self) -> list[Training]:
         seeds, draws = range(self.settings.seeds), range(self.settings.draws)
-        groups = [self._with_everyone(supply, seed) for seed in seeds]
+        groups = [self._with_everyone(seed) for seed in seeds]
         for size in self.training_sizes:
             groups += [self._with_fewer(size, draw, seed) for draw in draws for seed in seeds]
-        return [cell for group in groups for cell in group]
+        return [training for group in groups for training in group]
 
-    def _most_speech(self, supply: Amounts, system: System) -> float:
-        return max(supply[side][system.name] for side in SIDES)
+    def _most_speech(self, system: System) -> float:
+        return max(self.amounts[side][system.label] for side in SIDES)
 
-    def _speech_sizes(self, supply: Amounts) -> list[float]:
-        most, least = self._most_speech(supply, self.gauge), self.gauge.minimum_amount()
+    def _speech_sizes(self) -> list[float]:
+        most, least = self._most_speech(self.gauge), self.gauge.minimum_amount()
         return self._sizes(self.settings.speech, most, least, f"{self.gauge.unit} of speech")
 
     def _whole(self) -> Test:
-        return self.protocol, amounts_asked(self.settings.seconds, self.systems)
+        return self.protocol, self.limits
 
-    def _with_everyone(self, supply: Amounts, seed: int) -> list[Cell]:
-        cells = []
+    def _with_everyone(self, seed: int) -> list[Training]:
+        trainings = []
         for system in self.systems:
             tests = {_WHOLE: self._whole()}
-            ratio = self._most_speech(supply, system) / self._most_speech(supply, self.gauge)
-            for size in self._speech_sizes(supply):
+            ratio = self._most_speech(system) / self._most_speech(self.gauge)
+            for size in self._speech_sizes():
                 amount = size * ratio if system.unit == "seconds" else round(size * ratio)
                 amount = max(amount, system.minimum_amount())
-                cut = {s: {system.name: min(amount, self._limit(s, system))} for s in SIDES}
+                cut = {s: {system.label: min(amount, self._limit(s, system))} for s in SIDES}
                 tests[f"speech-{size:g}"] = self.protocol, cut
-            cells.append(Cell(system, seed, self.train, tests))
-        return cells
+            trainings.append(Training(system, seed, self.train, tests))
+        return trainings
 
     def _limit(self, side: Side, system: System) -> float:
-        return self._whole()[1].get(side, {}).get(system.name, math.inf)
+        return self.limits.get(side, {}).get(system.label, math.inf)
 
-    def _with_fewer(self, size: float, draw: int, seed: int) -> list[Cell]:
-        chosen = drawn((take.recording for take in self.train), int(size), draw)
-        train = [take for take in self.train if take.recording.speaker in chosen]
-        return [Cell(system, seed, train, {_WHOLE: self._whole()}) for system in self.systems]
+    def _with_fewer(self, size: float, draw: int, seed: int) -> list[Training]:
+        chosen = drawn((utterance.recording for utterance in self.train), int(size), draw)
+        train = [utterance for utterance in self.train if utterance.recording.speaker in chosen]
+        return [Training(system, seed, train, {_WHOLE: self._whole()}) for system in self.systems]
 
-    def conclude(self, supply: Amounts, scores: Scores, run: Run) -> Conclusion:
+    def conclude(self, scores: Scores, run: Run) -> Conclusion:
         seeds, draws = range(self.settings.seeds), range(self.settings.draws)
         pairs, quiet = self.protocol.pairs, Run(run.threads)
-        everyone = [self._with_everyone(supply, seed) for seed in seeds]
+        everyone = [self._with_everyone(seed) for seed in seeds]
 
-        def tested(cells: list[Cell], test: str, among: set[str] | None = None) -> ScoredTrials:
-            own, names = scores(cells, test), list(among or pairs.speakers)
+        def tested(
+            trainings: list[Training], test: str, among: set[str] | None = None
+        ) -> ScoredTrials:
+            own, names = scores(trainings, test), list(among or pairs.speakers)
             kept = np.isin(pairs.questioned_speaker, names) & np.isin(pairs.known_speaker, names)
             fitted = SpeakerPairs(pairs.questioned_speaker[kept], pairs.known_speaker[kept])
             log10_lr = cross_validated_log10_lr(
                 own[kept],
                 fitted,
-                calibration_settings(self.systems),
+                calibration_of(self.systems),
                 quiet,
                 applied_to=(own, pairs),
             )
-            return named_trials(self.protocol, own, log10_lr)
+            return self.protocol.named(own, log10_lr)
 
         def fewer_training(size: float) -> Runs:
             return [[tested(self._with_fewer(size, d, s), _WHOLE) for s in seeds] for d in draws]
 
         def fewer_calibrating(size: float) -> Runs:
-            offered = [take.recording for each in self.protocol.takes.values() for take in each]
+            offered = [
+                utterance.recording
+                for each in self.protocol.utterances.values()
+                for utterance in each
+            ]
             chosen = [drawn(offered, int(size), draw) for draw in draws]
-            return [[tested(cells, _WHOLE, among) for cells in everyone] for among in chosen]
+            return [
+                [tested(trainings, _WHOLE, among) for trainings in everyone] for among in chosen
+            ]
 
         def less_speech(size: float) -> Runs:
-            return [[tested(cells, f"speech-{size:g}") for cells in everyone]]
+            return [[tested(trainings, f"speech-{size:g}") for trainings in everyone]]
 
         run.progress("Calibrating and comparing", 0, 0)
-        whole = [tested(cells, _WHOLE) for cells in everyone]
-        curve, speech = partial(_curve, whole), self._most_speech(supply, self.gauge)
+        whole = [tested(trainings, _WHOLE) for trainings in everyone]
+        curve, speech = partial(_curve, whole), self._most_speech(self.gauge)
         curves = (
             curve("training_speakers", [*self.training_sizes, self.speakers], fewer_training),
             curve(
@@ -153,7 +157,7 @@ class Sufficiency(Experiment[SufficiencySettings]):
                 [*self.calibration_sizes, len(pairs.speakers)],
                 fewer_calibrating,
             ),
-            curve("speech", [*self._speech_sizes(supply), speech], less_speech).model_copy(
+            curve("speech", [*self._speech_sizes(), speech], less_speech).model_copy(
                 update={"unit": self.gauge.unit}
             ),
         )

@@ -82,7 +82,7 @@ def study_document(
         facts=fact_rows(
             ("Report", imprint.identifier),
             ("Population", context.population),
-            ("Systems", listed(each.name for each in settings.systems)),
+            ("Systems", listed(each.label for each in settings.systems)),
         ),
         sections=tuple(sections),
     )
@@ -153,7 +153,7 @@ def _methods(result: StudyResult) -> Section:
     settings = result.settings
     conditions = [c for sources in sources_of(settings) for c in sources.conditions.values()]
     systems = (
-        (each.name, "; ".join(f"{n}\u00a0=\u00a0{v}" for n, v in flattened(each.settings)))
+        (each.label, "; ".join(f"{n}\u00a0=\u00a0{v}" for n, v in flattened(each.settings)))
         for each in settings.systems
     )
     varied = settings.kind == "mismatch" and settings.grid

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from voicecase.formats.tables import write_csv
-from voicecase.formats.trial_table import write_trials
+from voicecase.formats.tables.reading import write_csv
+from voicecase.formats.tables.trial_table import write_trials
 from voicecase.pipeline.studies.results import (
     MismatchFindings,
     SessionsFindings,

@@ -29,14 +29,14 @@ import { Versions } from "./Versions";
 
 interface Props {
   exhibit: Exhibit;
-  survey: Schemas["Survey"];
+  inspection: Schemas["Inspection"];
   latest: Schemas["MarkingOut"] | null;
   initial: Draft;
 }
 
-export function Editor({ exhibit, survey, latest, initial }: Props) {
+export function Editor({ exhibit, inspection, latest, initial }: Props) {
   const { id: caseId, can_edit } = useCase();
-  const editor = useEditor(exhibit.id, survey, initial, !can_edit);
+  const editor = useEditor(exhibit.id, inspection, initial, !can_edit);
   const saving = useSaving(exhibit.id, editor, latest);
   const commands = commandsOf(editor);
   const surface = useRef<HTMLDivElement>(null);
@@ -115,7 +115,7 @@ export function Editor({ exhibit, survey, latest, initial }: Props) {
             )}
           </Group>
           <ErrorAlert error={saving.error ?? editor.playback.error} />
-          <Warnings warnings={survey.warnings} />
+          <Warnings warnings={inspection.warnings} />
           <ListeningTools editor={editor} commands={commands} />
           <div ref={measured}>
             <Timeline editor={editor} context={context} surface={surface} />
@@ -141,17 +141,17 @@ export function Editor({ exhibit, survey, latest, initial }: Props) {
         description={
           saving.base && !saving.changed
             ? "Of the marked speech."
-            : `Of the whole ${survey.channels > 1 ? `of channel ${draft.channel}` : "recording"}.`
+            : `Of the whole ${inspection.channels > 1 ? `of channel ${draft.channel}` : "recording"}.`
         }
       >
         <QualityFacts
           quality={
             saving.base && !saving.changed
               ? saving.base.quality
-              : survey.quality[draft.channel - 1]!
+              : inspection.quality[draft.channel - 1]!
           }
-          codec={survey.codec}
-          sampleRateHz={survey.sample_rate_hz}
+          codec={inspection.codec}
+          sampleRateHz={inspection.sample_rate_hz}
         />
       </Section>
       <Versions
@@ -168,9 +168,9 @@ export function Editor({ exhibit, survey, latest, initial }: Props) {
   );
 }
 
-function status({ draft, survey, readOnly }: EditorState, { base, changed }: Saving): string {
+function status({ draft, inspection, readOnly }: EditorState, { base, changed }: Saving): string {
   const count = draft.speech.length;
-  const where = survey.channels > 1 ? ` on channel ${draft.channel}` : "";
+  const where = inspection.channels > 1 ? ` on channel ${draft.channel}` : "";
   const marked = count
     ? `${formatDuration(totalS(draft.speech))} marked${where}, in ${count} region${count > 1 ? "s" : ""}.`
     : "No speech is marked.";

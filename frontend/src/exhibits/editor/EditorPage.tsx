@@ -23,7 +23,7 @@ export default function EditorPage() {
     <Loaded query={query}>
       {(exhibit) =>
         exhibit.survey ? (
-          <WithMarking key={exhibit.id} exhibit={exhibit} survey={exhibit.survey} />
+          <WithMarking key={exhibit.id} exhibit={exhibit} inspection={exhibit.survey} />
         ) : (
           <Navigate to={`/cases/${path.case_id}/exhibits`} replace />
         )
@@ -32,7 +32,7 @@ export default function EditorPage() {
   );
 }
 
-function WithMarking({ exhibit, survey }: { exhibit: Exhibit; survey: Schemas["Survey"] }) {
+function WithMarking({ exhibit, inspection }: { exhibit: Exhibit; inspection: Schemas["Inspection"] }) {
   const [search] = useSearchParams();
   // Later saves, by anybody, must not replace what is being edited.
   const [latestVersion] = useState(exhibit.marking_version);
@@ -42,10 +42,10 @@ function WithMarking({ exhibit, survey }: { exhibit: Exhibit; survey: Schemas["S
   if (unavailable)
     return unavailable.error ? <ErrorAlert error={unavailable.error} /> : <Loading />;
   const asked = Number(search.get("channel"));
-  const channel = survey.quality[asked - 1] ? asked : (survey.only_channel ?? 1);
+  const channel = inspection.quality[asked - 1] ? asked : (inspection.only_channel ?? 1);
   const initial = draftOf(shown.data ?? { channel, speech: [], noise: [], tokens: [] });
   return (
-    <Editor exhibit={exhibit} survey={survey} latest={latest.data ?? null} initial={initial} />
+    <Editor exhibit={exhibit} inspection={inspection} latest={latest.data ?? null} initial={initial} />
   );
 }
 

@@ -44,7 +44,7 @@ interface Props {
 }
 
 export function Timeline({ editor, context, surface }: Props) {
-  const { view, display, survey } = editor;
+  const { view, display, inspection } = editor;
   const { width, channel } = context;
   const settings = `max_frequency_hz=${display.maxFrequencyHz}&window_ms=${display.windowMs}`;
   const { tiles, busy, error } = useTiles(
@@ -53,7 +53,7 @@ export function Timeline({ editor, context, surface }: Props) {
     width,
   );
   const { handlers, draft, hover } = useGestures(editor, width);
-  const levelDb = survey.quality[channel - 1]!.level_dbfs;
+  const levelDb = inspection.quality[channel - 1]!.level_dbfs;
   const [frame, height] = [{ ...view, width }, timelineHeight(draft)];
 
   const onWheel = useEffectEvent((event: WheelEvent) => {
@@ -80,7 +80,7 @@ export function Timeline({ editor, context, surface }: Props) {
     drawWaveform(pen, tiles, { ...frame, ...WAVEFORM }, 2 * 10 ** (levelDb / 20), INK.sound);
     drawSpectrogram(pen, tiles, { ...frame, ...SPECTROGRAM }, blackDb, display.rangeDb);
     drawTimes(pen, { ...frame, ...RULER });
-    drawMarks(pen, frame, draft, editor.proposed, survey.damage);
+    drawMarks(pen, frame, draft, editor.proposed, inspection.damage);
     drawSelection(pen, { ...frame, top: 0, height }, editor.selection);
     pen.textAlign = "left";
     drawFrequencies(pen, { ...frame, ...SPECTROGRAM }, display.maxFrequencyHz);

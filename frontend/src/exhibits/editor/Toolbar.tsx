@@ -40,7 +40,7 @@ export function ListeningTools({ editor, commands }: Props) {
           <Tool command={commands.next} icon={IconPlayerTrackNext} />
         </Button.Group>
         <ChannelChoice
-          channels={editor.survey.channels}
+          channels={editor.inspection.channels}
           value={editor.draft.channel}
           onChange={(channel) => editor.edit({ ...editor.draft, channel })}
         />

@@ -19,24 +19,24 @@ export type EditorState = ReturnType<typeof useEditor>;
 
 export function useEditor(
   exhibitId: string,
-  survey: Schemas["Survey"],
+  inspection: Schemas["Inspection"],
   initial: Draft,
   readOnly: boolean,
 ) {
   const { path, url } = useExhibitAddress(exhibitId);
-  const durationS = survey.duration_s;
+  const durationS = inspection.duration_s;
   const { draft, ...history } = useHistory(initial);
   const viewing = useView(durationS);
   const [selection, setSelection] = useState(region(0, 0));
   const [display, setDisplay] = useState({
-    maxFrequencyHz: Math.floor(Math.min(5000, survey.sample_rate_hz / 2)),
+    maxFrequencyHz: Math.floor(Math.min(5000, inspection.sample_rate_hz / 2)),
     windowMs: 5,
     rangeDb: 50,
     gainDb: 0,
   });
   const { channel, speech, noise } = draft;
   const audioUrl = `${url}/audio?channel=${channel}`;
-  const playback = usePlayback(audioUrl, survey.sample_rate_hz, display.gainDb);
+  const playback = usePlayback(audioUrl, inspection.sample_rate_hz, display.gainDb);
   const proposal =
     api.useQuery(
       "get",
@@ -55,7 +55,7 @@ export function useEditor(
   const inside = (timeS: number) => clamp(Math.round(timeS * 1e6) / 1e6, 0, durationS);
   return {
     url,
-    survey,
+    inspection,
     durationS,
     readOnly,
     draft,

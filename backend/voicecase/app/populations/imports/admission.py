@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
-from voicecase.app.database import find, lock
-from voicecase.app.errors import Conflict
+from voicecase.app.core.database import find, lock
+from voicecase.app.core.errors import Conflict
 from voicecase.app.jobs import service as jobs
 from voicecase.app.populations.attributes import Spellings, index_attributes
 from voicecase.app.populations.imports import corrections, sources
@@ -115,9 +115,9 @@ def _add_recordings(db: Session, draft: PopulationImport, rows: list[Any]) -> No
     recordings, fingerprints = [], []
     for row in rows:
         file, annotation = files[row.path], files.get(row.annotation_path)
-        survey, channel = file.findings, channel_of(row, file)
-        quality, attributes = survey["quality"][channel - 1], spellings.applied(row.attributes)
-        name = row.file if survey["only_channel"] else f"{row.file} (channel {channel})"
+        inspection, channel = file.findings, channel_of(row, file)
+        quality, attributes = inspection["quality"][channel - 1], spellings.applied(row.attributes)
+        name = row.file if inspection["only_channel"] else f"{row.file} (channel {channel})"
         recordings.append(
             {
                 "id": row.recording_id,
@@ -133,12 +133,12 @@ def _add_recordings(db: Session, draft: PopulationImport, rows: list[Any]) -> No
                 "regions": regions_of_row(row, annotation, None),
                 "tokens_sha256": annotation and annotation.tokens_sha256,
                 "token_count": annotation.findings["tokens"] if annotation else 0,
-                "duration_s": survey["duration_s"],
+                "duration_s": inspection["duration_s"],
                 "net_speech_s": quality["net_speech_s"],
                 "snr_db": quality["snr_db"],
-                "codec": survey["codec"],
+                "codec": inspection["codec"],
                 "quality": quality,
-                "warnings": survey["warnings"],
+                "warnings": inspection["warnings"],
             }
         )
         peaks, contours = fingerprint_in(file, channel).to_bytes()

@@ -13,7 +13,7 @@ from voicecase.app.populations.tables import (
     PopulationRecording,
     RecordingAttribute,
 )
-from voicecase.formats.cells import label_key
+from voicecase.formats.tables.cells import label_key
 
 
 def corrected(draft: PopulationImport, row: Any, recording: Any) -> dict[str, Any]:

@@ -10,7 +10,8 @@ from uuid import uuid4
 from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
-from voicecase.app.errors import Conflict
+from voicecase.app.core.errors import Conflict
+from voicecase.app.core.site import Site
 from voicecase.app.populations.erasure import erase
 from voicecase.app.populations.imports import turns
 from voicecase.app.populations.imports.schemas import ImportDescription
@@ -21,11 +22,11 @@ from voicecase.app.populations.imports.sources import (
 )
 from voicecase.app.populations.labels import Labels
 from voicecase.app.populations.tables import ImportFile, ImportRow, PopulationImport
-from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
 from voicecase.formats.file_names import ListedFiles
 from voicecase.formats.folders import MAX_FILE_BYTES, tidy_path
-from voicecase.formats.manifest import (
+from voicecase.formats.name_patterns import table_from_names
+from voicecase.formats.tables.manifest import (
     MAX_BYTES,
     MAX_VALUE_LENGTH,
     REQUIRED,
@@ -33,9 +34,8 @@ from voicecase.formats.manifest import (
     Problem,
     parse_manifest,
 )
-from voicecase.formats.manifest_spans import with_span_columns
-from voicecase.formats.name_patterns import table_from_names
-from voicecase.formats.tables import Row, Table, parse_table
+from voicecase.formats.tables.manifest_spans import with_span_columns
+from voicecase.formats.tables.reading import Row, Table, parse_table
 
 _SHOWN = (*REQUIRED, "annotation")
 

@@ -9,7 +9,7 @@ from uuid import UUID
 from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import Session
 
-from voicecase.app.database import find
+from voicecase.app.core.database import find
 from voicecase.app.populations.fingerprints import COLUMNS, fingerprint_of
 from voicecase.app.populations.imports import corrections
 from voicecase.app.populations.imports.measuring import fingerprint_in
@@ -29,8 +29,8 @@ from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 from voicecase.formats.annotations import Choice
 from voicecase.formats.audio.reading import require_channel, require_within
-from voicecase.formats.manifest_marks import regions_of
-from voicecase.pipeline.exhibits import copies_among
+from voicecase.formats.tables.manifest_marks import regions_of
+from voicecase.pipeline.checks.exhibits import copies_among
 
 MIN_SPEECH_S = 0.2
 _OVERHANG_S = 0.5
@@ -67,14 +67,14 @@ class _Audio:
 
 
 def channel_of(row: Any, file: Any) -> int:
-    survey = file.findings
-    channel = row.channel or survey["only_channel"]
+    inspection = file.findings
+    channel = row.channel or inspection["only_channel"]
     if channel is None:
         raise Refusal(
-            f"{file.path} has {survey['channels']} channels that differ, and channels are never "
-            "mixed. Give the speaker's channel (1 is left) in a column named channel."
+            f"{file.path} has {inspection['channels']} channels that differ, and channels are "
+            "never mixed. Give the speaker's channel (1 is left) in a column named channel."
         )
-    require_channel(file.path, survey["channels"], channel)
+    require_channel(file.path, inspection["channels"], channel)
     return channel
 
 
@@ -183,25 +183,25 @@ def _listen(audio: _Audio, row: Any, files: dict[str, Any]) -> tuple[str, int]:
     file, annotation = files[row.path], files.get(row.annotation_path)
     if refusals := [each.refusal for each in (file, annotation) if each and each.refusal]:
         raise Refusal(" ".join(dict.fromkeys(refusals)))
-    survey, channel = file.findings, channel_of(row, file)
-    if survey["quality"][channel - 1]["net_speech_s"] < MIN_SPEECH_S:
-        where = f"Channel {channel} of {file.path}" if survey["channels"] > 1 else file.path
+    inspection, channel = file.findings, channel_of(row, file)
+    if inspection["quality"][channel - 1]["net_speech_s"] < MIN_SPEECH_S:
+        where = f"Channel {channel} of {file.path}" if inspection["channels"] > 1 else file.path
         raise Refusal(f"{where} holds no speech.")
     if annotation and annotation.role != "annotation":
         raise Refusal(f"{annotation.path} is named both as a recording and as an annotation.")
-    if annotation and annotation.findings["end_s"] > survey["duration_s"] + _OVERHANG_S:
+    if annotation and annotation.findings["end_s"] > inspection["duration_s"] + _OVERHANG_S:
         raise Refusal(
-            f"{file.path} is {survey['duration_s']:.1f} s long, but {annotation.path} runs to "
+            f"{file.path} is {inspection['duration_s']:.1f} s long, but {annotation.path} runs to "
             f"{annotation.findings['end_s']:.1f} s. Check that they belong together."
         )
-    regions = regions_of_row(row, annotation, None if survey["only_channel"] else channel)
-    require_within(file.path, survey["duration_s"], regions[-1][1] if regions else 0)
+    regions = regions_of_row(row, annotation, None if inspection["only_channel"] else channel)
+    require_within(file.path, inspection["duration_s"], regions[-1][1] if regions else 0)
     audio.messages += [
-        *survey["warnings"],
+        *inspection["warnings"],
         *(annotation.findings.get("notes", ()) if annotation else ()),
     ]
     audio.fingerprint = fingerprint_in(file, channel)
-    audio.duration_s = survey["duration_s"]
+    audio.duration_s = inspection["duration_s"]
     return file.sha256, channel
 
 

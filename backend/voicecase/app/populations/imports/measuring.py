@@ -13,17 +13,17 @@ from uuid import UUID
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from voicecase.app.database import find
+from voicecase.app.core.database import find
+from voicecase.app.core.site import Site
 from voicecase.app.populations.imports.sources import Container, open_container
 from voicecase.app.populations.tables import ImportFile, PopulationImport
 from voicecase.app.populations.tokens import store_tokens
-from voicecase.app.site import Site
 from voicecase.engine.audio.fingerprint import Fingerprint, Fingerprinter
 from voicecase.engine.errors import Refusal
 from voicecase.engine.progress import Progress
 from voicecase.engine.run import Run
-from voicecase.formats.manifest_marks import read_marks
-from voicecase.pipeline.survey import survey
+from voicecase.formats.tables.manifest_marks import read_marks
+from voicecase.pipeline.speech.inspection import inspect_file
 
 Transaction = Callable[[], AbstractContextManager[Session]]
 STAGE = "Checking recordings"
@@ -92,7 +92,9 @@ def _check(
 
 def _measure_audio(path: Path, name: str) -> dict[str, Any]:
     channels: dict[int, Fingerprinter] = defaultdict(Fingerprinter)
-    found = survey(path, name=name, listener=lambda channel, block: channels[channel].add(block))
+    found = inspect_file(
+        path, name=name, listener=lambda channel, block: channels[channel].add(block)
+    )
     parts = (channels[channel].finish().to_bytes() for channel in range(1, found.channels + 1))
     return {
         "findings": found.model_dump(mode="json"),

@@ -6,13 +6,13 @@ from typing import Literal
 from sqlalchemy import Select, case, exists, select
 from sqlalchemy.orm import Session
 
-from voicecase.app.database import find
+from voicecase.app.core.database import find
 from voicecase.app.populations.filters import attribute_label
 from voicecase.app.populations.imports.schemas import ImportOut, RowStatus
 from voicecase.app.populations.imports.sources import running_job
 from voicecase.app.populations.tables import ImportFile, ImportRow, Population, PopulationImport
 from voicecase.formats.name_patterns import TABLE_SUFFIXES, may_be_audio
-from voicecase.formats.tables import write_csv
+from voicecase.formats.tables.reading import write_csv
 
 _EXAMPLES = 5
 _TABLES_OFFERED = 50

@@ -6,9 +6,9 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
 
 from voicecase.app.accounts.access import Admin
-from voicecase.app.dependencies import CurrentSite, Db
-from voicecase.app.downloads import download
-from voicecase.app.paging import Page, Paging, paginate
+from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.downloads import download
+from voicecase.app.http.paging import Page, Paging, paginate
 from voicecase.app.populations.imports import admission, describing, preview, sources
 from voicecase.app.populations.imports.schemas import (
     FilePath,

@@ -3,8 +3,8 @@ from uuid import UUID
 
 from pydantic import Field, StringConstraints
 
+from voicecase.app.http.schemas import Input, Name, Output
 from voicecase.app.populations.tables import Side
-from voicecase.app.schemas import Input, Name, Output
 from voicecase.formats.folders import MAX_FILES, MAX_PATH_LENGTH
 
 FilePath = Annotated[str, StringConstraints(max_length=MAX_PATH_LENGTH, pattern=r"^[^\x00]*$")]

@@ -10,8 +10,9 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.database import find, lock
-from voicecase.app.errors import Conflict, NotFound
+from voicecase.app.core.database import find, lock
+from voicecase.app.core.errors import Conflict, NotFound
+from voicecase.app.core.site import Site
 from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.populations.erasure import erase
@@ -19,7 +20,6 @@ from voicecase.app.populations.imports.schemas import FolderListing, ServerFolde
 from voicecase.app.populations.imports.turns import in_turns
 from voicecase.app.populations.service import record
 from voicecase.app.populations.tables import ImportFile, Population, PopulationImport
-from voicecase.app.site import Site
 from voicecase.engine.errors import Refusal
 from voicecase.formats.folders import ServerFolder, ZipFolder, listing, open_zip, tidy_path
 

@@ -11,8 +11,8 @@ from uuid import uuid4
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.database import lock
-from voicecase.app.errors import Conflict
+from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict
 from voicecase.app.populations.tables import PopulationImport
 
 Item = TypeVar("Item")

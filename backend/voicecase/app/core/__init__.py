@@ -1,0 +1,1 @@
+"""What every feature stands on: settings, the database, the broker and the site."""

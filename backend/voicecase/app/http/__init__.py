@@ -1,0 +1,1 @@
+"""What every route stands on: the server, its guard, paging and errors."""

@@ -1,0 +1,1 @@
+"""The file store, and what keeps the data folder tidy."""

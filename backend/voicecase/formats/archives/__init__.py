@@ -1,0 +1,1 @@
+"""Containers: system archives, case bundles and cached arrays."""

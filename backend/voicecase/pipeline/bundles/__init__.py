@@ -1,0 +1,1 @@
+"""Results for people outside the laboratory: bundles, their reproduction, and pseudonyms."""

@@ -1,0 +1,1 @@
+"""Every refusal and warning about data, for every interface."""

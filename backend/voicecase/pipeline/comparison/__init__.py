@@ -1,0 +1,1 @@
+"""Representing each exhibit once, and scoring all pairs."""

@@ -1,0 +1,1 @@
+"""The one path of a validation: plan, measure, train, score and calibrate."""
