@@ -31,12 +31,16 @@ export function SpeechSummary({
   return (
     <>
       <Warnings warnings={inspection.warnings} />
-      <QualityFacts quality={quality} codec={inspection.codec} sampleRateHz={inspection.sample_rate_hz} />
+      <QualityFacts
+        quality={quality}
+        codec={inspection.codec}
+        sampleRateHz={inspection.sample_rate_hz}
+      />
       {marking && (
         <Text size="sm">
           These figures are for the {formatDuration(marking.marked_s)} marked
-          {inspection.channels > 1 && ` on channel ${channel}`} by <bdi>{marking.made_by}</bdi> (version{" "}
-          {marking.version},{" "}
+          {inspection.channels > 1 && ` on channel ${channel}`} by <bdi>{marking.made_by}</bdi>{" "}
+          (version {marking.version},{" "}
           {marking.checked_by ? `checked by ${marking.checked_by}` : "not checked by a colleague"}).
         </Text>
       )}
@@ -50,7 +54,9 @@ export function SpeechSummary({
         exhibit.not_ready && <Text size="sm">{exhibit.not_ready}</Text>
       )}
       <Group gap="xs">
-        {choosing && <ChannelChoice channels={inspection.channels} value={heard} onChange={setHeard} />}
+        {choosing && (
+          <ChannelChoice channels={inspection.channels} value={heard} onChange={setHeard} />
+        )}
         <Player src={`${url}/audio?channel=${channel}`} label={`Listen to ${exhibit.name}`} />
         {asking && (
           <Button

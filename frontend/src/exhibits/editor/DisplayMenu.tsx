@@ -4,7 +4,11 @@ import type { EditorState } from "./useEditor";
 
 const TOPS_HZ = [2000, 4000, 5000, 8000, 12000, 16000];
 
-export function DisplayMenu({ editor: { display, setDisplay, inspection } }: { editor: EditorState }) {
+export function DisplayMenu({
+  editor: { display, setDisplay, inspection },
+}: {
+  editor: EditorState;
+}) {
   const highestHz = Math.floor(Math.min(24000, inspection.sample_rate_hz / 2));
   const choice = (
     name: keyof typeof display,

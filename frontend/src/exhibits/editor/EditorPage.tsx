@@ -32,7 +32,13 @@ export default function EditorPage() {
   );
 }
 
-function WithMarking({ exhibit, inspection }: { exhibit: Exhibit; inspection: Schemas["Inspection"] }) {
+function WithMarking({
+  exhibit,
+  inspection,
+}: {
+  exhibit: Exhibit;
+  inspection: Schemas["Inspection"];
+}) {
   const [search] = useSearchParams();
   // Later saves, by anybody, must not replace what is being edited.
   const [latestVersion] = useState(exhibit.marking_version);
@@ -45,7 +51,12 @@ function WithMarking({ exhibit, inspection }: { exhibit: Exhibit; inspection: Sc
   const channel = inspection.quality[asked - 1] ? asked : (inspection.only_channel ?? 1);
   const initial = draftOf(shown.data ?? { channel, speech: [], noise: [], tokens: [] });
   return (
-    <Editor exhibit={exhibit} inspection={inspection} latest={latest.data ?? null} initial={initial} />
+    <Editor
+      exhibit={exhibit}
+      inspection={inspection}
+      latest={latest.data ?? null}
+      initial={initial}
+    />
   );
 }
 
