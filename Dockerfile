@@ -12,6 +12,9 @@ RUN python -m venv /opt/voicecase \
     && /opt/voicecase/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 FROM python:3.11-slim-bookworm
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends fonts-noto-cjk fonts-noto-core \
+    && rm -r /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home voicecase \
     && install --directory --owner voicecase --mode 700 /data
 COPY --from=build /opt/voicecase /opt/voicecase

@@ -17,6 +17,7 @@ serve: install  ## Serve your own laboratory
 install: .venv/installed $(INTERFACE)
 
 test: .venv/installed-dev $(INTERFACE)  ## Every test, on SQLite
+	cd frontend && npm run --silent test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-laboratory: .venv/installed-dev $(INTERFACE)  ## The API and a whole case, on PostgreSQL and Redis

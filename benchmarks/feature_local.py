@@ -25,7 +25,8 @@ from voicecase.pipeline.speech.inspection import inspect_file
 from voicecase.pipeline.speech.simulate import load_condition, simulate
 from voicecase.pipeline.studies.run import conduct
 from voicecase.pipeline.studies.settings import Study, parse_settings
-from voicecase.pipeline.validate import Validation, validate
+from voicecase.pipeline.validate import validate
+from voicecase.pipeline.validation.concluding import Validation
 from voicecase.pipeline.workspace import Workspace
 from voicecase.reports.validation import validation_pdf
 

@@ -35,8 +35,8 @@ def time_full_length(timings: Timings, api: Api) -> None:
     Clock(timings, size, "api").note(row, api.comparison_s, target_s=1)
     site = api.laboratory.site
     with site.transaction() as db:
-        sha256 = db.get_one(Analysis, UUID(api.analysis.split("/")[-1])).system_sha256
-    assert sha256
+        analysis = db.get_one(Analysis, UUID(api.analysis.split("/")[-1]))
+        sha256 = analysis.uses[0].validation.system_sha256
     system = site.files.path(sha256)
     commands = CommandLine(Clock(timings, size, "cli"), api.inputs, api)
     commands.run(row, "compare", system, *api.inputs.exhibits, target_s=3)

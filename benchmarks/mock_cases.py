@@ -1,10 +1,12 @@
 """Mock cases by the defaults: is the LR right for exhibits whose channel we are not told?
 
 Usage: python benchmarks/mock_cases.py SCENES [NAME ...] [--neural] [--pair N] [--men]
+       [--small split|rotated]
 
 SCENES is what the test data's bench/make_scenes.py, or other_scenes.py, wrote. The training
 speakers, clean, are the population. One pair of a scene's exhibits is given as `--like`, and then
 every pair gets an LR. `--men` keeps only the men of the population, to see what women then get.
+`--small` keeps 24 speakers with two sessions each, and either splits them or rotates them.
 """
 
 import argparse
@@ -19,6 +21,9 @@ from pathlib import Path
 import soundfile
 from commands import VOICECASE, timed
 from data import SHARED, SPEECH
+
+from voicecase.pipeline.inputs import manifest_recordings
+from voicecase.pipeline.validation.split import split_speakers
 
 Row = dict[str, str]
 
@@ -41,6 +46,27 @@ def population(folder: Path, *, men: bool) -> Path:
     manifest = folder / ("men.csv" if men else "everyone.csv")
     manifest.write_text("\n".join(lines))
     return manifest
+
+
+def small_population(everyone: Path, way: str) -> list[str | Path]:
+    """The options that give 12 women and 12 men, with two sessions each."""
+    sessions: dict[tuple[str, str], list[Row]] = {}
+    for row in table(everyone):
+        sessions.setdefault((row["sex"], row["speaker"]), []).append(row)
+    able = [key for key, own in sessions.items() if len(own) > 1]
+    chosen = [key for sex in "FM" for key in [each for each in able if each[0] == sex][:12]]
+    rows = [row for key in chosen for row in sessions[key][:2]]
+
+    def written(name: str, own: Sequence[Row]) -> Path:
+        path = everyone.with_name(f"small-{name}.csv")
+        path.write_text("\n".join([",".join(rows[0]), *(",".join(r.values()) for r in own)]))
+        return path
+
+    if way == "rotated":
+        return ["--population", written("all", rows)]
+    tested = {each.speaker for each in split_speakers(manifest_recordings(written("all", rows)))[1]}
+    train, test = ([r for r in rows if (r["speaker"] in tested) == own] for own in (False, True))
+    return ["--train", written("train", train), "--test", written("test", test)]
 
 
 def like(exhibits: Sequence[Row], seed: str, *, men: bool) -> tuple[str, str]:
@@ -68,12 +94,14 @@ def by_sex(exhibits: Sequence[Row], comparisons: Path) -> str:
     return f"{sum(women) / len(women):.1%} | {sum(men) / len(men):.1%}"
 
 
-def run(scene: Path, *, neural: bool, pair: int, men: bool) -> str:
+def run(scene: Path, *, neural: bool, pair: int, men: bool, small: str | None) -> str:
     manifest, exhibits = scene / "exhibits.csv", table(scene / "exhibits.csv")
-    out = scene / f"{'neural' if neural else 'ivector'}-{pair}{'-men' * men}"
+    out = scene / f"{'neural' if neural else 'ivector'}-{pair}{'-men' * men}{small or ''}"
     files = [scene / name for name in like(exhibits, f"{scene.name} {pair}", men=men)]
+    everyone = population(scene.parent / "population", men=men)
+    speakers = small_population(everyone, small) if small else ["--population", everyone]
     cost = timed(
-        *(*VOICECASE, "validate", "--population", population(scene.parent / "population", men=men)),
+        *(*VOICECASE, "validate", *speakers),
         *("--like", *files, "--questioned-s", 18, "--known-s", 35, "--out", out),
         *(("--model", SHARED / "models/campplus.onnx") if neural else ()),
     )
@@ -97,6 +125,7 @@ def main() -> None:
     parser.add_argument("--neural", action="store_true")
     parser.add_argument("--pair", type=int, default=0)
     parser.add_argument("--men", action="store_true")
+    parser.add_argument("--small", choices=["split", "rotated"])
     asked = parser.parse_args()
     names = asked.names or sorted(each.parent.name for each in asked.scenes.glob("*/exhibits.csv"))
     if asked.men:
@@ -106,7 +135,13 @@ def main() -> None:
             "| Scene | Claimed | Claimed, capped | Real | Accused | Cleared | Refused | Seconds |"
         )
     for name in names:
-        row = run(asked.scenes / name, neural=asked.neural, pair=asked.pair, men=asked.men)
+        row = run(
+            asked.scenes / name,
+            neural=asked.neural,
+            pair=asked.pair,
+            men=asked.men,
+            small=asked.small,
+        )
         print(row, flush=True)
 
 

@@ -1,9 +1,11 @@
 """A folder opens only with its own database, and a migration keeps every row."""
 
 import shutil
+import tarfile
 from contextlib import closing
 from datetime import date, datetime
 from itertools import pairwise
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
@@ -13,12 +15,14 @@ from alembic.runtime.migration import MigrationContext
 from typer.testing import CliRunner
 
 from tests.support.cases import open_case
+from voicecase.app.backups import layout
 from voicecase.app.backups.backup import back_up
 from voicecase.app.backups.restore import restore
 from voicecase.app.core import migration
 from voicecase.app.core.database import connect
 from voicecase.app.core.settings import Settings
 from voicecase.app.core.site import open_site
+from voicecase.app.core.tables import Base
 from voicecase.cli.main import app
 from voicecase.engine.errors import Refusal
 
@@ -137,10 +141,16 @@ def engine(empty):
     engine.dispose()
 
 
+RESHAPING = ("0007", "0008", "0009")
+"""These read and move what rows hold, so the next test gives them a real laboratory."""
+
+
 def test_every_migration_keeps_a_filled_database(engine):
     with closing(engine.connect()) as connection:
         revisions = migration.revisions(connection)[::-1]
     for last, revision in pairwise(revisions[1:]):
+        if revision in RESHAPING:
+            continue
         with migration.changing_tables(engine) as connection:
             migration.upgrade(connection, last)
             fill(connection)
@@ -148,6 +158,23 @@ def test_every_migration_keeps_a_filled_database(engine):
         with migration.changing_tables(engine) as connection:
             migration.upgrade(connection, revision)
         assert_kept(engine, before)
+
+
+def test_reshaping_keeps_every_row_of_a_released_laboratory(empty, tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "released/0.1.0/stored.tar.xz") as archive:
+        archive.extractall(tmp_path / "released", filter="data")
+    backup = tmp_path / "released/backup"
+    with closing(restore(empty(), backup)) as site, site.transaction() as db:
+        now = contents(db.connection())
+        for mapper in Base.registry.mappers:  # every stored value can be read
+            db.execute(mapper.local_table.select()).all()
+    moved = {"markings": "marking_versions", "analysis_exhibits": "analysis_markings"}
+    moved["analysis_assets"] = "validation_assets"
+    for name in layout.read_contents(backup).tables:
+        before = layout.table_path(backup, name).read_text().splitlines()
+        assert len(now[moved.get(name, name)]) >= len(before), name
+    assert len(now["validations"]) == len(now["analysis_validations"]) == len(now["analyses"]) > 1
+    assert len(now["markings"]) == len(now["exhibits"])
 
 
 def test_rebuilding_a_table_keeps_its_dependants_and_triggers(engine):

@@ -34,9 +34,10 @@ def test_eight_innocent_men_get_no_ratio_of_ten(live, open_page, shared, tmp_pat
     assert_accessible(page)
 
     accept_in_browser(page)
-    given = [name for name in names[1:] if page.get_by_label(f"Result for {name}").count()]
+    given = {name: lr for name in names[1:] if (lr := shown_lr(page, name))}
     assert len(given) >= 6
-    assert max(shown_lr(page, name) for name in given) < 10
-    page.get_by_role("button", name="Show the ratio of each piece").first.click()
+    assert max(given.values()) < 10
+    page.get_by_role("button", name=max(given, key=given.get)).click()
+    page.get_by_role("button", name="Show the ratio of each piece").click()
     expect(page.get_by_text("Time in the exhibit (s)")).to_be_visible()
     assert_accessible(page)

@@ -13,7 +13,14 @@ from voicecase.engine.evidence.verbal import VerbalScale
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.engine.validation.trials import ScoredTrials
 from voicecase.pipeline.results import Comparison, ValidationResult
-from voicecase.reports.case_facts import Basis, CaseFacts, ExhibitFacts, OtherAnalysis, Outcome
+from voicecase.reports.case_facts import (
+    Basis,
+    CaseFacts,
+    ExhibitFacts,
+    OtherAnalysis,
+    Outcome,
+    Support,
+)
 from voicecase.reports.validation import ValidationContext
 from voicecase.reports.wording import Step
 
@@ -110,17 +117,27 @@ def sample_case(**changes):
     )
     basis = Basis(
         number=2,
-        validation=result,
-        context=ValidationContext(population="City archive", selection=("Men only.",)),
-        validation_identifier="R-1-V2",
-        outcomes=[Outcome(questioned=[call], known=[interview], comparison=comparison)],
+        validations=[
+            Support(
+                result=result,
+                context=ValidationContext(population="City archive", selection=("Men only.",)),
+                identifier="R-1-V2",
+                marks=[("This case", bounds[1])],
+            )
+        ],
+        outcomes=[
+            Outcome(
+                questioned=[call], known=[interview], speaker="the suspect", comparison=comparison
+            )
+        ],
     )
     regions = (Segment(1.5, 20), Segment(61, 64.25))
     facts = {
         "reference": "2026/117",
         "title": MARKUP,
-        "same_speaker": "The caller is the suspect.",
-        "different_speakers": "The caller is another speaker from the population.",
+        "propositions": [
+            ("The caller is the suspect.", "The caller is another speaker from the population.")
+        ],
         "relevant_population": "Adult men who speak English",
         "exhibits": [
             ExhibitFacts(

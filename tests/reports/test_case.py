@@ -29,8 +29,7 @@ def test_the_report_holds_what_a_court_asks_for():
         f"ratios from {low} to {high}, and this one was capped",
         "Before capping 1,600",
         f"Bounds {low} to {high}",
-        case.same_speaker,
-        case.different_speakers,
+        *case.propositions[0],
         f"{CHINESE}.wav",
         "ab" * 32,
         "21.8 s in 2 stretches: 0:01.50",
@@ -60,11 +59,12 @@ def test_the_words_are_the_laboratorys():
 
 
 def test_a_doubtful_validation_is_declared_in_the_conclusion():
-    basis = sample_case().bases[0]
-    case = with_basis(
-        validation=basis.validation.model_copy(update={"verdict": "needs_reason"}),
-        context=basis.context.model_copy(update={"acceptance_reason": "No better data exist."}),
-    )
+    [own] = sample_case().bases[0].validations
+    doubtful = {
+        "result": own.result.model_copy(update={"verdict": "needs_reason"}),
+        "context": own.context.model_copy(update={"acceptance_reason": "No better data exist."}),
+    }
+    case = with_basis(validations=[own.model_copy(update=doubtful)])
     assert "No better data exist." in case_document(case, DRAFT).sections[0].model_dump_json()
 
 

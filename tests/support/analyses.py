@@ -1,6 +1,7 @@
-"""A case on real speech, taken through its analysis by the API or in the browser."""
+"""A case, taken through its analysis by the API or in the browser."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import soundfile
 
@@ -22,7 +23,7 @@ RECORDINGS = {
 
 
 def small_population(shared, folder):
-    """The manifest of a population that is just large enough to validate soundly."""
+    """The manifest of a population of real speech that is just large enough to validate soundly."""
     return speech_manifest(shared, folder, **POPULATION)
 
 
@@ -53,6 +54,10 @@ class ReadyCase:
     def add(self, path, side, **fields):
         return ready_exhibit(self.lab, self.client, self.id, path, side, **fields)["id"]
 
+    def speaker(self, side):
+        """The id of the speaker that the case was opened with."""
+        return next(s["id"] for s in ok(self.client.get(self.url))["speakers"] if s["side"] == side)
+
     def preview(self, **changes):
         return ok(self.client.post(f"{self.url}/analyses/preview", json=self.plan | changes))
 
@@ -79,6 +84,7 @@ def ready_case(lab, client, population_id, questioned, known, **details):
         "questioned": [case.add(questioned, "questioned")],
         "known": [case.add(known, "known")],
         "population_id": population_id,
+        "rotate": False,  # which is quicker
         **AS_RECORDED,
     }
     return case
@@ -99,15 +105,18 @@ def accept_in_browser(page):
     """On the page of a validated analysis. Waits for the result."""
     page.get_by_label("Reason for accepting").fill("The best data that there are.")
     page.get_by_role("button", name="Accept and compare").click()
-    page.get_by_role("heading", name="Result").wait_for(timeout=120_000)
+    page.get_by_role("heading", name="Result", exact=True).wait_for(timeout=120_000)
 
 
 def shown_lr(page, questioned_name):
-    """The capped LR that the page of a compared analysis shows for a questioned recording."""
-    result = page.get_by_role("group", name=f"Result for {questioned_name}")
-    return float(
-        result.get_by_text("Likelihood ratio", exact=True)
-        .locator("+ *")
-        .inner_text()
-        .replace(",", "")
+    """The capped LR in the table of a compared analysis, or None for a refusal."""
+    table = page.get_by_role("group", name="Comparisons")
+    row = table.get_by_role("row").filter(
+        has=page.get_by_role("button", name=questioned_name, exact=True)
     )
+    text = row.get_by_role("cell").nth(6).inner_text()
+    return None if text.startswith("Refused") else ratio_of(text)
+
+
+def ratio_of(text):
+    return float(Fraction(text.replace(",", "")))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from tests.reports.samples import ARABIC, CHINESE, POLISH
-from tests.support.analyses import case_recordings, ready_case, small_population
+from tests.support.analyses import ready_case
 from tests.support.lab import ok
 from tests.support.populations import import_population
+from tests.support.voices import synthetic_population, synthetic_recordings
 
 SECRET = "Hush"
 """Part of the name of every population speaker, session and file."""
@@ -61,10 +62,10 @@ class CaseReport:
 
 
 @cache
-def stocked_lab(new_lab, shared, base):
+def stocked_lab(new_lab, base):
     """One laboratory for a session: gives it, its population's id, and recordings for cases."""
     folder = base / "stock"
-    manifest = small_population(shared, folder)
+    manifest = synthetic_population(folder)
     with manifest.open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     speakers = sorted({row["speaker"] for row in rows})
@@ -79,7 +80,7 @@ def stocked_lab(new_lab, shared, base):
         writer.writeheader()
         writer.writerows(rows)
     lab = new_lab()
-    return lab, import_population(lab, manifest), case_recordings(shared, folder / "case")
+    return lab, import_population(lab, manifest), synthetic_recordings(folder / "case")
 
 
 def compared_case(stock, username, **details):

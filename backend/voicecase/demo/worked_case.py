@@ -13,6 +13,7 @@ from voicecase.app.analyses.schemas import AnalysisPlan
 from voicecase.app.cases.schemas import CaseDetails
 from voicecase.app.cases.service import open_case
 from voicecase.app.cases.tables import Case
+from voicecase.app.comparisons.service import comparisons_of
 from voicecase.app.core.site import Site
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits import service as exhibits
@@ -104,12 +105,13 @@ class WorkedCase:
             speech=markings.as_regions(recording.regions or [Segment(0, inspection.duration_s)]),
             tokens=[Token(start_s=a, end_s=b, label=label) for a, b, label in recording.tokens],
         )
-        markings.save_marking(db, self.site, user, exhibit, marking)
+        markings.save_marking(db, self.site, user, exhibit.first, marking)
 
     def _accept(self, db: Session, case: Case) -> None:
         [analysis] = analyses.analyses_of(db, case)
         if analysis.status == "awaiting_acceptance":
-            reason = None if analysis.verdict == "acceptable" else _UNCHECKED
+            sound = all(use.validation.verdict == "acceptable" for use in analysis.uses)
+            reason = "" if sound else _UNCHECKED
             analyses.accept(db, self._user(db), case, analysis, reason)
 
     def _issue(self, db: Session, case: Case) -> None:
@@ -118,13 +120,11 @@ class WorkedCase:
             background="Both recordings are of one speaker, who is not in the population.",
             remarks=_UNCHECKED,
         )
-        if any(comparison.result for comparison in analysis.comparisons):
+        if analyses.has_ratio(db, analysis):
             text.analysis_ids = [analysis.id]
         else:
-            refusals = [each.refusal for each in analysis.comparisons if each.refusal]
-            text.no_evaluation_reason = " ".join(refusals or analysis.obstacles) or (
-                "The validation showed no useful performance with this population."
-            )
+            refusals = [each.refusal for each in comparisons_of(db, analysis.id) if each.refusal]
+            text.no_evaluation_reason = " ".join(refusals)
         user, reviewer = self._user(db), self._user(db, "reviewer")
         report = start_report(db, user, case, text)
         request = ReviewRequest(revision=report.revision, reviewer_id=reviewer.id)

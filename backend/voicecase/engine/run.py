@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 
 
 def usable_cores() -> int:
+    """Those that this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -25,6 +26,8 @@ def _compute(key: object, compute: Callable[[], Arrays]) -> Arrays:
 
 @dataclass(frozen=True)
 class Run:
+    """The threads, progress, seed and memory of one computation."""
+
     threads: int = field(default_factory=usable_cores)
     progress: Progress = silent
     seed: int = 0

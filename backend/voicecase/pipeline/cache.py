@@ -88,6 +88,8 @@ class Shelf:
 
 @dataclass(frozen=True)
 class Cache:
+    """Work is shelved by the recordings that it came from, so that it can be erased with them."""
+
     folder: Path
 
     def of_recording(self, sha256: str) -> Shelf:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.checks.acceptance import require_usable, weakest
 from voicecase.pipeline.comparison.matrix import Group, Matrix
+from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import Comparison
 from voicecase.pipeline.validation.archive import CalibratedSystem
 from voicecase.pipeline.workspace import Workspace
@@ -35,8 +36,7 @@ def compare_all(
     )
     if not (questioned and known and all(questioned) and all(known)):
         raise Refusal("A comparison needs a questioned recording and a known recording.")
-    with workspace.running() as run:
-        matrix = Matrix(system, {"questioned": questioned, "known": known}, run)
-        return [
-            [matrix.cell(q, k) for k in matrix.groups["known"]] for q in matrix.groups["questioned"]
-        ]
+    matrix = Matrix(system, {"questioned": questioned, "known": known}, workspace)
+    with workspace.running():
+        rows, columns = (matrix.groups[side] for side in SIDES)
+        return [[matrix.cell(q, k) for k in columns] for q in rows]

@@ -12,7 +12,7 @@ from voicecase.engine.evidence.sharing import Sharing
 from voicecase.engine.systems.base import System
 from voicecase.formats.tables.cells import label_key
 from voicecase.formats.tables.reading import column_name
-from voicecase.pipeline.recording import SIDES, Recording, Side
+from voicecase.pipeline.recording import SIDES, Recording, Side, Snapshot
 
 Amounts = Mapping[Side, Mapping[str, float]]
 """For each side, each system's amount of speech, by its label."""
@@ -22,6 +22,8 @@ MIN_SHARE_OF_AMOUNT = 0.8
 
 @dataclass(frozen=True)
 class Design:
+    """The speakers, systems, conditions and amounts of one validation."""
+
     train: Sequence[Recording]
     test: Sequence[Recording]
     systems: Sequence[System]
@@ -65,12 +67,17 @@ def default_match(test: Sequence[Recording], exhibits: Sequence[Recording]) -> l
     questioned, known = (
         _values([each for each in test if each.side in (None, side)], "language") for side in SIDES
     )
-    if questioned & known and len(_values(exhibits, "language")) < 2:
+    if questioned & known and one_language(exhibits):
         names.append("language")
     return sorted(name for name in names if len(_values(test, name)) > 1)
 
 
-def _values(recordings: Sequence[Recording], attribute: str) -> set[str]:
+def one_language(exhibits: Sequence[Recording | Snapshot]) -> bool:
+    """Whether none is known to be in another language than the rest."""
+    return len(_values(exhibits, "language")) < 2
+
+
+def _values(recordings: Sequence[Recording | Snapshot], attribute: str) -> set[str]:
     return {label_key(each.attributes.get(attribute, "")) for each in recordings} - {""}
 
 

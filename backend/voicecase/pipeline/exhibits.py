@@ -15,8 +15,7 @@ from voicecase.pipeline.checks.exhibits import (
 )
 from voicecase.pipeline.design import Amounts, Design, case_conditions
 from voicecase.pipeline.recording import SIDES, Recording, Side
-from voicecase.pipeline.speech.exhibits import exhibit_fingerprint, exhibit_speech
-from voicecase.pipeline.speech.utterances import Utterance
+from voicecase.pipeline.speech.exhibits import exhibit_amounts, exhibit_fingerprint
 from voicecase.pipeline.workspace import Workspace
 
 
@@ -52,8 +51,8 @@ def amounts_of(
     exhibits = [*questioned, *known]
 
     def read(recording: Recording) -> tuple[Fingerprint, list[float]]:
-        speech = exhibit_speech(utterance := Utterance(recording, None))
-        return exhibit_fingerprint(utterance, speech), [each.amount(speech) for each in systems]
+        held = exhibit_amounts(recording, systems, workspace.exhibit_cache)
+        return exhibit_fingerprint(recording, workspace.exhibit_cache), held
 
     with workspace.running() as run:
         fingerprints, held = zip(*run.map(read, exhibits, "Reading the exhibits"), strict=True)

@@ -5,7 +5,6 @@ from typing import Literal, TypeAlias
 
 from pydantic import Field
 
-from voicecase.engine.audio.segments import Segment
 from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.channels.summary import Summary
 from voicecase.engine.conditions.chain import Condition
@@ -15,7 +14,7 @@ from voicecase.engine.settings import Frozen, absent
 from voicecase.engine.systems.base import Unit
 from voicecase.engine.systems.registry import SystemSettings
 from voicecase.engine.validation.results import DistinctPairs, Evaluation, Interval
-from voicecase.pipeline.recording import Recording, Side
+from voicecase.pipeline.recording import MarkedAudio, Recording, Side
 
 Verdict: TypeAlias = Literal["acceptable", "needs_reason", "unusable"]
 
@@ -32,6 +31,8 @@ Role: TypeAlias = Literal["train", "development", "test"]
 
 
 class Counts(Frozen):
+    """How many speakers, recordings and trials a validation has."""
+
     train_speakers: int
     train_recordings: int
     test_speakers: int
@@ -42,6 +43,8 @@ class Counts(Frozen):
     different_trials: int
     distinct: DistinctPairs | None = Field(None, exclude_if=absent)
     """Version 0.1.0 did not count them."""
+    folds: int | None = Field(None, exclude_if=absent)
+    """How many systems the speakers rotate through. Each then trains all but one of them."""
 
 
 class Exclusion(Frozen):
@@ -60,6 +63,8 @@ class Preview(Frozen):
 
 
 class SystemResult(SystemSettings):
+    """One of a validation's systems, as it was trained and tested."""
+
     description: str
     version: int
     choices: dict[str, str]
@@ -101,6 +106,8 @@ class SharingResult(Frozen):
 
 
 class Input(Frozen):
+    """A population recording that was used, and in which role."""
+
     name: str
     sha256: str
     role: Role
@@ -116,6 +123,8 @@ def inputs_of(roles: Mapping[Role, Sequence[Recording]]) -> tuple[Input, ...]:
 
 
 class ValidationResult(Frozen):
+    """All that a validation showed, and what it was made from."""
+
     evaluation: Evaluation
     verdict: Verdict
     counts: Counts
@@ -153,19 +162,24 @@ class ValidationResult(Frozen):
 
 
 class AmountUsed(Frozen):
+    """How much speech an exhibit holds for a system, and how much was scored."""
+
     system: str
     unit: Unit
     available: float
     used: float
 
 
-class ExhibitUse(Frozen):
-    name: str
-    side: Side
-    sha256: str
-    channel: int | None
-    regions: tuple[Segment, ...] | None
+class ExhibitUse(MarkedAudio):
+    """What a comparison took of an exhibit, and of any further parts of its session."""
+
     amounts: tuple[AmountUsed, ...]
+    further: tuple[MarkedAudio, ...] | None = Field(None, exclude_if=absent)
+
+    @property
+    def title(self) -> str:
+        """The names of its parts."""
+        return " + ".join(part.name for part in (self, *(self.further or ())))
 
 
 class PieceRatio(Frozen):
@@ -179,6 +193,8 @@ class PieceRatio(Frozen):
 
 
 class Comparison(Frozen):
+    """A case's likelihood ratio, and what it rests on."""
+
     log10_lr: float
     """Capped at the validation's bounds."""
     log10_lr_unbounded: float
@@ -195,6 +211,15 @@ class Comparison(Frozen):
     sharing: Sharing | None = Field(None, exclude_if=absent)
     """Whether these exhibits were taken to share a channel, where that was allowed for."""
 
+    def seconds_used(self, side: Side) -> float | None:
+        """Of speech on a side. None where every system counts tokens."""
+        timed = [
+            max((amount.used for amount in use.amounts if amount.unit == "seconds"), default=0)
+            for use in self.exhibits
+            if use.side == side
+        ]
+        return sum(timed) or None
+
 
 class Lookalike(Frozen):
     """A population recording that scores against the suspect as their own recordings would."""
@@ -203,3 +228,5 @@ class Lookalike(Frozen):
     sha256: str
     speaker: str
     log10_lr: float
+    like: str = ""
+    """The speaker of the case, where it has several."""

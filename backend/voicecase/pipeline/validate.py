@@ -1,50 +1,12 @@
 """Training systems and testing them on other speakers."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import product
 
-from voicecase.engine.evidence.sharing import Sharing, degree, finding
-from voicecase.engine.run import Run
-from voicecase.engine.systems.base import calibration_of
-from voicecase.engine.systems.registry import SystemSettings
-from voicecase.engine.validation.evaluate import evaluate
-from voicecase.engine.validation.metrics import cllr
-from voicecase.engine.validation.trials import ScoredTrials, Trials
-from voicecase.pipeline.checks.acceptance import verdict_of, weakest
-from voicecase.pipeline.checks.circumstances import gap_range, values_of
-from voicecase.pipeline.checks.design import amount_warnings, design_warnings
-from voicecase.pipeline.checks.population import cut_short
-from voicecase.pipeline.comparison.examining import Examined, examine, unfit_together
+from voicecase.pipeline.comparison.examining import examine_all, shared_channel, unfit_together
 from voicecase.pipeline.design import Design
-from voicecase.pipeline.recording import SIDES, Side
-from voicecase.pipeline.results import (
-    SharingResult,
-    SideResult,
-    SystemResult,
-    ValidationResult,
-    inputs_of,
-)
-from voicecase.pipeline.validation.archive import (
-    CalibratedSystem,
-    Models,
-    SystemDescription,
-    build_system,
-)
-from voicecase.pipeline.validation.calibrating import calibrated, concluded
-from voicecase.pipeline.validation.corpus import asset_contents
-from voicecase.pipeline.validation.coverage import fit_arrays, validation_arrays
-from voicecase.pipeline.validation.preview import counts_of
-from voicecase.pipeline.validation.scoring import Scored, score
-from voicecase.pipeline.versions import software_versions
+from voicecase.pipeline.recording import SIDES
+from voicecase.pipeline.validation.concluding import Validation, conclude, run_test
 from voicecase.pipeline.workspace import Workspace
-
-
-@dataclass(frozen=True)
-class Validation:
-    result: ValidationResult
-    trials: ScoredTrials
-    system: CalibratedSystem
 
 
 def validate(design: Design, workspace: Workspace) -> Validation:
@@ -52,132 +14,12 @@ def validate(design: Design, workspace: Workspace) -> Validation:
 
     The exhibits' voices are not compared.
     """
-    scored = score(design, workspace)
-    corpus, protocol, numbers = scored.corpus, scored.protocol, range(len(design.systems))
-    with workspace.running() as run:
-        models = _models(scored, run)
-        like = [(side, each) for side in SIDES for each in design.like.get(side, ())]
-        examined = [examine(models, side, recording, run) for side, recording in like]
-        found = _sharing(models, examined, design.sharing)
-        settings, scores = calibration_of(design.systems), scored.scores
-        fused, if_shared = concluded(scores, settings, found, run)
-        alone = (
-            calibrated(scores, [n], design.systems[n].calibration, found, run) for n in numbers
-        )
-        systems = tuple(
-            _system_result(models, number, each.trials)
-            for number, each in enumerate(alone if len(numbers) > 1 else [fused])
-        )
-        trials = protocol.named(fused.scores, fused.trials.log10_lr, fused.places)
-        evaluation = evaluate(trials)
-    same = zip(*(protocol.chosen[side][protocol.pairs.same] for side in SIDES), strict=True)
-    description = SystemDescription(
-        systems=systems,
-        calibration=fused.calibration,
-        shared_calibration=fused.shared_calibration,
-        sharing=design.sharing,
-        pieces="all",
-        margin=scores.margin,
-        judged_as=found,
-        bounds=evaluation.metrics.bounds or (0, 0),
-        shared_bounds=if_shared,
-        cllr=cllr(fused.trials),
-        verdict=verdict_of(
-            evaluation.metrics, weakest(fused.calibration, fused.shared_calibration)
-        ),
-        sides={side: _side_result(design, scored, side) for side in SIDES},
-        gap_days=gap_range(
-            (one.recording, other.recording)
-            for questioned, known in same
-            for one in protocol.groups["questioned"][questioned]
-            for other in protocol.groups["known"][known]
-        ),
-        warnings=design_warnings(design.test, design.paired_by, protocol),
-        versions=software_versions(),
-    )
-    result = ValidationResult(
-        **description.model_dump(
-            exclude={
-                "bounds",
-                "shared_bounds",
-                "cllr",
-                "warnings",
-                "pieces",
-                "sharing",
-                "judged_as",
-            }
-        ),
-        evaluation=evaluation,
-        counts=counts_of(scored.train, protocol),
-        match=design.paired_by,
-        seed=design.seed,
-        exclusions=(*corpus.exclusions, *cut_short(corpus.facts), *protocol.exclusions),
-        warnings=(
-            *description.warnings,
-            *corpus.warnings,
-            *amount_warnings(design.amounts, corpus, protocol),
-        ),
-        inputs=inputs_of({"train": design.train, "test": design.test}),
-        fits=tuple(each.fit for each in examined),
-        pair_misfits=_pair_misfits(models, examined),
-        sharing=SharingResult(stated=design.sharing, found=found) if like else None,
-    )
-    assets = asset_contents(design.systems, design.assets)
-    return Validation(result, trials, build_system(description, models, assets))
-
-
-def _models(scored: Scored, run: Run) -> Models:
-    amounts, both = scored.corpus.amounts(scored.protocol), scored.scores.arrangements
-    return Models(
-        trained=scored.trained,
-        amounts={side: list(amounts[side].values()) for side in SIDES},
-        all_pieces=True,
-        validation=validation_arrays(scored),
-        fit={side: fit_arrays(scored, side, run) for side in SIDES},
-        sharing=both.model if both else {},
-    )
-
-
-def _fitting(examined: Sequence[Examined], side: Side) -> list[Examined]:
-    return [each for each in examined if each.fit.side == side and not each.fit.refusal]
-
-
-def _pair_misfits(models: Models, examined: Sequence[Examined]) -> tuple[str, ...]:
-    sides = (_fitting(examined, side) for side in SIDES)
-    return tuple(filter(None, (unfit_together(models, *pair) for pair in product(*sides))))
-
-
-def _sharing(models: Models, examined: Sequence[Examined], stated: Sharing) -> Sharing | None:
-    """What holds for every pair of the exhibits, or else that it is unknown."""
-    if not models.sharing:
-        return None
-    questioned, known = (
-        [each.pieces.profiles for each in _fitting(examined, side) if each.pieces] for side in SIDES
-    )
-    found = {finding(degree(models.sharing, q, k, stated)) for q in questioned for k in known}
-    return found.pop() if len(found) == 1 else "unknown"
-
-
-def _system_result(models: Models, number: int, trials: Trials) -> SystemResult:
-    system, model = models.trained[number].system, models.trained[number].model
-    return SystemResult(
-        **dict(SystemSettings.of(system)),
-        description=system.description,
-        version=system.version,
-        choices=system.choices(model),
-        unit=system.unit,
-        cllr=cllr(trials),
-        amounts={side: models.amounts[side][number] for side in SIDES},
-    )
-
-
-def _side_result(design: Design, scored: Scored, side: Side) -> SideResult:
-    recordings = [utterance.recording for utterance in scored.protocol.utterances[side]]
-    inferred = scored.inferred.get(side)
-    return SideResult(
-        condition=design.conditions.get(side),
-        combined=design.combined.get(side, 1),
-        styles=values_of(recordings, "style"),
-        languages=values_of(recordings, "language"),
-        inferred=inferred.summary if inferred else None,
-    )
+    tested = run_test(design, workspace)
+    like = [(side, each) for side in SIDES for each in design.like.get(side, ())]
+    examined = examine_all(tested.models, like, workspace)
+    fitting = [each for each in examined if not each.fit.refusal]
+    questioned, known = ([each for each in fitting if each.fit.side == side] for side in SIDES)
+    pairs = list(product(questioned, known))
+    found = shared_channel(tested.models, design.sharing, pairs)
+    misfits = filter(None, (unfit_together(tested.models, *pair) for pair in pairs))
+    return conclude(tested, found, workspace, [each.fit for each in examined], list(misfits))

@@ -9,4 +9,5 @@ _PACKAGES = ("voicecase", "numpy", "scipy", "soxr", "soundfile", "av", "onnxrunt
 
 @cache
 def software_versions() -> dict[str, str]:
+    """Of Python, voicecase and the libraries that compute results."""
     return {name: version(name) for name in _PACKAGES} | {"python": platform.python_version()}

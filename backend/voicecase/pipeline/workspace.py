@@ -19,10 +19,14 @@ from voicecase.pipeline.cache import Cache
 
 @dataclass(frozen=True)
 class Workspace:
+    """A cache, threads and a progress callback."""
+
     cache_folder: Path | None = None
     """Without one, work is kept in a temporary folder for as long as the workspace lives."""
     threads: int = field(default_factory=usable_cores)
     progress: Progress = silent
+    keeps_exhibits: bool = False
+    """Cache what is measured of exhibits too, which is for whoever also erases it with them."""
 
     @cached_property
     def cache(self) -> Cache:
@@ -32,6 +36,11 @@ class Workspace:
         folder = tempfile.mkdtemp(prefix="voicecase-")
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         return Cache(Path(folder))
+
+    @property
+    def exhibit_cache(self) -> Cache | None:
+        """The cache, if exhibits may go into it."""
+        return self.cache if self.keeps_exhibits else None
 
     @contextmanager
     def running(self, seed: int = 0) -> Iterator[Run]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from voicecase.reports import case_results
 from voicecase.reports.case_facts import CaseFacts, ExhibitFacts
+from voicecase.reports.case_findings import MEANING, findings, reservations
 from voicecase.reports.document import (
     Block,
     Column,
@@ -30,9 +31,14 @@ PROPOSITIONS = (
     "The recordings were considered under two propositions. The questioned recording is the one "
     "whose speaker is in dispute. The known recording is one whose speaker is not."
 )
+NO_SUSPECT = (
+    "The recordings were considered under two propositions. Both speakers of a comparison with no "
+    "suspect are questioned: the result says nothing of who either is."
+)
 POPULATION = (
-    "The relevant population is the set of people who might have been speaking, if the known "
-    "speaker was not. Any result depends on that choice. If it or the propositions change, the "
+    "The relevant population is the set of people who might have been speaking, if the two "
+    "speakers are not the same. "
+    "Any result depends on that choice. If it or the propositions change, the "
     "evidence must be evaluated again."
 )
 EXHIBITS = (
@@ -100,10 +106,11 @@ def _conclusion(case: CaseFacts) -> Section:
         cautions = dict.fromkeys(caution for basis in case.bases for caution in basis.cautions)
         return section(
             "Conclusion",
-            *case_results.findings(case),
+            *findings(case),
+            *(basis.search for basis in case.bases),
             *map(warning, cautions),
-            *map(warning, case_results.reservations(case)),
-            case_results.MEANING,
+            *map(warning, reservations(case)),
+            MEANING,
         )
     return section(
         "Conclusion",
@@ -114,14 +121,18 @@ def _conclusion(case: CaseFacts) -> Section:
 
 
 def _propositions(case: CaseFacts) -> Section:
+    several = len(case.propositions) > 1
     return section(
         "Propositions",
-        PROPOSITIONS,
-        facts(
-            ("Same speaker", case.same_speaker),
-            ("Different speakers", case.different_speakers),
-            ("Relevant population", case.relevant_population),
+        PROPOSITIONS if case.suspects else NO_SUSPECT,
+        "Each comparison has the pair of propositions that names its two speakers."
+        if several
+        else None,
+        *(
+            facts(("Same speaker", same), ("Different speakers", different))
+            for same, different in case.propositions
         ),
+        facts(("Relevant population", case.relevant_population)),
         POPULATION,
     )
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import threading
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from voicecase.reports import fonts
@@ -56,14 +57,14 @@ def draw(
     from matplotlib.figure import Figure as Sheet
 
     content = fonts.tidied(figure.model_dump())
-    words = fonts.texts_in(content)
-    figure = Figure.model_validate(fonts.spelt_out(content, fonts.unprintable(words)))
+    further, missing = fonts.further_fonts(fonts.texts_in(content))
+    figure = Figure.model_validate(fonts.spelt_out(content, missing))
     labels = [each.label for each in figure.series] + [each.label for each in figure.marks]
     columns = 1 if half_width or max(map(len, labels), default=0) > LONG_LABEL else 2
     rows = -(-sum(map(bool, labels)) // columns)
     width_in, height_in = HALF_WIDTH_IN if half_width else FULL_WIDTH_IN
     with _drawing:
-        families = ["DejaVu Sans", *([_cjk_family()] if fonts.beyond_dejavu(words) else [])]
+        families = ["DejaVu Sans", *map(_family, further)]
         with matplotlib.rc_context(LOOK | {"font.family": families}):
             # Margins in inches, since measuring every label would draw the figure twice.
             letters = max((len(tick.label) for tick in figure.y.ticks), default=0)
@@ -88,11 +89,11 @@ def draw(
 
 
 @cache
-def _cjk_family() -> str:
-    from matplotlib.font_manager import fontManager
+def _family(font: Path) -> str:
+    from matplotlib.font_manager import FontProperties, fontManager
 
-    fontManager.addfont(fonts.cjk_file())
-    return fonts.CJK_FAMILY
+    fontManager.addfont(font)
+    return FontProperties(fname=font).get_name()
 
 
 def _fill(axes: Axes, figure: Figure, legend_columns: int) -> None:

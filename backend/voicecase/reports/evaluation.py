@@ -21,6 +21,7 @@ from voicecase.reports.figures import (
 )
 from voicecase.reports.wording import percent
 
+MOST_MARKS = 6
 LOG_LR = "log₁₀ likelihood ratio"
 DET_TICKS = (0.001, 0.01, 0.05, 0.2, 0.5, 0.8)
 DET_EDGE = 1e-6  # a rate of zero lies infinitely far out, so it is drawn beyond the frame
@@ -74,6 +75,8 @@ def tippett(evaluation: Evaluation, case_lrs: CaseRatios = ()) -> Figure:
     marks += [
         Mark(value=bound, label="" if place else "Bounds") for place, bound in enumerate(bounds)
     ]
+    if many := len(case_lrs) > MOST_MARKS:
+        case_lrs = [(f"Highest of {len(case_lrs):,}", max(each for _, each in case_lrs))]
     marks += [
         Mark(
             value=log10_lr,
@@ -92,7 +95,8 @@ def tippett(evaluation: Evaluation, case_lrs: CaseRatios = ()) -> Figure:
     if bounds:
         caption += " The dotted lines are the bounds, beyond which no ratio is reported."
     if case_lrs:
-        caption += " A heavy black line marks each ratio reported in this case."
+        which = "the highest" if many else "each"
+        caption += f" A heavy black line marks {which} ratio reported in this case."
     return Figure(
         name="tippett",
         title="Tippett plot",

@@ -45,6 +45,7 @@ _STATED: dict[Sharing, str] = {
     "unknown": "",
 }
 _FURTHEST = 2.0
+_MOST_LISTED = 12
 _NEAR = 0.9
 _SIDE_OFFSET = 0.17
 
@@ -55,6 +56,14 @@ def fit_in_words(fit: Fit) -> str:
     return f"The channel and the voice of {isolated(fit.name)} fit the validation" + (
         f", though near the limit in: {near}." if near else "."
     )
+
+
+def fitting_in_words(fits: Sequence[Fit]) -> list[str]:
+    """A sentence for each exhibit that fits, or one for all where they are many."""
+    fitting = [each for each in fits if not each.refusal]
+    if len(fitting) <= _MOST_LISTED:
+        return list(map(fit_in_words, fitting))
+    return [f"The channels and the voices of {len(fitting):,} exhibits fit the validation."]
 
 
 def sharing_in_words(result: ValidationResult) -> str:
@@ -78,7 +87,7 @@ def fit_blocks(result: ValidationResult, name: str = "fit") -> Iterator[Block | 
         return
     yield FIT
     yield from map(warning, result.misfits)
-    yield bullets(fit_in_words(each) for each in fits if not each.refusal)
+    yield bullets(fitting_in_words(fits))
     if figure := fit_figure(fits):
         yield plots(figure.model_copy(update={"name": name}))
     yield subheading("A shared channel")

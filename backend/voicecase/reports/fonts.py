@@ -1,16 +1,17 @@
-"""The fonts of reports and figures. All of them are installed with the package.
+"""The fonts of reports and figures.
 
-Typst carries Libertinus (Latin, Greek, Cyrillic, Hebrew), matplotlib carries DejaVu (those, Arabic
-and symbols), and Noto Sans CJK has Chinese, Japanese and Korean.
+Typst carries Libertinus (Latin, Greek, Cyrillic, Hebrew), and matplotlib carries DejaVu (those,
+Arabic and symbols). Other scripts take a font from the folder VOICECASE_FONTS, or from the system.
 """
 
+import os
+import re
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-CJK_FAMILY = "Noto Sans CJK SC"
 NEED_NO_GLYPH = frozenset("\n\u061c\u2066\u2067\u2068\u2069")  # a new line, and marks of direction
+_CONTROLS = {*range(0x20), *range(0x7F, 0xA0)}  # which some fonts claim to have
 
 
 def dejavu_files() -> list[Path]:
@@ -19,10 +20,6 @@ def dejavu_files() -> list[Path]:
 
     folder = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
     return [folder / name for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")]
-
-
-def cjk_file() -> Path:
-    return Path(str(files("noto_cjk_sans_otc") / "NotoSansCJK-Regular.ttc"))
 
 
 def texts_in(value: Any) -> str:
@@ -40,14 +37,27 @@ def tidied(value: Any) -> Any:
     return _translated(value, unseen | {0x09: " ", 0x0B: "\n", 0x0C: "\n"})
 
 
-def beyond_dejavu(text: str) -> set[str]:
-    return _lacking(dejavu_files()[0], set(text))
+def further_fonts(text: str) -> tuple[list[Path], set[str]]:
+    """The fonts that a text needs beyond DejaVu, and the characters that none has."""
+    lacking, needed = _lacking(dejavu_files()[0], set(text)), []
+    for font in _installed(os.environ.get("VOICECASE_FONTS", "")) if lacking else ():
+        if lacking and (rest := _lacking(font, lacking)) != lacking:
+            needed.append(font)
+            lacking = rest
+    return needed, lacking
 
 
-def unprintable(text: str) -> set[str]:
-    """The characters that none of our fonts has."""
-    rest = beyond_dejavu(text)
-    return _lacking(cjk_file(), rest) if rest else rest
+@cache
+def _installed(folder: str) -> list[Path]:
+    """The folder's first, and then the system's plain Noto Sans faces."""
+    from matplotlib.font_manager import findSystemFonts
+
+    def rank(font: Path) -> tuple[bool, Path]:
+        return not re.fullmatch(r"NotoSans\w*-Regular", font.stem), font
+
+    found = (findSystemFonts([folder]) if folder else [], findSystemFonts())
+    fonts = [font for own in found for font in sorted(map(Path, own), key=rank)]
+    return [font for font in fonts if "LastResort" not in font.name]  # it has a box for everything
 
 
 def spelt_out(value: Any, characters: set[str]) -> Any:
@@ -72,4 +82,7 @@ def _lacking(font: Path, characters: set[str]) -> set[str]:
 def _code_points(font: Path) -> frozenset[int]:
     from matplotlib.ft2font import FT2Font
 
-    return frozenset(FT2Font(str(font)).get_charmap())
+    try:
+        return frozenset(FT2Font(str(font)).get_charmap()) - _CONTROLS
+    except RuntimeError:  # it has no outlines, as with colour emoji
+        return frozenset()

@@ -5,16 +5,13 @@ import shutil
 import tempfile
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 import typst
 
 from voicecase.reports import fonts
 from voicecase.reports.document import Document, Plots, section
 from voicecase.reports.drawing import draw
-
-FontChoice: TypeAlias = Literal["usual", "ours", "all"]
-"""Without the large CJK font, which is slow to load; with it; or with the computer's own too."""
 
 SPELT_OUT = (
     "No font on the computer that made this file could print some characters. Each stands as its "
@@ -28,25 +25,18 @@ def document_pdf(document: Document, logo: bytes | None = None) -> bytes:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "main.typ").write_bytes((files(__package__) / "document.typ").read_bytes())
-        for font in fonts.dejavu_files():
-            shutil.copyfile(font, folder / font.name)
         if logo:
             (folder / "logo.png").write_bytes(logo)
         content["logo"] = bool(logo)
         _draw_figures(document, content, folder)
         content = fonts.tidied(content)
-        text = fonts.texts_in(content)
-        if not fonts.beyond_dejavu(text):
-            return _compile(folder, content, "usual")
-        missing = fonts.unprintable(text)
-        if not missing:
-            return _compile(folder, content, "ours")
-        try:
-            return _compile(folder, content, "all")
-        except typst.TypstError:  # PDF/A forbids the empty box that stands for a missing character
+        further, missing = fonts.further_fonts(fonts.texts_in(content))
+        for place, font in enumerate([*fonts.dejavu_files(), *further]):
+            shutil.copyfile(font, folder / f"font-{place}{font.suffix}")
+        if missing:  # PDF/A forbids the empty box that would stand for one
             explanation = section("Characters that could not be printed", SPELT_OUT)
             content["sections"] = (*content["sections"], explanation.model_dump())
-            return _compile(folder, fonts.spelt_out(content, missing), "ours")
+        return _compile(folder, fonts.spelt_out(content, missing) if missing else content)
 
 
 def _draw_figures(document: Document, content: dict[str, Any], folder: Path) -> None:
@@ -66,11 +56,10 @@ def _draw_figures(document: Document, content: dict[str, Any], folder: Path) -> 
                 )
 
 
-def _compile(folder: Path, content: dict[str, Any], choice: FontChoice) -> bytes:
-    font_folders = [folder] if choice == "usual" else [folder, fonts.cjk_file().parent]
+def _compile(folder: Path, content: dict[str, Any]) -> bytes:
     compiler = typst.Compiler(
         str(folder / "main.typ"),
-        font_paths=typst.Fonts(include_system_fonts=choice == "all", font_paths=font_folders),
+        font_paths=typst.Fonts(include_system_fonts=False, font_paths=[folder]),
         sys_inputs={"document": json.dumps(content)},
     )
     pdf = compiler.compile(format="pdf", pdf_standards=["a-2b"])

@@ -18,12 +18,20 @@ def remarks_on(comparison: Comparison) -> Iterator[str]:
     for pieces in _divided(comparison):
         ratios = [each.log10_lr for each in pieces]
         low, high = format_lr(min(ratios)), format_lr(max(ratios))
-        words = f"The pieces of {isolated(pieces[0].name)} give uncapped ratios of {low} to {high}."
-        if min(ratios) < -1 and max(ratios) > 1:
-            words += " They disagree strongly: check that its marking holds one person."
-        yield words
+        yield f"The pieces of {isolated(pieces[0].name)} give uncapped ratios of {low} to {high}."
+    yield from disagreements(comparison)
     if comparison.sharing:
         yield FOUND[comparison.sharing]
+
+
+def disagreements(comparison: Comparison) -> Iterator[str]:
+    for pieces in _divided(comparison):
+        ratios = [each.log10_lr for each in pieces]
+        if min(ratios) < -1 and max(ratios) > 1:
+            yield (
+                f"The pieces of {isolated(pieces[0].name)} disagree strongly: check that its "
+                "marking holds one person."
+            )
 
 
 def pieces_figure(comparison: Comparison, name: str, least: int = 2) -> Figure | None:

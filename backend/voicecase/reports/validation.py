@@ -2,12 +2,13 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.conditions.presets import INFERRED
 from voicecase.engine.conditions.wording import describe
+from voicecase.engine.evidence.verbal import format_lr
 from voicecase.engine.settings import Frozen
 from voicecase.pipeline.checks.acceptance import weakest
 from voicecase.pipeline.recording import SIDES, Side
@@ -80,9 +81,14 @@ PURPOSE = (
     "speakers."
 )
 SAFEGUARDS = (
-    "No test speaker was used to train the system. Each same-speaker trial joins two different "
-    "recording sessions. Each trial's score was turned into a likelihood ratio (calibrated) "
-    "without any trial of its own speakers."
+    "No speaker was tested by a system that they trained. Each same-speaker trial joins two "
+    "different recording sessions. Each trial's score was turned into a likelihood ratio "
+    "(calibrated) without any trial of its own speakers."
+)
+ROTATION = (
+    "The speakers were dealt into {} folds. One system was trained without each fold, and tested "
+    "on the trials within that fold, so that every speaker is tested. A case is scored by all of "
+    "those systems, and the mean score is calibrated as the trials were."
 )
 BOUNDS = (
     "A limited number of trials can support only so large or so small a ratio. The bounds are "
@@ -119,6 +125,8 @@ class ValidationContext(Frozen):
     """How the recordings were selected, in sentences."""
     history: tuple[Step, ...] = ()
     acceptance_reason: str = ""
+    origin: str = "exhibits"
+    """What any conditions were inferred from."""
 
 
 def validation_pdf(
@@ -142,7 +150,10 @@ def validation_document(
     sections = [
         _summary(result, context),
         _population(result, context),
-        section("Recording conditions", *(b for side in SIDES for b in _side(result, side))),
+        section(
+            "Recording conditions",
+            *(b for side in SIDES for b in _side(result, side, context.origin)),
+        ),
         *([section("Fit of the exhibits", *fit_blocks(result))] if result.fits else []),
         _results(result),
         _speakers(result),
@@ -170,11 +181,11 @@ def limitations(result: ValidationResult) -> tuple[str, ...]:
     return (*LIMITATIONS, SIMULATED) if simulated else LIMITATIONS
 
 
-def condition_in_words(condition: Condition | None) -> str:
+def condition_in_words(condition: Condition | None, origin: str = "exhibits") -> str:
     if condition is None:
         return "As recorded: nothing was simulated"
     if condition == INFERRED:
-        return "Simulated, as inferred from the exhibits"
+        return "Simulated, as inferred from the " + origin
     return f"Simulated: {isolated(condition.name)}"
 
 
@@ -194,6 +205,42 @@ def trials_in_words(result: ValidationResult) -> str:
 def verdict_in_words(result: ValidationResult) -> str:
     rises = weakest(result.calibration, result.shared_calibration).rises
     return VERDICTS[result.verdict] if rises else FALLING
+
+
+def amounts_in_words(result: ValidationResult, side: Side) -> str:
+    return listed(
+        amount(system.amounts[side], system.unit)
+        + (f" for {system.label}" if len(result.systems) > 1 else "")
+        for system in result.systems
+    )
+
+
+def judged_in_words(result: ValidationResult) -> str:
+    """Which trials it was judged on, where it has two kinds."""
+    words = {"shared": "Shared", "separate": "Separate", "unknown": "Either"}
+    return words[result.sharing.found] if result.sharing and result.sharing.found else ""
+
+
+def validations_table(numbered: Iterable[tuple[int, ValidationResult]]) -> Block | None:
+    columns = (
+        Column(label="No.", share=0.5),
+        *(Column(label=f"{side.capitalize()} speech", share=1.3) for side in SIDES),
+        Column(label="Channel"),
+        Column(label="Cllr", share=3.4),
+        Column(label="Bounds", share=1.5),
+    )
+    rows = (
+        (
+            str(place),
+            *(amounts_in_words(result, side) for side in SIDES),
+            judged_in_words(result) or "–",
+            cllr_with_interval(result.evaluation.metrics)
+            + (". Of no use" if result.verdict == "unusable" else ""),
+            " to ".join(map(format_lr, result.evaluation.metrics.bounds or ())),
+        )
+        for place, result in numbered
+    )
+    return table(columns, rows)
 
 
 def _summary(result: ValidationResult, context: ValidationContext) -> Section:
@@ -223,7 +270,8 @@ def _population(result: ValidationResult, context: ValidationContext) -> Section
             ("Training", ", ".join(train)),
             (
                 "Testing",
-                f"{counted(counts.test_speakers, 'other speaker')}, of whom "
+                f"{counted(counts.test_speakers, 'speaker' if counts.folds else 'other speaker')}, "
+                "of whom "
                 f"{counts.test_speakers_with_two_sessions:,} have two sessions or more",
             ),
             (
@@ -238,24 +286,20 @@ def _population(result: ValidationResult, context: ValidationContext) -> Section
                 f"{gap[0]:,.0f} to {counted(gap[1], 'day')}" if gap else "Not recorded",
             ),
         ),
+        ROTATION.format(counts.folds) if counts.folds else None,
         SAFEGUARDS,
     )
 
 
-def _side(result: ValidationResult, side: Side) -> tuple[Block, Facts | None]:
+def _side(result: ValidationResult, side: Side, origin: str) -> tuple[Block, Facts | None]:
     data = result.sides[side]
     steps = describe(data.condition) if data.condition else []
     numbered = (f"{n}. {step}" for n, step in enumerate(steps, 1)) if steps[1:] else steps
-    condition = "\n".join((condition_in_words(data.condition), *numbered))
-    amounts = (
-        amount(system.amounts[side], system.unit)
-        + (f" for {system.label}" if len(result.systems) > 1 else "")
-        for system in result.systems
-    )
+    condition = "\n".join((condition_in_words(data.condition, origin), *numbered))
     return subheading(f"{side.capitalize()} side"), facts(
         ("Condition", condition),
         *(data.inferred.in_words() if data.inferred else ()),
-        ("Speech (median)", listed(amounts)),
+        ("Speech (median)", amounts_in_words(result, side)),
         ("Recordings combined", f"{data.combined} in each trial" if data.combined > 1 else ""),
         ("Speaking style", listed(map(isolated, data.styles)) or "Not recorded"),
         ("Language", listed(map(isolated, data.languages)) or "Not recorded"),

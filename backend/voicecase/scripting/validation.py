@@ -16,7 +16,8 @@ from voicecase.pipeline.exhibits import design_like
 from voicecase.pipeline.inputs import load_systems
 from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.speech.simulate import is_as_recorded, load_condition
-from voicecase.pipeline.validation.split import split_speakers
+from voicecase.pipeline.validation import concluding
+from voicecase.pipeline.validation.split import share_speakers
 from voicecase.pipeline.workspace import Workspace
 from voicecase.scripting.evaluation import Evaluation
 from voicecase.scripting.paths import File, existing, write
@@ -30,7 +31,7 @@ Speakers: TypeAlias = File | Iterable[recording.Recording]
 class Validation(Evaluation):
     """A system, and how it did on other speakers. `details` has all that its report shows."""
 
-    def __init__(self, validated: pipeline.Validation, warnings: Sequence[str]) -> None:
+    def __init__(self, validated: concluding.Validation, warnings: Sequence[str]) -> None:
         super().__init__(validated.result.evaluation)
         self.details, self._trials = validated.result, validated.trials
         self.system = System(validated.system)
@@ -88,7 +89,7 @@ def validate(
     'report.pdf'
     """
     if population is not None and train is None and test is None:
-        training, testing = split_speakers(_recordings(population))
+        training, testing = share_speakers(_recordings(population))
     elif population is None and train is not None and test is not None:
         training, testing = _recordings(train), _recordings(test)
     else:

@@ -4,10 +4,9 @@ import { type ReactNode, useState } from "react";
 
 import { api } from "../api/client";
 import { describeRoles, type User, useUser } from "../api/session";
-import { DataTable } from "../components/DataTable";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
-import { Pager } from "../components/Pager";
+import { PagedTable } from "../components/PagedTable";
 import { usePaging } from "../components/usePaging";
 import { EditAccountForm, NewAccountForm, ResetPasswordForm } from "./AccountForms";
 
@@ -40,38 +39,37 @@ export default function AccountsPage() {
       />
       <Loaded query={users}>
         {({ items, total }) => (
-          <>
-            <DataTable
-              stack
-              label="Accounts"
-              head={["Name", "Username", "Roles", "Status", ""]}
-              minWidth={760}
-            >
-              {items.map((user) => (
-                <Table.Tr key={user.id}>
-                  <Table.Td fw={500}>{user.name}</Table.Td>
-                  <Table.Td>{user.username}</Table.Td>
-                  <Table.Td>{describeRoles(user.roles)}</Table.Td>
-                  <Table.Td>
-                    <Status user={user} />
-                  </Table.Td>
-                  <Table.Td>
-                    <Group gap="xs" justify="flex-end" wrap="nowrap">
-                      {user.id !== self.id && (
-                        <Button size="xs" variant="default" onClick={() => reset(user)}>
-                          Reset password
-                        </Button>
-                      )}
-                      <Button size="xs" variant="default" onClick={() => edit(user)}>
-                        Edit
+          <PagedTable
+            paging={paging}
+            total={total}
+            stack
+            label="Accounts"
+            head={["Name", "Username", "Roles", "Status", ""]}
+            minWidth={760}
+          >
+            {items.map((user) => (
+              <Table.Tr key={user.id}>
+                <Table.Td fw={500}>{user.name}</Table.Td>
+                <Table.Td>{user.username}</Table.Td>
+                <Table.Td>{describeRoles(user.roles)}</Table.Td>
+                <Table.Td>
+                  <Status user={user} />
+                </Table.Td>
+                <Table.Td>
+                  <Group gap="xs" justify="flex-end" wrap="nowrap">
+                    {user.id !== self.id && (
+                      <Button size="xs" variant="default" onClick={() => reset(user)}>
+                        Reset password
                       </Button>
-                    </Group>
-                  </Table.Td>
-                </Table.Tr>
-              ))}
-            </DataTable>
-            <Pager paging={paging} total={total} />
-          </>
+                    )}
+                    <Button size="xs" variant="default" onClick={() => edit(user)}>
+                      Edit
+                    </Button>
+                  </Group>
+                </Table.Td>
+              </Table.Tr>
+            ))}
+          </PagedTable>
         )}
       </Loaded>
       <Modal opened={!!dialog} onClose={close} title={dialog?.title}>

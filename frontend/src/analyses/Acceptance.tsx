@@ -1,21 +1,24 @@
 import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
 import { useState } from "react";
 import { Link } from "react-router";
-import { api, type Schemas } from "../api/client";
+import { api } from "../api/client";
 import { useCase } from "../cases/useCase";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Section } from "../components/Section";
-import { Cautions } from "./Cautions";
+import { Cautions } from "../components/Cautions";
 import { type Analysis, useAnalysisAddress } from "./useAnalysis";
 
 interface Props {
   analysis: Analysis;
-  verdict: Schemas["ValidationView"]["verdict"];
+  /** The validations that would be accepted. */
+  chosen: Analysis["validations"];
 }
 
-export function Acceptance({ analysis, verdict }: Props) {
+export function Acceptance({ analysis, chosen }: Props) {
   const current = useCase();
-  const { params } = useAnalysisAddress();
+  const { path } = useAnalysisAddress();
+  const several = analysis.validations.length > 1;
+  const useless = analysis.status === "unusable";
   const [reason, setReason] = useState("");
   const accept = api.useMutation("post", "/api/cases/{case_id}/analyses/{analysis_id}/acceptance", {
     meta: { inline: true },
@@ -24,19 +27,17 @@ export function Acceptance({ analysis, verdict }: Props) {
   if (!current.can_edit) {
     return (
       <Section title="Acceptance">
-        <Text>
-          This validation has not been accepted, so the recordings have not been compared.
-        </Text>
+        <Text>Recordings are compared only under a validation that has been accepted.</Text>
       </Section>
     );
   }
   const changed = analysis.outdated.length > 0 || analysis.withdrawn_speakers > 0;
-  if (verdict === "unusable" || changed || analysis.superseded) {
+  if (useless || changed || analysis.superseded) {
     return (
-      <Section title="This validation cannot be accepted">
+      <Section title={`${several ? "These validations" : "This validation"} cannot be accepted`}>
         <Stack align="start">
           <Text>
-            {verdict === "unusable"
+            {useless
               ? "More training speakers, more marked speech or another system may do better. If nothing does, report that no evaluation was possible."
               : changed
                 ? "Its inputs have changed since it started. A new analysis reuses whatever work it can."
@@ -49,19 +50,22 @@ export function Acceptance({ analysis, verdict }: Props) {
       </Section>
     );
   }
-  const needsReason = verdict === "needs_reason";
+  const needsReason = chosen.some((each) => each.verdict === "needs_reason");
   return (
     <Section
-      title="Accept this validation?"
-      description="Accept it if its speakers and conditions are enough like the case's, and the system did well enough. The recordings are then compared. That cannot be undone, and the result stays on record whatever it is."
+      title={several ? "Accept the ticked validations?" : "Accept this validation?"}
+      description="Accept a validation if its speakers and conditions are enough like the case's, and the system did well enough. The recordings are then compared. That cannot be undone, and the result stays on record whatever it is."
     >
       <Stack>
-        <Cautions title="No likelihood ratio will be given for this" items={analysis.obstacles} />
+        <Cautions
+          title="No likelihood ratio will be given for this"
+          items={several ? [] : analysis.obstacles}
+        />
         <Textarea
           label={needsReason ? "Reason for accepting" : "Reason for accepting (optional)"}
           description={
             needsReason
-              ? "Cllr's interval reaches 1, so say why the case can still rest on this validation. The report prints it."
+              ? `Cllr's interval reaches 1, so say why the case can still rest on ${several ? "the validations that need a reason" : "this validation"}. The report prints it.`
               : "The report prints it."
           }
           required={needsReason}
@@ -75,10 +79,13 @@ export function Acceptance({ analysis, verdict }: Props) {
         <Group>
           <Button
             loading={accept.isPending}
-            disabled={needsReason && !reason.trim()}
+            disabled={chosen.length === 0 || (needsReason && !reason.trim())}
             onClick={() =>
               accept.mutate(
-                { params, body: { reason } },
+                {
+                  params: { path },
+                  body: { reason, validations: chosen.map((each) => each.number) },
+                },
                 { onSuccess: () => window.scrollTo(0, 0) },
               )
             }

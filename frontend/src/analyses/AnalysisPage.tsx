@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, Title } from "@mantine/core";
+import { Anchor, Button, Group, ScrollArea, Stack, Text, Title } from "@mantine/core";
 import { Link } from "react-router";
 import { PropositionPair } from "../cases/PropositionPair";
 import { useCase } from "../cases/useCase";
@@ -7,14 +7,11 @@ import { formatDateTime } from "../components/format";
 import { JobProgress } from "../components/JobProgress";
 import { Loaded } from "../components/Loaded";
 import { Section } from "../components/Section";
-import { Acceptance } from "./Acceptance";
 import { AnalysisList, Elsewhere } from "./AnalysisList";
-import { Cautions } from "./Cautions";
-import { Fit, InferredConditions } from "./Fit";
-import { Lookalikes } from "./Lookalikes";
+import { Cautions } from "../components/Cautions";
 import { Result } from "./Result";
 import { type Analysis, isWorking, useAnalysis } from "./useAnalysis";
-import { Validation } from "./Validation";
+import { Validations } from "./Validations";
 
 export default function AnalysisPage() {
   return <Loaded query={useAnalysis()}>{(analysis) => <Page analysis={analysis} />}</Loaded>;
@@ -22,9 +19,9 @@ export default function AnalysisPage() {
 
 function Page({ analysis }: { analysis: Analysis }) {
   const current = useCase();
-  const { validation, related } = analysis;
+  const { related, approved_method: method } = analysis;
   const others = related.in_this_case.filter((each) => each.id !== analysis.id);
-  const compared = analysis.status === "compared";
+  const compared = analysis.comparisons.length > 0 || analysis.status === "compared";
   return (
     <Stack>
       <Group justify="space-between">
@@ -51,6 +48,15 @@ function Page({ analysis }: { analysis: Analysis }) {
       {analysis.recompute && (
         <Cautions title="Compute this result again" items={[analysis.recompute]} />
       )}
+      {method && (
+        <Text size="sm">
+          It uses the approved method{" "}
+          <Anchor component={Link} to={`/methods/${method.id}`} inherit underline="always">
+            <bdi>{method.title}</bdi>
+          </Anchor>
+          {method.status !== "approved" && `, which has since been ${method.status}`}.
+        </Text>
+      )}
       {analysis.withdrawn_speakers > 0 && (
         <Cautions
           items={[
@@ -60,19 +66,7 @@ function Page({ analysis }: { analysis: Analysis }) {
       )}
       {(isWorking(analysis) || analysis.status === "failed") && <Work analysis={analysis} />}
       {compared && <Result analysis={analysis} />}
-      {validation && (
-        <Validation
-          validation={validation}
-          acceptance={analysis.acceptance}
-          withPlot={!compared || !hasRatio(analysis)}
-        />
-      )}
-      {validation?.fit && <Fit fit={validation.fit} />}
-      {validation?.fit && <InferredConditions analysis={analysis} fit={validation.fit} />}
-      {validation && <Lookalikes analysis={analysis} />}
-      {validation && !analysis.acceptance && (
-        <Acceptance analysis={analysis} verdict={validation.verdict} />
-      )}
+      <Validations key={analysis.id} analysis={analysis} compared={compared} />
       <Inputs analysis={analysis} />
       <Section title="Other analyses of these recordings">
         <Stack gap="xs">
@@ -88,17 +82,14 @@ function Page({ analysis }: { analysis: Analysis }) {
   );
 }
 
-function hasRatio(analysis: Analysis): boolean {
-  return analysis.comparisons.some((each) => each.ratio);
-}
-
 function Work({ analysis }: { analysis: Analysis }) {
-  const [title, description] = analysis.acceptance
-    ? ["Comparison", "The case's recordings are being compared by the system that was accepted."]
-    : [
-        "Validation",
-        "The system is trained on some speakers and then tested on others. The case's recordings are not compared yet.",
-      ];
+  const [title, description] =
+    analysis.status === "comparing" || analysis.approved_method || analysis.validations.length
+      ? ["Comparison", "The case's recordings are being compared by the system that was accepted."]
+      : [
+          "Validation",
+          "The system is trained on some speakers and then tested on others. The case's recordings are not compared yet.",
+        ];
   return (
     <Section title={title} description={analysis.failure === null ? description : undefined}>
       {analysis.job_id ? (
@@ -112,15 +103,16 @@ function Work({ analysis }: { analysis: Analysis }) {
 
 function Inputs({ analysis }: { analysis: Analysis }) {
   const side = (name: "questioned" | "known") => (
-    <>
+    <ScrollArea.Autosize mah={130} type="auto" viewportProps={{ tabIndex: 0 }}>
       {analysis.exhibits
         .filter((each) => each.side === name)
         .map((each) => (
-          <div key={each.exhibit_id}>
-            <bdi>{each.name}</bdi>, version {each.marking_version} of its marking
+          <div key={each.marking_id}>
+            <bdi>{each.name}</bdi> (<bdi>{each.speaker}</bdi>), version {each.marking_version} of
+            its marking
           </div>
         ))}
-    </>
+    </ScrollArea.Autosize>
   );
   return (
     <Section
@@ -128,11 +120,11 @@ function Inputs({ analysis }: { analysis: Analysis }) {
       description="These were fixed when it started. Later edits never alter it."
     >
       <Stack>
-        <PropositionPair propositions={analysis.propositions} />
+        {analysis.pairs === 1 && <PropositionPair propositions={analysis.propositions} />}
         <Facts
           items={[
             ["Questioned", side("questioned")],
-            ["Known", side("known")],
+            [analysis.suspects ? "Known" : "Also questioned", side("known")],
             [
               "Selection",
               analysis.selection.map((sentence) => <div key={sentence}>{sentence}</div>),

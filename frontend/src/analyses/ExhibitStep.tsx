@@ -1,50 +1,59 @@
-import { Checkbox, Radio, SimpleGrid, Stack, Text, Textarea } from "@mantine/core";
+import {
+  Button,
+  Checkbox,
+  Group,
+  Radio,
+  ScrollArea,
+  SimpleGrid,
+  Stack,
+  Textarea,
+} from "@mantine/core";
+import { useState } from "react";
 import { formatDuration } from "../components/format";
 import { Section } from "../components/Section";
-import { type Exhibit, SIDES, type StepProps } from "./plan";
+import type { StepProps } from "../validations/plan";
+import type { Marking, Plan } from "./plan";
 
-function summary({ not_ready, marking, style }: Exhibit): string {
-  if (not_ready !== null || !marking) return not_ready ?? "";
-  return [`${formatDuration(marking.net_speech_s)} of speech`, style].filter(Boolean).join(", ");
-}
-
-export function ExhibitStep({ plan, change, exhibits }: StepProps & { exhibits: Exhibit[] }) {
+export function ExhibitStep({ plan, change, markings }: StepProps<Plan> & { markings: Marking[] }) {
+  const questioned = markings.filter((each) => each.side === "questioned");
+  const known = markings.filter((each) => each.side === "known");
+  const [suspects, setSuspects] = useState(
+    !questioned.some((each) => plan.known.includes(each.id)),
+  );
+  const choose = (side: "questioned" | "known") => (ids: string[]) => {
+    const other = side === "known" ? "questioned" : "known";
+    change({ [side]: ids, [other]: plan[other].filter((id) => !ids.includes(id)) });
+  };
   return (
     <Section
       title="1. Recordings"
-      description="The validation will use the same amounts of speech as these hold."
+      description="Each pair is validated at its own amounts of speech, so a short recording costs the others nothing."
     >
       <Stack>
-        <SimpleGrid cols={{ base: 1, sm: 2 }}>
-          {SIDES.map(({ side, label }) => (
-            <Checkbox.Group
-              key={side}
-              label={label}
-              value={plan[side]}
-              onChange={(ids) => change({ [side]: ids })}
-            >
-              <Stack gap="xs" mt={6} style={{ overflowWrap: "anywhere" }}>
-                {exhibits
-                  .filter((each) => each.side === side)
-                  .map((each) => (
-                    <Checkbox
-                      key={each.id}
-                      value={each.id}
-                      label={<bdi>{each.name}</bdi>}
-                      description={summary(each)}
-                      disabled={each.not_ready !== null && !plan[side].includes(each.id)}
-                    />
-                  ))}
-              </Stack>
-            </Checkbox.Group>
-          ))}
-        </SimpleGrid>
-        {plan.known.length > 1 && (
-          <Text size="sm">
-            The {plan.known.length} known recordings are combined. Each trial of the validation then
-            does the same, so its test speakers need {plan.known.length + 1} sessions or more.
-          </Text>
+        {known.length > 0 && questioned.length > 1 && (
+          <Checkbox
+            label="Compare questioned voices with each other, with no suspect"
+            checked={!suspects}
+            onChange={() => {
+              setSuspects(!suspects);
+              change({ known: [] });
+            }}
+          />
         )}
+        <SimpleGrid cols={{ base: 1, sm: 2 }}>
+          <Choice
+            label="Questioned"
+            markings={questioned}
+            value={plan.questioned}
+            onChange={choose("questioned")}
+          />
+          <Choice
+            label={suspects ? "Known" : "Other questioned voices to compare with"}
+            markings={suspects ? known : questioned}
+            value={plan.known}
+            onChange={choose("known")}
+          />
+        </SimpleGrid>
         {plan.questioned.length > 1 && (
           <Radio.Group
             label="Several questioned recordings"
@@ -75,4 +84,48 @@ export function ExhibitStep({ plan, change, exhibits }: StepProps & { exhibits: 
       </Stack>
     </Section>
   );
+}
+
+interface ChoiceProps {
+  label: string;
+  markings: Marking[];
+  value: string[];
+  onChange: (ids: string[]) => void;
+}
+
+function Choice({ markings, ...group }: ChoiceProps) {
+  const ready = markings.filter((each) => each.not_ready === null).map((each) => each.id);
+  return (
+    <Checkbox.Group {...group}>
+      <ScrollArea.Autosize mah={330} type="auto" mt={6}>
+        <Stack gap="xs" p={2} style={{ overflowWrap: "anywhere" }}>
+          {markings.map((each) => (
+            <Checkbox
+              key={each.id}
+              value={each.id}
+              label={<bdi>{each.exhibit.name}</bdi>}
+              description={summary(each)}
+              disabled={each.not_ready !== null && !group.value.includes(each.id)}
+            />
+          ))}
+        </Stack>
+      </ScrollArea.Autosize>
+      {markings.length > 3 && (
+        <Group gap="xs" mt="xs">
+          <Button size="compact-xs" variant="default" onClick={() => group.onChange(ready)}>
+            All
+          </Button>
+          <Button size="compact-xs" variant="default" onClick={() => group.onChange([])}>
+            None
+          </Button>
+        </Group>
+      )}
+    </Checkbox.Group>
+  );
+}
+
+function summary({ not_ready, marking, speaker, exhibit }: Marking): string {
+  if (not_ready !== null || !marking) return not_ready ?? "";
+  const speech = `${formatDuration(marking.net_speech_s)} of speech`;
+  return [speaker, speech, exhibit.style].filter(Boolean).join(", ");
 }

@@ -6,8 +6,8 @@ import { Facts } from "../components/Facts";
 import { Section } from "../components/Section";
 import { FigureView } from "../figures/FigureView";
 import { Player } from "../recordings/Player";
-import { Cautions } from "./Cautions";
-import { SIDES } from "./plan";
+import { Cautions } from "../components/Cautions";
+import { SIDES } from "../validations/plan";
 import { type Analysis, useAnalysisAddress } from "./useAnalysis";
 
 type Fit = Schemas["FitView"];
@@ -48,7 +48,7 @@ export function InferredConditions({ analysis, fit }: { analysis: Analysis; fit:
   if (sides.length === 0) return null;
   return (
     <Section
-      title="Conditions inferred from the exhibits"
+      title={`Conditions inferred from the ${analysis.approved_method ? "method’s examples" : "exhibits"}`}
       description="The system was trained and tested across these ranges. If you know better, narrow them in a new analysis."
     >
       <SimpleGrid cols={{ base: 1, md: sides.length }} spacing="xl">
@@ -66,7 +66,7 @@ export function InferredConditions({ analysis, fit }: { analysis: Analysis; fit:
 
 function Listen({ analysis, side }: { analysis: Analysis; side: "questioned" | "known" }) {
   const current = useCase();
-  const { url } = useAnalysisAddress();
+  const { urlOf } = useAnalysisAddress();
   const [number, setNumber] = useState(0);
   const exhibit = analysis.exhibits.find((each) => each.side === side);
   if (!current.can_edit || !exhibit || analysis.withdrawn_speakers > 0) return null;
@@ -85,7 +85,7 @@ function Listen({ analysis, side }: { analysis: Analysis; side: "questioned" | "
       <Group gap="xs">
         <Player
           label={`A simulated ${side} recording`}
-          src={`${url}/samples/${side}/${number}/audio`}
+          src={urlOf(`samples/${side}/${number}/audio`)}
         />
         <Button variant="default" size="xs" onClick={() => setNumber(number + 1)}>
           Another sample

@@ -1,22 +1,24 @@
 import { Button, Grid, Group, Stack, Text } from "@mantine/core";
-import { IconDownload, IconFileText } from "@tabler/icons-react";
+import { IconFileText } from "@tabler/icons-react";
 import { Link } from "react-router";
 import type { Schemas } from "../api/client";
+import { DownloadButton } from "../components/DownloadButton";
 import { formatDateTime } from "../components/format";
 import { Section } from "../components/Section";
 import { FigureView } from "../figures/FigureView";
-import { Cautions } from "./Cautions";
-import classes from "./Headline.module.css";
+import { Cautions } from "../components/Cautions";
+import classes from "../components/Headline.module.css";
 import { useAnalysisAddress } from "./useAnalysis";
 
 interface Props {
+  title: string;
   validation: Schemas["ValidationView"];
   acceptance: Schemas["Acceptance"] | null;
   withPlot: boolean;
 }
 
-export function Validation({ validation, acceptance, withPlot }: Props) {
-  const { page, figureUrl } = useAnalysisAddress();
+export function Validation({ title, validation, acceptance, withPlot }: Props) {
+  const { page, which, figureUrl } = useAnalysisAddress();
   const tippett = withPlot && validation.tippett;
   const measures = validation.measures.map(({ label, value, meaning }) => (
     <div key={label}>
@@ -34,10 +36,7 @@ export function Validation({ validation, acceptance, withPlot }: Props) {
     </div>
   ));
   return (
-    <Section
-      title="Validation"
-      description={`Tested where the answer was known: ${validation.trials}.`}
-    >
+    <Section title={title} description={`Tested where the answer was known: ${validation.trials}.`}>
       <Stack>
         <Grid gap="xl">
           <Grid.Col span={{ base: 12, md: 5 }}>
@@ -92,7 +91,7 @@ export function Validation({ validation, acceptance, withPlot }: Props) {
         <Group gap="xs">
           <Button
             component={Link}
-            to={`${page}/report`}
+            to={`${page}/report${which}`}
             variant="light"
             leftSection={<IconFileText size={16} />}
           >
@@ -106,21 +105,11 @@ export function Validation({ validation, acceptance, withPlot }: Props) {
 }
 
 export function Downloads() {
-  const { url } = useAnalysisAddress();
-  const files = [
-    ["report.pdf", "Report as PDF"],
-    ["trials.csv", "Trials as CSV"],
-  ];
-  return files.map(([file, label]) => (
-    <Button
-      key={file}
-      component="a"
-      href={`${url}/${file}`}
-      download
-      variant="default"
-      leftSection={<IconDownload size={16} />}
-    >
-      {label}
-    </Button>
-  ));
+  const { urlOf } = useAnalysisAddress();
+  return (
+    <>
+      <DownloadButton href={urlOf("report.pdf")}>Report as PDF</DownloadButton>
+      <DownloadButton href={urlOf("trials.csv")}>Trials as CSV</DownloadButton>
+    </>
+  );
 }

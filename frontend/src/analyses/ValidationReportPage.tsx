@@ -9,9 +9,9 @@ import { useAnalysisAddress } from "./useAnalysis";
 import { Downloads } from "./Validation";
 
 export default function ValidationReportPage() {
-  const { params, page, figureUrl } = useAnalysisAddress();
+  const { path, query, page, which, figureUrl } = useAnalysisAddress();
   const report = api.useQuery("get", "/api/cases/{case_id}/analyses/{analysis_id}/report", {
-    params,
+    params: { path, query },
   });
   const logoUrl = useLogoUrl();
   return (
@@ -19,7 +19,7 @@ export default function ValidationReportPage() {
       <Group justify="space-between">
         <Button
           component={Link}
-          to={page}
+          to={page + which}
           variant="subtle"
           leftSection={<IconArrowLeft size={16} />}
         >

@@ -1,65 +1,49 @@
 import type { Schemas } from "../api/client";
-import { EVERYONE } from "../populations/filters";
+import { firstSetup, missingInSetup, type Populations } from "../validations/plan";
 
-export type Exhibit = Schemas["ExhibitOut"];
 export type Plan = Required<Schemas["AnalysisPlan"]>;
 
-export interface StepProps {
-  plan: Plan;
-  change: (changes: Partial<Plan>) => void;
+/** One speaker in one exhibit. */
+export type Marking = Schemas["MarkedSpeaker"] & { exhibit: Schemas["ExhibitOut"] };
+
+export function markingsOf(exhibits: Schemas["ExhibitOut"][]): Marking[] {
+  return exhibits.flatMap((exhibit) => exhibit.speakers.map((each) => ({ ...each, exhibit })));
 }
 
-export const SIDES = [
-  { side: "questioned", label: "Questioned" },
-  { side: "known", label: "Known" },
-] as const;
-
-/** Every questioned recording, and the known one with most speech. No population is an empty id. */
-export function firstPlan(exhibits: Exhibit[], populationIds: string[]): Plan {
-  const ready = exhibits.filter((each) => each.not_ready === null);
-  const known = ready
-    .filter((each) => each.side === "known")
-    .sort((a, b) => (b.marking?.net_speech_s ?? 0) - (a.marking?.net_speech_s ?? 0));
+/** Every questioned marking against every suspect. With no suspect, against the one with most speech. */
+export function firstPlan(markings: Marking[], populations: Populations): Plan {
+  const ready = markings.filter((each) => each.not_ready === null);
+  const speechS = (each: Marking) => each.marking?.net_speech_s ?? 0;
+  const known = markings.some((each) => each.side === "known" && each.exhibit.state !== "refused")
+    ? ready.filter((each) => each.side === "known")
+    : [...ready].sort((a, b) => speechS(b) - speechS(a)).slice(0, 1);
+  const questioned = ready.filter((each) => each.side === "questioned" && !known.includes(each));
   return {
-    questioned: ready.filter((each) => each.side === "questioned").map((each) => each.id),
-    known: known.slice(0, 1).map((each) => each.id),
+    ...firstSetup(populations),
+    questioned: questioned.map((each) => each.id),
+    known: known.map((each) => each.id),
     pooled: false,
     pooling_grounds: "",
-    ...forPopulation(populationIds.length === 1 ? (populationIds[0] ?? "") : ""),
-    training_population_id: null,
-    training_filter: EVERYONE,
-    questioned_condition_id: null,
-    known_condition_id: null,
-    sharing: "unknown",
-    systems: null,
-    token_labels: {},
+    method_id: null,
   };
 }
 
-/** The choices that mean nothing in another population. */
-export function forPopulation(population_id: string) {
-  return {
-    population_id,
-    filter: EVERYONE,
-    questioned_style: null,
-    known_style: null,
-    test_filter: null,
-    match: null,
-  };
+/** With a method, the choices of population, conditions and system are the method's. */
+export function requestOf(plan: Plan): Schemas["AnalysisPlan"] {
+  const { questioned, known, pooled, pooling_grounds, method_id } = plan;
+  return method_id ? { questioned, known, pooled, pooling_grounds, method_id } : plan;
+}
+
+export function missingRecordings(plan: Plan): string | null {
+  if (plan.questioned.length === 0) return "Choose a questioned recording.";
+  if (plan.known.length === 0) return "Choose a recording to compare with.";
+  if (plan.pooled && plan.questioned.length > 1 && !plan.pooling_grounds.trim()) {
+    return "State your grounds for assuming one speaker.";
+  }
+  return null;
 }
 
 /** What the practitioner has yet to choose before the server can look at the plan. */
 export function missing(plan: Plan): string | null {
-  if (plan.questioned.length === 0) return "Choose a questioned recording.";
-  if (plan.known.length === 0) return "Choose a known recording.";
-  if (plan.pooled && plan.questioned.length > 1 && !plan.pooling_grounds.trim()) {
-    return "State your grounds for assuming one speaker.";
-  }
-  if (!plan.population_id) return "Choose a population.";
-  if (plan.test_filter?.rules?.length === 0 && (plan.test_filter.min_sessions ?? 1) === 1) {
-    return "Pick the test speakers with a filter.";
-  }
-  if (plan.training_population_id === "") return "Choose the population to train on.";
-  if (plan.systems?.length === 0) return "Choose a system.";
-  return null;
+  return missingRecordings(plan) ?? (plan.method_id ? null : missingInSetup(plan));
 }

@@ -2,6 +2,7 @@ import { useParams } from "react-router";
 import { api, type Schemas } from "../api/client";
 import { useCase } from "../cases/useCase";
 import type { DownloadUrl } from "../figures/FigureView";
+import { useChosenValidation } from "../validations/ValidationTable";
 
 export type Analysis = Schemas["AnalysisView"];
 
@@ -14,16 +15,21 @@ export function useAnalysisAddress() {
   const caseId = useCase().id;
   const { analysisId = "" } = useParams();
   const page = `/cases/${caseId}/analyses/${analysisId}`;
-  const figureUrl: DownloadUrl = (name, format) => `/api${page}/figures/${name}.${format}`;
-  return {
-    params: { path: { case_id: caseId, analysis_id: analysisId } },
-    page,
-    url: `/api${page}`,
-    figureUrl,
-  };
+  const validation = useChosenValidation();
+  const which = validation ? `?validation=${validation}` : "";
+  const path = { case_id: caseId, analysis_id: analysisId };
+  /** Of a file or sound, for the validation that is chosen. */
+  const urlOf = (part: string) => `/api${page}/${part}${which}`;
+  const figureUrl: DownloadUrl = (name, format) => urlOf(`figures/${name}.${format}`);
+  return { path, query: { validation }, page, which, urlOf, figureUrl };
 }
 
 export function useAnalysis() {
-  const { params } = useAnalysisAddress();
-  return api.useQuery("get", "/api/cases/{case_id}/analyses/{analysis_id}", { params });
+  const { path, query } = useAnalysisAddress();
+  return api.useQuery(
+    "get",
+    "/api/cases/{case_id}/analyses/{analysis_id}",
+    { params: { path, query } },
+    { placeholderData: (last) => (last?.id === path.analysis_id ? last : undefined) },
+  );
 }

@@ -321,7 +321,7 @@ export interface paths {
         put?: never;
         /**
          * Preview Analysis
-         * @description The counts and warnings that this plan would give. Nothing is stored.
+         * @description The counts and warnings that this plan would give, or why its method does not fit.
          */
         post: operations["preview_analysis"];
         delete?: never;
@@ -358,7 +358,7 @@ export interface paths {
         put?: never;
         /**
          * Accept Validation
-         * @description Accept the validation, which starts the comparison.
+         * @description Accept validations, which starts their comparisons.
          */
         post: operations["accept_validation"];
         delete?: never;
@@ -376,6 +376,43 @@ export interface paths {
         };
         /** Get Validation Report */
         get: operations["get_validation_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/comparisons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Comparisons
+         * @description Every questioned voice against every other speaker.
+         */
+        get: operations["list_comparisons"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/comparisons/{place}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Comparison */
+        get: operations["get_comparison"];
         put?: never;
         post?: never;
         delete?: never;
@@ -427,6 +464,43 @@ export interface paths {
         };
         /** Download Analysis Trials */
         get: operations["download_analysis_trials"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/comparisons.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Comparisons */
+        get: operations["download_comparisons"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/analyses/{analysis_id}/markings/{place}/audio": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Play Marked Speech
+         * @description The first five minutes of what was marked, as the analysis took it.
+         */
+        get: operations["play_marked_speech"];
         put?: never;
         post?: never;
         delete?: never;
@@ -547,24 +621,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/cases/{case_id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Case */
-        get: operations["get_case"];
-        /** Change Case */
-        put: operations["change_case"];
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/cases/{case_id}/colleagues/{user_id}": {
         parameters: {
             query?: never;
@@ -578,74 +634,6 @@ export interface paths {
         post?: never;
         /** Unshare Case */
         delete: operations["unshare_case"];
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/cases/{case_id}/close": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Close Case */
-        post: operations["close_case"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/cases/{case_id}/reopen": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Reopen Case */
-        post: operations["reopen_case"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/cases/{case_id}/purge": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Purge Case */
-        post: operations["purge_case"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/cases/{case_id}/history": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Case History */
-        get: operations["case_history"];
-        put?: never;
-        post?: never;
-        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1024,6 +1012,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/speakers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change Marked Speaker
+         * @description Say whose speech a marking holds.
+         */
+        put: operations["change_marked_speaker"];
+        /**
+         * Add Marked Speaker
+         * @description A further speaker in this exhibit. Their marking's id is `marking_id` in other calls.
+         */
+        post: operations["add_marked_speaker"];
+        /** Remove Marked Speaker */
+        delete: operations["remove_marked_speaker"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/speakers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add Speaker */
+        post: operations["add_speaker"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/speakers/{speaker_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Rename Speaker */
+        put: operations["rename_speaker"];
+        post?: never;
+        /** Remove Speaker */
+        delete: operations["remove_speaker"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/jobs": {
         parameters: {
             query?: never;
@@ -1127,6 +1175,164 @@ export interface paths {
         post: operations["upload_logo"];
         /** Remove Logo */
         delete: operations["remove_logo"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Methods */
+        get: operations["list_methods"];
+        put?: never;
+        /** Build Method */
+        post: operations["build_method"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Method
+         * @description The counts and warnings that this plan would give. Nothing is stored.
+         */
+        post: operations["preview_method"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods/{method_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Method */
+        get: operations["get_method"];
+        put?: never;
+        post?: never;
+        /** Delete Method */
+        delete: operations["delete_method"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods/{method_id}/approval": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Approve Method */
+        post: operations["approve_method"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods/{method_id}/retirement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retire Method */
+        post: operations["retire_method"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods/{method_id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Method Report */
+        get: operations["get_method_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods/{method_id}/report.pdf": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Method Report */
+        get: operations["download_method_report"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods/{method_id}/figures/{name}.{format}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Method Figure */
+        get: operations["download_method_figure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/methods/{method_id}/trials.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download Method Trials */
+        get: operations["download_method_trials"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1603,41 +1809,6 @@ export interface paths {
         patch: operations["correct_population_recording"];
         trace?: never;
     };
-    "/api/populations/{population_id}/footprint": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Speaker Footprint */
-        get: operations["get_speaker_footprint"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/populations/{population_id}/withdrawals": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List Withdrawals */
-        get: operations["list_withdrawals"];
-        put?: never;
-        /** Withdraw Speaker */
-        post: operations["withdraw_speaker"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/reviews": {
         parameters: {
             query?: never;
@@ -1988,6 +2159,127 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cases/{case_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Case */
+        get: operations["get_case"];
+        /** Change Case */
+        put: operations["change_case"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/close": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Close Case */
+        post: operations["close_case"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Reopen Case */
+        post: operations["reopen_case"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/purge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Purge Case */
+        post: operations["purge_case"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Case History */
+        get: operations["case_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/footprint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Speaker Footprint */
+        get: operations["get_speaker_footprint"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/populations/{population_id}/withdrawals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Withdrawals */
+        get: operations["list_withdrawals"];
+        put?: never;
+        /** Withdraw Speaker */
+        post: operations["withdraw_speaker"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2016,6 +2308,8 @@ export interface components {
              * @default
              */
             reason?: string;
+            /** Validations */
+            validations?: number[] | null;
         };
         /** AnalysedExhibit */
         AnalysedExhibit: {
@@ -2024,6 +2318,13 @@ export interface components {
              * Format: uuid
              */
             exhibit_id: string;
+            /**
+             * Marking Id
+             * Format: uuid
+             */
+            marking_id: string;
+            /** Speaker */
+            speaker: string;
             /** Name */
             name: string;
             /**
@@ -2054,25 +2355,8 @@ export interface components {
         };
         /** AnalysisPlan */
         AnalysisPlan: {
-            /** Questioned */
-            questioned: string[];
-            /** Known */
-            known: string[];
-            /**
-             * Pooled
-             * @default false
-             */
-            pooled?: boolean;
-            /**
-             * Pooling Grounds
-             * @default
-             */
-            pooling_grounds?: string;
-            /**
-             * Population Id
-             * Format: uuid
-             */
-            population_id: string;
+            /** Population Id */
+            population_id?: string | null;
             /**
              * @default {
              *       "rules": [],
@@ -2085,6 +2369,11 @@ export interface components {
             /** Known Style */
             known_style?: string | null;
             test_filter?: components["schemas"]["Filter"] | null;
+            /**
+             * Rotate
+             * @default true
+             */
+            rotate?: boolean;
             /** Training Population Id */
             training_population_id?: string | null;
             /**
@@ -2115,6 +2404,22 @@ export interface components {
             token_labels?: {
                 [key: string]: string[];
             };
+            /** Questioned */
+            questioned: string[];
+            /** Known */
+            known: string[];
+            /**
+             * Pooled
+             * @default false
+             */
+            pooled?: boolean;
+            /**
+             * Pooling Grounds
+             * @default
+             */
+            pooling_grounds?: string;
+            /** Method Id */
+            method_id?: string | null;
         };
         /** AnalysisPreview */
         AnalysisPreview: {
@@ -2129,6 +2434,8 @@ export interface components {
             warnings: string[];
             /** Refusal */
             refusal: string | null;
+            /** Arrangement */
+            arrangement: string[];
         };
         /** AnalysisSummary */
         AnalysisSummary: {
@@ -2215,6 +2522,9 @@ export interface components {
             recompute: string | null;
             /** Withdrawn Speakers */
             withdrawn_speakers: number;
+            approved_method: components["schemas"]["MethodUsed"] | null;
+            /** Validations */
+            validations: components["schemas"]["ValidationRow"][];
             validation: components["schemas"]["ValidationView"] | null;
             /** Obstacles */
             obstacles: string[];
@@ -2223,6 +2533,10 @@ export interface components {
             acceptance: components["schemas"]["Acceptance"] | null;
             /** Comparisons */
             comparisons: components["schemas"]["ComparisonView"][];
+            /** Pairs */
+            pairs: number;
+            /** Suspects */
+            suspects: boolean;
             related: components["schemas"]["Related"];
         };
         /** AttributeValue */
@@ -2280,14 +2594,20 @@ export interface components {
              */
             ticks: components["schemas"]["Tick"][];
         };
-        /** Band */
+        /**
+         * Band
+         * @description The words for ratios from one value up to the next band.
+         */
         Band: {
             /** From Lr */
             from_lr: number;
             /** Words */
             words: string;
         };
-        /** BandpassStep */
+        /**
+         * BandpassStep
+         * @description Keeps one band of frequencies.
+         */
         BandpassStep: {
             /** Low Hz */
             low_hz?: number | null;
@@ -2462,6 +2782,8 @@ export interface components {
             /** Known Speaker */
             known_speaker: string;
             propositions: components["schemas"]["Propositions"];
+            /** Speakers */
+            speakers: components["schemas"]["SpeakerOut"][];
             declaration: components["schemas"]["Declaration"] | null;
             /** Shared With */
             shared_with: components["schemas"]["Person"][];
@@ -2500,7 +2822,10 @@ export interface components {
             /** Usual Kbps */
             usual_kbps: number;
         };
-        /** CodecStep */
+        /**
+         * CodecStep
+         * @description Encodes the sound and decodes it again.
+         */
         CodecStep: {
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -2534,6 +2859,63 @@ export interface components {
         Comment: {
             /** Text */
             text: string;
+        };
+        /** ComparisonDetail */
+        ComparisonDetail: {
+            /** Questioned */
+            questioned: string[];
+            /** Known */
+            known: string[];
+            ratio: components["schemas"]["RatioView"] | null;
+            /** Refusal */
+            refusal: string | null;
+            propositions: components["schemas"]["Propositions"];
+            /** Markings */
+            markings: components["schemas"]["HeardMarking"][];
+            /** Tippetts */
+            tippetts: components["schemas"]["Figure"][];
+            /** Parts */
+            parts: components["schemas"]["ComparisonRow"][];
+        };
+        /** ComparisonRow */
+        ComparisonRow: {
+            /** Place */
+            place: number;
+            /** Questioned */
+            questioned: string;
+            /** Reference */
+            reference: string;
+            /** Questioned Speaker */
+            questioned_speaker: string;
+            /** Known */
+            known: string;
+            /** Known Speaker */
+            known_speaker: string;
+            /** Questioned S */
+            questioned_s: number | null;
+            /** Known S */
+            known_s: number | null;
+            /** Validations */
+            validations: number[];
+            /** Cllr */
+            cllr: number | null;
+            /** Log10 Lr */
+            log10_lr: number | null;
+            /** Lr */
+            lr: string | null;
+            /** Expected */
+            expected: string | null;
+            /** Refusal */
+            refusal: string | null;
+        };
+        /** ComparisonTable */
+        ComparisonTable: {
+            /** Columns */
+            columns: number;
+            /** Rows */
+            rows: components["schemas"]["ComparisonRow"][];
+            /** Search */
+            search: string;
         };
         /** ComparisonView */
         ComparisonView: {
@@ -2603,7 +2985,10 @@ export interface components {
             /** Name */
             name: string;
         };
-        /** Counts */
+        /**
+         * Counts
+         * @description How many speakers, recordings and trials a validation has.
+         */
         Counts: {
             /** Train Speakers */
             train_speakers: number;
@@ -2622,6 +3007,8 @@ export interface components {
             /** Different Trials */
             different_trials: number;
             distinct?: components["schemas"]["DistinctPairs"] | null;
+            /** Folds */
+            folds?: number | null;
         };
         /** Coverage */
         Coverage: {
@@ -2805,6 +3192,11 @@ export interface components {
              * @default
              */
             style?: string;
+            /**
+             * Session
+             * @default
+             */
+            session?: string;
         };
         /** ExhibitOut */
         ExhibitOut: {
@@ -2828,6 +3220,8 @@ export interface components {
             language: string;
             /** Style */
             style: string;
+            /** Session */
+            session: string;
             /** Sha256 */
             sha256: string;
             /** Size Bytes */
@@ -2854,6 +3248,8 @@ export interface components {
             marking: components["schemas"]["MarkingSummary"] | null;
             /** Not Ready */
             not_ready: string | null;
+            /** Speakers */
+            speakers: components["schemas"]["MarkedSpeaker"][];
         };
         /** ExhibitUpload */
         ExhibitUpload: {
@@ -2880,10 +3276,17 @@ export interface components {
              */
             style?: string;
             /**
+             * Session
+             * @default
+             */
+            session?: string;
+            /**
              * File
              * Format: binary
              */
             file: string;
+            /** Speaker Id */
+            speaker_id?: string | null;
         };
         /** Fact */
         Fact: {
@@ -2993,6 +3396,18 @@ export interface components {
             time_s: number;
             /** Formants Hz */
             formants_hz: number[];
+        };
+        /** HeardMarking */
+        HeardMarking: {
+            /** Place */
+            place: number;
+            /** Name */
+            name: string;
+            /**
+             * Side
+             * @enum {string}
+             */
+            side: "questioned" | "known";
         };
         /** ImportAdmission */
         ImportAdmission: {
@@ -3204,7 +3619,10 @@ export interface components {
              */
             files?: components["schemas"]["Sound"][];
         };
-        /** Inspection */
+        /**
+         * Inspection
+         * @description What reading a whole file found.
+         */
         Inspection: {
             /** Duration S */
             duration_s: number;
@@ -3301,7 +3719,10 @@ export interface components {
             /** Logo Sha256 */
             logo_sha256: string | null;
         };
-        /** LevelStep */
+        /**
+         * LevelStep
+         * @description Sets the level of the speech.
+         */
         LevelStep: {
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -3344,6 +3765,8 @@ export interface components {
             name: string;
             /** Speaker */
             speaker: string;
+            /** Like */
+            like: string;
             /** Audible */
             audible: boolean;
         };
@@ -3374,6 +3797,34 @@ export interface components {
              *     }
              */
             style: components["schemas"]["Style"];
+        };
+        /**
+         * MarkedSpeaker
+         * @description One speaker in one exhibit. The first has the exhibit's own id.
+         */
+        MarkedSpeaker: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Speaker Id
+             * Format: uuid
+             */
+            speaker_id: string;
+            /** Speaker */
+            speaker: string;
+            /**
+             * Side
+             * @enum {string}
+             */
+            side: "questioned" | "known";
+            /** Marking Version */
+            marking_version: number;
+            marking: components["schemas"]["MarkingSummary"] | null;
+            /** Not Ready */
+            not_ready: string | null;
         };
         /** MarkingFileOut */
         MarkingFileOut: {
@@ -3478,6 +3929,160 @@ export interface components {
             /** Meaning */
             meaning: string;
         };
+        /** MethodDecision */
+        MethodDecision: {
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+        };
+        /** MethodPlan */
+        MethodPlan: {
+            /** Population Id */
+            population_id?: string | null;
+            /**
+             * @default {
+             *       "rules": [],
+             *       "min_sessions": 1
+             *     }
+             */
+            filter?: components["schemas"]["Filter"];
+            /** Questioned Style */
+            questioned_style?: string | null;
+            /** Known Style */
+            known_style?: string | null;
+            test_filter?: components["schemas"]["Filter"] | null;
+            /**
+             * Rotate
+             * @default true
+             */
+            rotate?: boolean;
+            /** Training Population Id */
+            training_population_id?: string | null;
+            /**
+             * @default {
+             *       "rules": [],
+             *       "min_sessions": 1
+             *     }
+             */
+            training_filter?: components["schemas"]["Filter"];
+            /** Match */
+            match?: string[] | null;
+            /** Questioned Condition Id */
+            questioned_condition_id?: string | "as-recorded" | null;
+            /** Known Condition Id */
+            known_condition_id?: string | "as-recorded" | null;
+            /**
+             * Sharing
+             * @default unknown
+             * @enum {string}
+             */
+            sharing?: "unknown" | "shared" | "separate";
+            /** Systems */
+            systems?: string[] | null;
+            /**
+             * Token Labels
+             * @default {}
+             */
+            token_labels?: {
+                [key: string]: string[];
+            };
+            /** Name */
+            name: string;
+            /** Scope */
+            scope: string;
+            questioned_speech: components["schemas"]["SpeechRange"];
+            known_speech: components["schemas"]["SpeechRange"];
+            /** Examples Population Id */
+            examples_population_id?: string | null;
+        };
+        /** MethodSummary */
+        MethodSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Scope */
+            scope: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "validating" | "failed" | "awaiting_approval" | "approved" | "suspended" | "retired";
+            /** Population */
+            population: string;
+            built_by: components["schemas"]["Person"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** MethodUsed */
+        MethodUsed: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "validating" | "failed" | "awaiting_approval" | "approved" | "suspended" | "retired";
+        };
+        /** MethodView */
+        MethodView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Scope */
+            scope: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "validating" | "failed" | "awaiting_approval" | "approved" | "suspended" | "retired";
+            /** Population */
+            population: string;
+            built_by: components["schemas"]["Person"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            plan: components["schemas"]["MethodPlan"];
+            /** Job Id */
+            job_id: string | null;
+            /** Failure */
+            failure: string | null;
+            /** Validations */
+            validations: components["schemas"]["ValidationSummary"][];
+            approval: components["schemas"]["Signed"] | null;
+            retirement: components["schemas"]["Signed"] | null;
+            /** Withdrawn Speakers */
+            withdrawn_speakers: number;
+            /** Approval Obstacle */
+            approval_obstacle: string | null;
+            /** Can Retire */
+            can_retire: boolean;
+            /** Can Delete */
+            can_delete: boolean;
+        };
         /** ModelState */
         ModelState: {
             installed: components["schemas"]["InstalledModel"] | null;
@@ -3494,6 +4099,16 @@ export interface components {
             name: string;
             /** Pattern */
             pattern: string;
+        };
+        /** NewSpeaker */
+        NewSpeaker: {
+            /** Name */
+            name: string;
+            /**
+             * Side
+             * @enum {string}
+             */
+            side: "questioned" | "known";
         };
         /**
          * NoiseStep
@@ -3566,6 +4181,13 @@ export interface components {
         Page_MarkingSummary_: {
             /** Items */
             items: components["schemas"]["MarkingSummary"][];
+            /** Total */
+            total: number;
+        };
+        /** Page[MethodSummary] */
+        Page_MethodSummary_: {
+            /** Items */
+            items: components["schemas"]["MethodSummary"][];
             /** Total */
             total: number;
         };
@@ -3827,7 +4449,10 @@ export interface components {
             /** Reference */
             reference: string;
         };
-        /** Quality */
+        /**
+         * Quality
+         * @description Plain measures of a recording, or of its marked speech.
+         */
         Quality: {
             /** Net Speech S */
             net_speech_s: number;
@@ -4073,7 +4698,10 @@ export interface components {
              */
             amendment_reason?: string;
         };
-        /** ResampleStep */
+        /**
+         * ResampleStep
+         * @description Changes the sampling rate.
+         */
         ResampleStep: {
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -4271,6 +4899,32 @@ export interface components {
              */
             folder?: string;
         };
+        /** SetupPreview */
+        SetupPreview: {
+            counts: components["schemas"]["Counts"] | null;
+            /** Styles */
+            styles: {
+                [key: string]: string;
+            };
+            /** Match */
+            match: string[];
+            /** Warnings */
+            warnings: string[];
+            /** Refusal */
+            refusal: string | null;
+        };
+        /** Signed */
+        Signed: {
+            /** By */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Note */
+            note: string;
+        };
         /** SiteOut */
         SiteOut: {
             /** Version */
@@ -4329,6 +4983,11 @@ export interface components {
              */
             file: string;
         };
+        /** SpeakerChoice */
+        SpeakerChoice: {
+            /** Speaker */
+            speaker: string | components["schemas"]["NewSpeaker"];
+        };
         /** SpeakerCoverage */
         SpeakerCoverage: {
             /** Speaker */
@@ -4364,6 +5023,27 @@ export interface components {
             /** Other Populations */
             other_populations: string[];
         };
+        /** SpeakerName */
+        SpeakerName: {
+            /** Name */
+            name: string;
+        };
+        /** SpeakerOut */
+        SpeakerOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Side
+             * @enum {string}
+             */
+            side: "questioned" | "known";
+            propositions: components["schemas"]["Propositions"] | null;
+        };
         /**
          * SpeechChoice
          * @description One way to read a marking file: a label on a tier, or with no label the whole tier.
@@ -4377,6 +5057,13 @@ export interface components {
             regions: components["schemas"]["Region"][];
             /** Notes */
             notes: string[];
+        };
+        /** SpeechRange */
+        SpeechRange: {
+            /** Least S */
+            least_s: number;
+            /** Most S */
+            most_s: number;
         };
         /**
          * Step
@@ -4402,14 +5089,20 @@ export interface components {
             /** Materials */
             materials: ("concrete" | "brick" | "ceramic_tiles" | "plasterboard" | "wood_panels" | "glass" | "curtains" | "acoustic_panels" | "linoleum" | "wooden_floor" | "thin_carpet" | "thick_carpet" | "acoustic_tiles")[];
         };
-        /** Stretch */
+        /**
+         * Stretch
+         * @description A span of a file.
+         */
         Stretch: {
             /** Start S */
             start_s: number;
             /** End S */
             end_s: number;
         };
-        /** StudyCounts */
+        /**
+         * StudyCounts
+         * @description A validation's counts, and the study's own.
+         */
         StudyCounts: {
             /** Train Speakers */
             train_speakers: number;
@@ -4428,6 +5121,8 @@ export interface components {
             /** Different Trials */
             different_trials: number;
             distinct?: components["schemas"]["DistinctPairs"] | null;
+            /** Folds */
+            folds?: number | null;
             /** Development Speakers */
             development_speakers: number;
             /** Trainings */
@@ -4797,6 +5492,55 @@ export interface components {
              */
             created_at: string;
         };
+        /** ValidationRow */
+        ValidationRow: {
+            /** Number */
+            number: number;
+            /** Amounts */
+            amounts: {
+                [key: string]: string;
+            };
+            /** Sharing */
+            sharing: string;
+            /** Cllr */
+            cllr: string;
+            /** Cllr Interval */
+            cllr_interval: string;
+            /** Bounds */
+            bounds: string;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "acceptable" | "needs_reason" | "unusable";
+            /** Pairs */
+            pairs: number;
+            /** Refused */
+            refused: number;
+            acceptance: components["schemas"]["Acceptance"] | null;
+        };
+        /** ValidationSummary */
+        ValidationSummary: {
+            /** Number */
+            number: number;
+            /** Amounts */
+            amounts: {
+                [key: string]: string;
+            };
+            /** Sharing */
+            sharing: string;
+            /** Cllr */
+            cllr: string;
+            /** Cllr Interval */
+            cllr_interval: string;
+            /** Bounds */
+            bounds: string;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "acceptable" | "needs_reason" | "unusable";
+        };
         /** ValidationView */
         ValidationView: {
             /**
@@ -4821,7 +5565,10 @@ export interface components {
             tippett: components["schemas"]["Figure"] | null;
             fit: components["schemas"]["FitView"] | null;
         };
-        /** VerbalScale */
+        /**
+         * VerbalScale
+         * @description A laboratory's words for the strength of evidence.
+         */
         VerbalScale: {
             /**
              * Bands
@@ -5538,11 +6285,13 @@ export interface operations {
     };
     get_analysis: {
         parameters: {
-            query?: never;
+            query?: {
+                validation?: number | null;
+            };
             header?: never;
             path: {
-                case_id: string;
                 analysis_id: string;
+                case_id: string;
             };
             cookie?: never;
         };
@@ -5606,11 +6355,13 @@ export interface operations {
     };
     get_validation_report: {
         parameters: {
-            query?: never;
+            query?: {
+                validation?: number | null;
+            };
             header?: never;
             path: {
-                case_id: string;
                 analysis_id: string;
+                case_id: string;
             };
             cookie?: never;
         };
@@ -5636,13 +6387,80 @@ export interface operations {
             };
         };
     };
-    download_validation_report: {
+    list_comparisons: {
         parameters: {
             query?: never;
             header?: never;
             path: {
-                case_id: string;
                 analysis_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonTable"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_comparison: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                place: number;
+                analysis_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ComparisonDetail"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_validation_report: {
+        parameters: {
+            query?: {
+                validation?: number | null;
+            };
+            header?: never;
+            path: {
+                analysis_id: string;
+                case_id: string;
             };
             cookie?: never;
         };
@@ -5668,7 +6486,9 @@ export interface operations {
     };
     download_analysis_figure: {
         parameters: {
-            query?: never;
+            query?: {
+                validation?: number | null;
+            };
             header?: never;
             path: {
                 name: string;
@@ -5700,9 +6520,72 @@ export interface operations {
     };
     download_analysis_trials: {
         parameters: {
+            query?: {
+                validation?: number | null;
+            };
+            header?: never;
+            path: {
+                analysis_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_comparisons: {
+        parameters: {
             query?: never;
             header?: never;
             path: {
+                analysis_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    play_marked_speech: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                place: number;
                 analysis_id: string;
                 case_id: string;
             };
@@ -5761,7 +6644,9 @@ export interface operations {
     };
     play_validation_sample: {
         parameters: {
-            query?: never;
+            query?: {
+                validation?: number | null;
+            };
             header?: never;
             path: {
                 side: "questioned" | "known";
@@ -5955,72 +6840,6 @@ export interface operations {
             };
         };
     };
-    get_case: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                case_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CaseView"];
-                };
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    change_case: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                case_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["CaseDetails"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["CaseView"];
-                };
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     share_case: {
         parameters: {
             query?: never;
@@ -6069,131 +6888,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    close_case: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                case_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    reopen_case: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                case_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    purge_case: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                case_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["PurgeRequest"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    case_history: {
-        parameters: {
-            query?: {
-                offset?: number;
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                case_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Page_AuditEventOut_"];
-                };
             };
             /** @description Refused, with the cause */
             "4XX": {
@@ -6700,8 +7394,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                exhibit_id: string;
                 case_id: string;
+                exhibit_id: string;
             };
             cookie?: never;
         };
@@ -6736,8 +7430,8 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
-                exhibit_id: string;
                 case_id: string;
+                exhibit_id: string;
             };
             cookie?: never;
         };
@@ -6895,7 +7589,9 @@ export interface operations {
     };
     confirm_exhibit: {
         parameters: {
-            query?: never;
+            query?: {
+                marking_id?: string | null;
+            };
             header?: never;
             path: {
                 exhibit_id: string;
@@ -6932,6 +7628,7 @@ export interface operations {
     list_markings: {
         parameters: {
             query?: {
+                marking_id?: string | null;
                 offset?: number;
                 limit?: number;
             };
@@ -6966,7 +7663,9 @@ export interface operations {
     };
     save_marking: {
         parameters: {
-            query?: never;
+            query?: {
+                marking_id?: string | null;
+            };
             header?: never;
             path: {
                 exhibit_id: string;
@@ -7040,7 +7739,9 @@ export interface operations {
     };
     get_marking: {
         parameters: {
-            query?: never;
+            query?: {
+                marking_id?: string | null;
+            };
             header?: never;
             path: {
                 version: number;
@@ -7073,7 +7774,9 @@ export interface operations {
     };
     check_marking: {
         parameters: {
-            query?: never;
+            query?: {
+                marking_id?: string | null;
+            };
             header?: never;
             path: {
                 version: number;
@@ -7108,6 +7811,7 @@ export interface operations {
         parameters: {
             query?: {
                 format?: "textgrid" | "audacity" | "rttm";
+                marking_id?: string | null;
             };
             header?: never;
             path: {
@@ -7121,6 +7825,209 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_marked_speaker: {
+        parameters: {
+            query?: {
+                marking_id?: string | null;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+                exhibit_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SpeakerChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_marked_speaker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+                exhibit_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SpeakerChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExhibitOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_marked_speaker: {
+        parameters: {
+            query?: {
+                marking_id?: string | null;
+            };
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_speaker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSpeaker"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpeakerOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_speaker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                speaker_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SpeakerName"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_speaker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                speaker_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -7403,6 +8310,358 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["LaboratoryOut"];
                 };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_methods: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_MethodSummary_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    build_method: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MethodPlan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MethodView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_method: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MethodPlan"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetupPreview"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_method: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                method_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MethodView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_method: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                method_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approve_method: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                method_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MethodDecision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retire_method: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                method_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MethodDecision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_method_report: {
+        parameters: {
+            query?: {
+                validation?: number | null;
+            };
+            header?: never;
+            path: {
+                method_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_method_report: {
+        parameters: {
+            query?: {
+                validation?: number | null;
+            };
+            header?: never;
+            path: {
+                method_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_method_figure: {
+        parameters: {
+            query?: {
+                validation?: number | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+                format: "svg" | "png";
+                method_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_method_trials: {
+        parameters: {
+            query?: {
+                validation?: number | null;
+            };
+            header?: never;
+            path: {
+                method_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused, with the cause */
             "4XX": {
@@ -8481,108 +9740,6 @@ export interface operations {
             };
         };
     };
-    get_speaker_footprint: {
-        parameters: {
-            query: {
-                speaker: string;
-            };
-            header?: never;
-            path: {
-                population_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["SpeakerFootprint"];
-                };
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    list_withdrawals: {
-        parameters: {
-            query?: {
-                offset?: number;
-                limit?: number;
-            };
-            header?: never;
-            path: {
-                population_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Page_WithdrawalOut_"];
-                };
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    withdraw_speaker: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                population_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["WithdrawalRequest"];
-            };
-        };
-        responses: {
-            /** @description Successful Response */
-            201: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["WithdrawalOut"];
-                };
-            };
-            /** @description Refused, with the cause */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     list_reviews: {
         parameters: {
             query?: {
@@ -9345,6 +10502,299 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CaseDetails"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    close_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reopen_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    purge_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PurgeRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    case_history: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AuditEventOut_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_speaker_footprint: {
+        parameters: {
+            query: {
+                speaker: string;
+            };
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpeakerFootprint"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_withdrawals: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_WithdrawalOut_"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    withdraw_speaker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                population_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WithdrawalRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WithdrawalOut"];
+                };
             };
             /** @description Refused, with the cause */
             "4XX": {

@@ -6,12 +6,11 @@ import { useState } from "react";
 import { Link } from "react-router";
 import { api } from "../api/client";
 import { useUser } from "../api/session";
-import { DataTable } from "../components/DataTable";
 import { EmptyState } from "../components/EmptyState";
 import { formatDate } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
-import { Pager } from "../components/Pager";
+import { PagedTable } from "../components/PagedTable";
 import { usePaging } from "../components/usePaging";
 
 type State = "open" | "closed" | "purged";
@@ -80,27 +79,29 @@ function CaseList({ state, search }: { state: State; search: string }) {
               : "A case asks whether the voice on a questioned recording is the suspect on a known one. Choose “Open a case” to begin."}
           </EmptyState>
         ) : (
-          <>
-            <DataTable label="Cases" head={["Reference", "Title", "Owner", "Opened"]}>
-              {items.map((each) => (
-                <Table.Tr key={each.id}>
-                  <Table.Td>
-                    <Anchor component={Link} to={`/cases/${each.id}`} fw={600} size="sm">
-                      <bdi>{each.reference}</bdi>
-                    </Anchor>
-                  </Table.Td>
-                  <Table.Td>
-                    <bdi>{each.title}</bdi>
-                  </Table.Td>
-                  <Table.Td>
-                    <bdi>{each.owner.name}</bdi>
-                  </Table.Td>
-                  <Table.Td>{formatDate(each.created_at)}</Table.Td>
-                </Table.Tr>
-              ))}
-            </DataTable>
-            <Pager paging={paging} total={total} />
-          </>
+          <PagedTable
+            paging={paging}
+            total={total}
+            label="Cases"
+            head={["Reference", "Title", "Owner", "Opened"]}
+          >
+            {items.map((each) => (
+              <Table.Tr key={each.id}>
+                <Table.Td>
+                  <Anchor component={Link} to={`/cases/${each.id}`} fw={600} size="sm">
+                    <bdi>{each.reference}</bdi>
+                  </Anchor>
+                </Table.Td>
+                <Table.Td>
+                  <bdi>{each.title}</bdi>
+                </Table.Td>
+                <Table.Td>
+                  <bdi>{each.owner.name}</bdi>
+                </Table.Td>
+                <Table.Td>{formatDate(each.created_at)}</Table.Td>
+              </Table.Tr>
+            ))}
+          </PagedTable>
         )
       }
     </Loaded>

@@ -8,6 +8,7 @@ import { CaseForm, type Details } from "./CaseForm";
 import { Custody } from "./Custody";
 import { PropositionPair } from "./PropositionPair";
 import { Sharing } from "./Sharing";
+import { Speakers } from "./Speakers";
 import { useCase } from "./useCase";
 
 export default function PropositionsTab() {
@@ -30,8 +31,8 @@ export default function PropositionsTab() {
     return (
       <Stack>
         <Alert color="gray">
-          An analysis keeps the propositions that it started with. If you change them, start a new
-          one.
+          An analysis is for the relevant population that it started with. If you change that, start
+          a new one. Names can be corrected freely.
         </Alert>
         <CaseForm
           initial={details}
@@ -84,6 +85,7 @@ export default function PropositionsTab() {
           )}
         </Stack>
       </Section>
+      <Speakers />
       <Sharing />
       {current.is_owner && <Custody />}
     </Stack>

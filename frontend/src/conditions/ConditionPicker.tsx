@@ -10,16 +10,17 @@ const AS_RECORDED = "as-recorded";
 
 interface Props {
   label: string;
-  /** Null is the default: inferred in a case, and otherwise as recorded. */
+  /** Null is the default: inferred, or as recorded where there is nothing to infer from. */
   value: string | null;
   onChange: (value: string | null) => void;
+  inferredFrom?: string;
   caseId?: string;
   exhibitId?: string | null;
   populationId?: string | null;
 }
 
 /** Chooses, proposes or edits the condition of one side. */
-export function ConditionPicker({ label, value, onChange, caseId, ...rest }: Props) {
+export function ConditionPicker({ label, value, onChange, caseId, inferredFrom, ...rest }: Props) {
   const exhibitId = rest.exhibitId || undefined;
   const place = { caseId, exhibitId, populationId: rest.populationId || undefined };
   const { data = [], error } = api.useQuery("get", "/api/conditions", { params: inCase(caseId) });
@@ -31,9 +32,9 @@ export function ConditionPicker({ label, value, onChange, caseId, ...rest }: Pro
       .filter((condition) => condition.scope === scope)
       .map(({ id, name }) => ({ value: id, label: name })),
   }));
-  const asRecorded = caseId ? AS_RECORDED : "";
+  const asRecorded = inferredFrom ? AS_RECORDED : "";
   const plain = [
-    ...(caseId ? [{ value: "", label: "Inferred from the exhibits" }] : []),
+    ...(inferredFrom ? [{ value: "", label: `Inferred from the ${inferredFrom}` }] : []),
     { value: asRecorded, label: "As recorded" },
   ];
   return (
@@ -46,7 +47,7 @@ export function ConditionPicker({ label, value, onChange, caseId, ...rest }: Pro
       />
       <ErrorAlert error={error} />
       {chosen && <Sentences condition={chosen} />}
-      {caseId && !value && (
+      {inferredFrom && !value && (
         <Text size="sm" c="dimmed">
           Room, microphone, noise, gain control, noise suppression and earlier codecs are estimated,
           each as a range.

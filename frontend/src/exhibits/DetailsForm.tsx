@@ -13,9 +13,16 @@ export function DetailsForm({ exhibit, onDone }: { exhibit: Exhibit; onDone: () 
     meta: { inline: true },
     onSuccess: onDone,
   });
-  const { side, reference, language, style } = exhibit;
+  const { side, reference, language, style, session } = exhibit;
   const form = useForm({
-    initialValues: { side, reference, language, style, recorded_on: exhibit.recorded_on ?? "" },
+    initialValues: {
+      side,
+      reference,
+      language,
+      style,
+      session,
+      recorded_on: exhibit.recorded_on ?? "",
+    },
   });
   const submit = form.onSubmit((values) =>
     save.mutate({ params: { path }, body: { ...values, recorded_on: values.recorded_on || null } }),
@@ -38,6 +45,12 @@ export function DetailsForm({ exhibit, onDone }: { exhibit: Exhibit; onDone: () 
           data={STYLES}
           maxLength={200}
           {...form.getInputProps("style")}
+        />
+        <TextInput
+          label="Session"
+          description="Give the parts of one interview or call the same name here. A speaker’s speech in them is then joined."
+          maxLength={200}
+          {...form.getInputProps("session")}
         />
         <Radio.Group label="Side" {...form.getInputProps("side")}>
           <Group mt={4}>

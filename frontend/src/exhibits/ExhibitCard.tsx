@@ -10,9 +10,13 @@ import { formatBytes, formatDate, formatDateTime, formatDuration } from "../comp
 import { JobProgress } from "../components/JobProgress";
 import { DetailsForm } from "./DetailsForm";
 import { type Exhibit, useExhibitAddress } from "./exhibit";
+import { MarkedSpeakers } from "./MarkedSpeakers";
 import { SpeechSummary } from "./SpeechSummary";
 
-export function ExhibitCard({ exhibit }: { exhibit: Exhibit }) {
+/** In a long list it is `folded` at first. */
+export function ExhibitCard({ exhibit, folded }: { exhibit: Exhibit; folded: boolean }) {
+  const [unfolded, { toggle }] = useDisclosure();
+  const whole = unfolded || !folded;
   const { path, url } = useExhibitAddress(exhibit.id);
   const editable = useCase().can_edit;
   const [editing, details] = useDisclosure();
@@ -30,9 +34,19 @@ export function ExhibitCard({ exhibit }: { exhibit: Exhibit }) {
               <Status exhibit={exhibit} />
             </Group>
             <Text size="sm" c="dimmed">
+              {!whole && (
+                <>
+                  <bdi>{exhibit.speakers.map((each) => each.speaker).join(", ")}</bdi> ·{" "}
+                </>
+              )}
               {summary(exhibit)}
             </Text>
           </Stack>
+          {folded && (
+            <Button size="xs" variant="default" aria-expanded={unfolded} onClick={toggle}>
+              {unfolded ? "Show less" : "Listen and mark"}
+            </Button>
+          )}
           {editable && (
             <Group gap="xs">
               <Button size="xs" variant="default" onClick={details.open}>
@@ -51,13 +65,18 @@ export function ExhibitCard({ exhibit }: { exhibit: Exhibit }) {
           )}
         </Group>
         {inspection ? (
-          <SpeechSummary exhibit={exhibit} inspection={inspection} />
+          whole && (
+            <>
+              <MarkedSpeakers exhibit={exhibit} />
+              <SpeechSummary exhibit={exhibit} inspection={inspection} />
+            </>
+          )
         ) : exhibit.job_id ? (
           <JobProgress jobId={exhibit.job_id} />
         ) : (
           <ErrorAlert error={exhibit.refusal} />
         )}
-        <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+        <Text size="xs" c="dimmed" hidden={!whole} style={{ overflowWrap: "anywhere" }}>
           Uploaded by <bdi>{exhibit.uploaded_by}</bdi> on {formatDateTime(exhibit.created_at)}.{" "}
           <Anchor inherit href={`${url}/original`} download>
             Original file
@@ -75,7 +94,7 @@ export function ExhibitCard({ exhibit }: { exhibit: Exhibit }) {
 function Status({ exhibit }: { exhibit: Exhibit }) {
   if (exhibit.state === "reading") return <Badge color="gray">Being read</Badge>;
   if (exhibit.state === "refused") return <Badge color="red">Not read</Badge>;
-  if (!exhibit.not_ready) {
+  if (exhibit.speakers.every((each) => !each.not_ready)) {
     return (
       <Badge color="green" leftSection={<IconCheck size={12} aria-hidden />}>
         Ready for analysis
@@ -86,7 +105,14 @@ function Status({ exhibit }: { exhibit: Exhibit }) {
   return <Badge color="yellow">{silent ? "No speech" : "Needs marking"}</Badge>;
 }
 
-function summary({ survey: inspection, reference, recorded_on, language, style }: Exhibit): string {
+function summary({
+  survey: inspection,
+  reference,
+  recorded_on,
+  language,
+  style,
+  session,
+}: Exhibit): string {
   const given = { reference, date: recorded_on, language, "speaking style": style };
   const missing = Object.entries(given).flatMap(([name, value]) => (value ? [] : name));
   return [
@@ -96,6 +122,7 @@ function summary({ survey: inspection, reference, recorded_on, language, style }
     recorded_on && `recorded ${formatDate(recorded_on)}`,
     language,
     style,
+    session && `part of session ${session}`,
     missing.length && `not given: ${missing.join(", ")}`,
   ]
     .filter(Boolean)

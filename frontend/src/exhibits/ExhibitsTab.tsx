@@ -4,7 +4,10 @@ import { Route, Routes } from "react-router";
 import { api } from "../api/client";
 import { useCase } from "../cases/useCase";
 import { Loaded } from "../components/Loaded";
+import { Pager } from "../components/Pager";
 import { Section } from "../components/Section";
+import { usePaging } from "../components/usePaging";
+import { ConfirmAll } from "./ConfirmAll";
 import type { Exhibit, Side } from "./exhibit";
 import { ExhibitCard } from "./ExhibitCard";
 import { Uploads } from "./Uploads";
@@ -17,9 +20,12 @@ const SIDES: Record<Side, { title: string; description: string }> = {
   },
   known: {
     title: "Known recordings",
-    description: "The suspect’s voice beyond dispute, such as a police interview.",
+    description:
+      "A suspect’s voice beyond dispute, such as a police interview. Each is taken for another suspect’s, until you say whose it is.",
   },
 };
+
+const MOST_UNFOLDED = 4;
 
 export default function ExhibitsTab() {
   return (
@@ -31,6 +37,7 @@ export default function ExhibitsTab() {
 }
 
 function ExhibitList() {
+  const editable = useCase().can_edit;
   const query = api.useQuery("get", "/api/cases/{case_id}/exhibits", {
     params: { path: { case_id: useCase().id } },
   });
@@ -38,6 +45,7 @@ function ExhibitList() {
     <Loaded query={query}>
       {(exhibits) => (
         <Stack>
+          {editable && <ConfirmAll exhibits={exhibits} />}
           <SideSection side="questioned" exhibits={exhibits} />
           <SideSection side="known" exhibits={exhibits} />
         </Stack>
@@ -48,14 +56,16 @@ function ExhibitList() {
 
 function SideSection({ side, exhibits }: { side: Side; exhibits: Exhibit[] }) {
   const editable = useCase().can_edit;
+  const paging = usePaging();
   const own = exhibits.filter((exhibit) => exhibit.side === side);
   return (
     <Box role="region" aria-label={SIDES[side].title}>
       <Section {...SIDES[side]}>
-        <Stack>
-          {own.map((exhibit) => (
-            <ExhibitCard key={exhibit.id} exhibit={exhibit} />
+        <Stack gap="xs">
+          {paging.slice(own).map((exhibit) => (
+            <ExhibitCard key={exhibit.id} exhibit={exhibit} folded={own.length > MOST_UNFOLDED} />
           ))}
+          <Pager paging={paging} total={own.length} />
           {editable && <Uploads side={side} first={!own.length} />}
           {!editable && !own.length && <Text size="sm">None has been added.</Text>}
         </Stack>

@@ -1,3 +1,5 @@
+import { useSearchParams } from "react-router";
+
 import type { Schemas } from "../api/client";
 import { useCase } from "../cases/useCase";
 
@@ -11,5 +13,15 @@ export function useExhibitAddress(exhibitId: string) {
     path: { case_id: caseId, exhibit_id: exhibitId },
     url: `/api/cases/${caseId}/exhibits/${exhibitId}`,
     page: `/cases/${caseId}/exhibits/${exhibitId}`,
+  };
+}
+
+/** In the editor, `?marking=` chooses among an exhibit's speakers. The first has the exhibit's id. */
+export function useMarkingAddress(exhibitId: string) {
+  const markingId = useSearchParams()[0].get("marking") ?? exhibitId;
+  return {
+    ...useExhibitAddress(exhibitId),
+    query: { marking_id: markingId },
+    markedIn: (exhibit: Exhibit) => exhibit.speakers.find(({ id }) => id === markingId),
   };
 }

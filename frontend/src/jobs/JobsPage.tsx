@@ -3,13 +3,12 @@ import { Link } from "react-router";
 
 import { api, type Schemas } from "../api/client";
 import { useUser } from "../api/session";
-import { DataTable } from "../components/DataTable";
 import { EmptyState } from "../components/EmptyState";
 import { formatDateTime, formatDuration } from "../components/format";
 import { isUnfinished, JobActions, JobStatus } from "../components/JobProgress";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
-import { Pager } from "../components/Pager";
+import { PagedTable } from "../components/PagedTable";
 import { usePaging } from "../components/usePaging";
 
 type Job = Schemas["JobOut"];
@@ -45,14 +44,18 @@ export default function JobsPage() {
               Importing a population or starting an analysis puts a job here.
             </EmptyState>
           ) : (
-            <>
-              <DataTable stack label="Jobs" head={["Job", "State", "Progress", ""]} minWidth={700}>
-                {items.map((job) => (
-                  <JobRow key={job.id} job={job} />
-                ))}
-              </DataTable>
-              <Pager paging={paging} total={total} />
-            </>
+            <PagedTable
+              paging={paging}
+              total={total}
+              stack
+              label="Jobs"
+              head={["Job", "State", "Progress", ""]}
+              minWidth={700}
+            >
+              {items.map((job) => (
+                <JobRow key={job.id} job={job} />
+              ))}
+            </PagedTable>
           )
         }
       </Loaded>

@@ -5,12 +5,11 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { Link, useNavigate } from "react-router";
 
 import { api, type Schemas } from "../api/client";
-import { DataTable } from "../components/DataTable";
 import { EmptyState } from "../components/EmptyState";
 import { formatCount, formatDuration } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
-import { Pager } from "../components/Pager";
+import { PagedTable } from "../components/PagedTable";
 import { usePaging } from "../components/usePaging";
 import { DetailsForm } from "./DetailsForm";
 import { useIsAdmin } from "./usePopulation";
@@ -40,14 +39,16 @@ export default function PopulationsPage() {
                 : "Ask a lab admin to import one. No analysis can start without it."}
             </EmptyState>
           ) : (
-            <>
-              <DataTable label="Populations" head={["Name", "Speakers", "Recordings", "Length"]}>
-                {items.map((each) => (
-                  <PopulationRow key={each.id} population={each} />
-                ))}
-              </DataTable>
-              <Pager paging={paging} total={total} />
-            </>
+            <PagedTable
+              paging={paging}
+              total={total}
+              label="Populations"
+              head={["Name", "Speakers", "Recordings", "Length"]}
+            >
+              {items.map((each) => (
+                <PopulationRow key={each.id} population={each} />
+              ))}
+            </PagedTable>
           )
         }
       </Loaded>

@@ -2,11 +2,10 @@ import { Anchor, Stack, Table, Text } from "@mantine/core";
 import { Link } from "react-router";
 
 import { api } from "../api/client";
-import { DataTable } from "../components/DataTable";
 import { formatDateTime } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
-import { Pager } from "../components/Pager";
+import { PagedTable } from "../components/PagedTable";
 import { Section } from "../components/Section";
 import { usePaging } from "../components/usePaging";
 import { STATES } from "./report";
@@ -27,29 +26,32 @@ function Queue({ waiting, title, empty }: { waiting: boolean; title: string; emp
           total === 0 ? (
             <Text size="sm">{empty}</Text>
           ) : (
-            <>
-              <DataTable stack label={title} head={["Case", "Title", "Report", "Sent by", "Sent"]}>
-                {items.map((entry) => (
-                  <Table.Tr key={entry.identifier}>
-                    <Table.Td>
-                      <Anchor component={Link} to={`/cases/${entry.case_id}/report`} inherit>
-                        <bdi>{entry.reference}</bdi>
-                      </Anchor>
-                    </Table.Td>
-                    <Table.Td>
-                      <bdi>{entry.title}</bdi>
-                    </Table.Td>
-                    <Table.Td>
-                      {STATES[entry.state]}
-                      {entry.version > 1 && ` (amendment, version ${entry.version})`}
-                    </Table.Td>
-                    <Table.Td>{entry.sent_by?.name}</Table.Td>
-                    <Table.Td>{entry.sent_at && formatDateTime(entry.sent_at)}</Table.Td>
-                  </Table.Tr>
-                ))}
-              </DataTable>
-              <Pager paging={paging} total={total} />
-            </>
+            <PagedTable
+              paging={paging}
+              total={total}
+              stack
+              label={title}
+              head={["Case", "Title", "Report", "Sent by", "Sent"]}
+            >
+              {items.map((entry) => (
+                <Table.Tr key={entry.identifier}>
+                  <Table.Td>
+                    <Anchor component={Link} to={`/cases/${entry.case_id}/report`} inherit>
+                      <bdi>{entry.reference}</bdi>
+                    </Anchor>
+                  </Table.Td>
+                  <Table.Td>
+                    <bdi>{entry.title}</bdi>
+                  </Table.Td>
+                  <Table.Td>
+                    {STATES[entry.state]}
+                    {entry.version > 1 && ` (amendment, version ${entry.version})`}
+                  </Table.Td>
+                  <Table.Td>{entry.sent_by?.name}</Table.Td>
+                  <Table.Td>{entry.sent_at && formatDateTime(entry.sent_at)}</Table.Td>
+                </Table.Tr>
+              ))}
+            </PagedTable>
           )
         }
       </Loaded>

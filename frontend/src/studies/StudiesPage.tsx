@@ -2,12 +2,11 @@ import { Anchor, Button, Stack, Table, Text } from "@mantine/core";
 import { IconPlus } from "@tabler/icons-react";
 import { Link } from "react-router";
 import { api } from "../api/client";
-import { DataTable } from "../components/DataTable";
 import { EmptyState } from "../components/EmptyState";
 import { formatDate } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
-import { Pager } from "../components/Pager";
+import { PagedTable } from "../components/PagedTable";
 import { usePaging } from "../components/usePaging";
 import { KINDS, useMayStart } from "./plan";
 
@@ -45,30 +44,33 @@ export default function StudiesPage() {
               start one.
             </EmptyState>
           ) : (
-            <>
-              <DataTable label="Studies" head={["Study", "Finding", "Started"]} minWidth={560}>
-                {items.map((study) => (
-                  <Table.Tr key={study.id}>
-                    <Table.Td>
-                      <Anchor component={Link} to={`/studies/${study.id}`} size="sm" fw={600}>
-                        {study.title}
-                      </Anchor>
-                      <Text size="xs" c="dimmed">
-                        {KINDS[study.kind].name} · {study.population}
-                      </Text>
-                    </Table.Td>
-                    <Table.Td>{study.finding ?? UNFINISHED[study.status]}</Table.Td>
-                    <Table.Td>
-                      {formatDate(study.created_at)}
-                      <Text size="xs" c="dimmed">
-                        {study.started_by.name}
-                      </Text>
-                    </Table.Td>
-                  </Table.Tr>
-                ))}
-              </DataTable>
-              <Pager paging={paging} total={total} />
-            </>
+            <PagedTable
+              paging={paging}
+              total={total}
+              label="Studies"
+              head={["Study", "Finding", "Started"]}
+              minWidth={560}
+            >
+              {items.map((study) => (
+                <Table.Tr key={study.id}>
+                  <Table.Td>
+                    <Anchor component={Link} to={`/studies/${study.id}`} size="sm" fw={600}>
+                      {study.title}
+                    </Anchor>
+                    <Text size="xs" c="dimmed">
+                      {KINDS[study.kind].name} · {study.population}
+                    </Text>
+                  </Table.Td>
+                  <Table.Td>{study.finding ?? UNFINISHED[study.status]}</Table.Td>
+                  <Table.Td>
+                    {formatDate(study.created_at)}
+                    <Text size="xs" c="dimmed">
+                      {study.started_by.name}
+                    </Text>
+                  </Table.Td>
+                </Table.Tr>
+              ))}
+            </PagedTable>
           )
         }
       </Loaded>

@@ -28,7 +28,9 @@ TABLE = (
         """log_out read_own_account change_own_password list_own_credentials create_api_token
         list_people list_jobs get_laboratory get_logo list_systems list_token_rules
         list_conditions list_step_options list_sounds play_sound list_studies get_study
-        get_study_report download_study_report download_study_figure download_study_file""",
+        get_study_report download_study_report download_study_figure download_study_file
+        list_methods get_method get_method_report download_method_report download_method_figure
+        download_method_trials""",
     ),
     ({"owner"}, "revoke_own_credential"),  # the credential is the owner's
     (
@@ -46,15 +48,16 @@ TABLE = (
         ADMINS | PRACTITIONERS,
         """list_populations get_population list_population_attributes get_population_coverage
         search_population play_population_recording save_condition simulate_sample upload_sound
-        get_thesis_grid preview_study start_study""",
+        get_thesis_grid preview_study start_study preview_method build_method""",
     ),
     (
         ADMINS | {"owner"},
-        "edit_condition delete_condition delete_sound delete_study",
+        "edit_condition delete_condition delete_sound delete_study delete_method",
     ),  # the owner's
     (PRACTITIONERS | REVIEWERS, "list_cases"),
     (PRACTITIONERS, "open_case word_propositions import_bundle"),
-    (REVIEWERS, "list_reviews"),
+    (REVIEWERS, "list_reviews approve_method"),
+    (REVIEWERS | ADMINS | {"owner"}, "retire_method"),  # the owner built it
     (
         CASE_READERS,
         """get_case case_history list_exhibits get_exhibit download_exhibit play_exhibit
@@ -62,13 +65,15 @@ TABLE = (
         list_analyses get_analysis get_validation_report download_validation_report
         download_analysis_figure download_analysis_trials play_lookalike list_reports
         comment_on_report get_report_logo get_report_document download_report_pdf
-        download_report_figure export_bundle""",
+        download_report_figure export_bundle list_comparisons get_comparison download_comparisons
+        play_marked_speech""",
     ),
     (
         CASE_WORKERS,
         """change_case upload_exhibit edit_exhibit remove_exhibit confirm_exhibit save_marking
         read_marking_file propose_condition preview_analysis start_analysis accept_validation
-        play_validation_sample
+        play_validation_sample add_speaker rename_speaker remove_speaker add_marked_speaker
+        change_marked_speaker remove_marked_speaker
         start_report edit_report discard_report send_report withdraw_report retry_job""",
     ),
     ({"colleague"}, "check_marking"),  # the owner made the marking

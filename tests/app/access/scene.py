@@ -6,6 +6,7 @@ from uuid import UUID
 from PIL import Image
 
 from tests.app.access.expectations import CALLERS
+from tests.support.analyses import AS_RECORDED
 from tests.support.lab import ok
 from tests.support.populations import import_population
 from tests.support.reports import CaseReport, compared_case
@@ -37,7 +38,7 @@ class Scene:
         recording = ok(admin.post(f"{population}/search", json={}))["items"][0]
         with self.lab.site.transaction() as db:
             stored = db.get(Analysis, UUID(analysis["id"]))
-            tested = stored.validation["inputs"][0]
+            tested = dict(stored.uses[0].validation.result.inputs[0])
             keys = ("name", "sha256", "speaker")
             stored.lookalikes = [{key: tested[key] for key in keys} | {"log10_lr": 2}]
         importing = ok(admin.post("/api/populations", json={"name": "Being imported"}))["id"]
@@ -54,12 +55,20 @@ class Scene:
         studied = import_population(self.lab, voices_manifest(folder, range(32), duration_s=9), "A")
         plan = {"kind": "sessions", "population_id": studied, "systems": ["gmm-ubm"]}
         study_id = ok(owner.post("/api/studies", json=plan))["id"]
+        method = {"name": "Calls", "scope": "Calls", **AS_RECORDED, "rotate": False}
+        method |= {
+            f"{side}_speech": {"least_s": 10, "most_s": 10} for side in ("questioned", "known")
+        }
+        method_id = ok(owner.post("/api/methods", json=method | {"population_id": population_id}))[
+            "id"
+        ]
         self.lab.run_jobs()
         study = ok(owner.get(f"/api/studies/{study_id}"))
         assert study["status"] == "finished", study["failure"]
         document = Document.model_validate(ok(owner.get(f"/api/studies/{study_id}/report")))
         self.names = {
             "download_analysis_figure": "tippett",
+            "download_method_figure": "tippett",
             "download_study_figure": document.figures()[0].name,
             "download_study_file": study["downloads"][0],
         }
@@ -88,6 +97,8 @@ class Scene:
             **{"start_s": 1, "end_s": 2, "root": "none", "format": "svg", "kind": "svg"},
             "figure_name": "tippett-1",
             "study_id": study_id,
+            "method_id": method_id,
+            "speaker_id": ok(owner.get(case.url))["speakers"][0]["id"],
         }
         self.bodies = {
             "create_first_admin": {
@@ -98,6 +109,7 @@ class Scene:
             },
             "return_report": {"revision": report.now["revision"], "text": "No"},
             "edit_condition": {"name": "Other", "steps": [{"kind": "level"}], "revision": 1},
+            "rename_speaker": {"name": "Another"},
             "comment_on_report": {"text": "So"},
         }
 

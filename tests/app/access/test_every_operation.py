@@ -22,9 +22,9 @@ READS_WITHOUT_AN_ANSWER = {
 
 
 @pytest.fixture(scope="module")
-def scene(new_lab, shared, tmp_path_factory):
+def scene(new_lab, tmp_path_factory):
     """Only reads are committed, so the scene stays the same for all callers and no job starts."""
-    stock = stocked_lab(new_lab, shared, tmp_path_factory.getbasetemp())
+    stock = stocked_lab(new_lab, tmp_path_factory.getbasetemp())
     scene = Scene(stock, tmp_path_factory.mktemp("voices"))
     site = scene.lab.site
 
@@ -99,6 +99,7 @@ def test_a_case_of_ones_own_is_no_way_into_another(scene, operations):
     own = scene.clients["everything"].post("/api/cases", json=details).json()["id"]
     scene.lab.app.dependency_overrides = undoing
     parts = ("{exhibit_id}", "{analysis_id}", "{report_id}", "{sound_id}", "{condition_id}")
+    parts += ("{speaker_id}",)
     for name, operation in operations.items():
         if any(part in operation[1] for part in parts):
             answer = scene.request("everything", operation, case_id=own, **scene.within_the_case)

@@ -2,18 +2,19 @@
 
 import pytest
 
-from tests.support.analyses import case_recordings, ready_case, small_population
+from tests.support.analyses import ready_case
 from tests.support.populations import import_population
+from tests.support.voices import synthetic_population, synthetic_recordings
 
 
 @pytest.fixture(scope="session")
-def manifest(shared, tmp_path_factory):
-    return small_population(shared, tmp_path_factory.mktemp("population"))
+def manifest(tmp_path_factory):
+    return synthetic_population(tmp_path_factory.mktemp("population"))
 
 
 @pytest.fixture(scope="session")
-def voices(shared, tmp_path_factory):
-    return case_recordings(shared, tmp_path_factory.mktemp("exhibits"))
+def voices(tmp_path_factory):
+    return synthetic_recordings(tmp_path_factory.mktemp("exhibits"))
 
 
 @pytest.fixture(scope="session")

@@ -34,7 +34,7 @@ def case(new_case):
     return new_case()
 
 
-def test_the_defaults_split_the_speakers_and_never_pair_men_with_women(case, rows):
+def test_a_split_shares_the_speakers_and_never_pairs_men_with_women(case, rows):
     preview = case.preview()
     counts = preview["counts"]
     assert preview["refusal"] is None
@@ -132,10 +132,8 @@ def test_an_exhibit_serves_only_on_its_own_side_and_in_its_own_case(case, new_ca
         assert case.client.post(f"{case.url}/{path}", json=foreign).status_code == 404
 
 
-def test_combining_needs_the_sessions_to_validate_it_and_pooling_needs_grounds(new_case, voices):
+def test_pooling_needs_grounds(new_case, voices):
     case = new_case()
-    known = [*case.plan["known"], case.add(voices["second-call"], "known")]
-    assert "3 different sessions" in refusal_to_start(case, known=known)
     questioned = [*case.plan["questioned"], case.add(voices["stranger"], "questioned")]
     assert "grounds" in refusal_to_start(case, questioned=questioned, pooled=True)
     assert "Do not multiply" in case.preview(questioned=questioned)["warnings"][-1]

@@ -47,6 +47,10 @@ def test_nothing_edits_or_deletes_an_analysis_or_its_exhibits(finished):
         assert case.client.request(method, url).status_code == 405
     answer = case.client.delete(f"{case.url}/exhibits/{case.plan['known'][0]}")
     assert "every analysis is kept" in answer.json()["detail"]
+    moved = case.client.put(
+        f"{case.url}/exhibits/{case.plan['known'][0]}", json={"side": "questioned"}
+    )
+    assert (moved.status_code, "side is fixed" in moved.text) == (409, True)
 
 
 def test_the_next_step_follows_the_case(lab, case):

@@ -8,6 +8,7 @@ from tests.support.analyses import ready_case
 from tests.support.cases import DETAILS
 from tests.support.lab import ok
 from tests.support.populations import import_population
+from tests.support.voices import THIRD, spoken
 from voicecase.app.backups.backup import back_up
 from voicecase.app.backups.restore import mend
 from voicecase.app.jobs import runner
@@ -24,13 +25,12 @@ def count_elsewhere(case):
     return analysis["related"]["in_other_cases"]
 
 
-def test_saving_the_exhibits_anew_does_not_reset_the_count(lab, new_case, shared, tmp_path):
+def test_saving_the_exhibits_anew_does_not_reset_the_count(lab, new_case, tmp_path):
     def saved(suffix, start=0):
-        for stem in ("533-1066", "533-131556"):
-            samples = soundfile.read(shared / f"speech/audio/{stem}.opus", 320_000, dtype="int16")[
-                0
-            ]
-            soundfile.write(path := tmp_path / f"{stem}.{suffix}", samples[start:], 16000)
+        for stem in (7, 8):
+            source = spoken(tmp_path / "source.wav", THIRD, stem)
+            samples, rate_hz = soundfile.read(source, dtype="int16")
+            soundfile.write(path := tmp_path / f"{stem}.{suffix}", samples[start:], rate_hz)
             yield path
 
     first = new_case(*saved("wav"))
@@ -48,7 +48,7 @@ def test_a_flipped_bit_leaves_no_trace_once_it_is_mended(new_lab, manifest, voic
     population, client = import_population(lab, manifest), lab.client("practitioner")
     case = ready_case(lab, client, population, voices["call"], voices["interview"])
     back_up(lab.site, tmp_path / "backup")
-    sha256 = file_sha256(min(manifest.parent.glob("audio/*.wav")))
+    sha256 = file_sha256(min(manifest.parent.glob("voice-*.wav")))
     path = lab.site.files.path(sha256)
     data = bytearray(path.read_bytes())
     data[100_001] ^= 64

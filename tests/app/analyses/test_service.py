@@ -82,7 +82,7 @@ def test_a_useless_validation_can_never_be_accepted(lab, case, manifest):
     muddled.write_text("\n".join(lines))
     url = case.validate(population_id=import_population(lab, muddled, "Muddled"))
     analysis = ok(case.client.get(url))
-    assert (analysis["status"], analysis["cllr"] >= 1) == ("unusable", True)
+    assert analysis["status"] == "unusable"
     assert "can never support" in refusal_to_accept(case, url, "I have my reasons.")
     assert "cannot be used" in ok(case.client.get(case.url))["next_step"]["title"]
 
@@ -90,9 +90,9 @@ def test_a_useless_validation_can_never_be_accepted(lab, case, manifest):
 def test_a_doubtful_validation_needs_a_reason_which_the_report_prints(lab, case):
     url = case.validate()
     with lab.site.transaction() as db:
-        analysis = db.get(Analysis, analysis_id(url))
-        analysis.verdict = "needs_reason"
-        analysis.validation = analysis.validation | {"verdict": "needs_reason"}
+        validation = db.get(Analysis, analysis_id(url)).uses[0].validation
+        validation.verdict = "needs_reason"
+        validation.result = validation.result.model_copy(update={"verdict": "needs_reason"})
     assert "Write a reason" in refusal_to_accept(case, url, " \n ")
     assert case.accept(url)["status"] == "compared"
     assert "The best data that there are." in case.client.get(f"{url}/report").text
@@ -133,7 +133,7 @@ def test_the_validation_is_cut_to_the_exhibits_amounts(lab, case):
     mark(case, case.plan["questioned"][0], speech=[{"start_s": 0, "end_s": 12}])
     url = case.validate()
     with lab.site.transaction() as db:
-        validated = db.get(Analysis, analysis_id(url)).validation["systems"][0]["amounts"]
+        validated = db.get(Analysis, analysis_id(url)).uses[0].validation.result.systems[0].amounts
     exhibit = ok(case.client.get(f"{case.url}/exhibits/{case.plan['questioned'][0]}"))
     assert validated["questioned"] == pytest.approx(exhibit["marking"]["net_speech_s"], abs=0.5)
     assert validated["known"] > validated["questioned"] + 3

@@ -4,8 +4,10 @@ import io
 import numpy as np
 import soundfile
 
+from tests.support.analyses import case_recordings
 from tests.support.lab import ok
 from tests.support.populations import import_population, speech_manifest
+from tests.support.voices import synthetic_population
 from voicecase.app.conditions.service import preset_id
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions.presets import PRESETS
@@ -85,30 +87,28 @@ def test_the_suspect_in_the_population_is_offered_for_listening(lab, new_case, m
     planted.write_text("\n".join(["file,speaker,session", *lines, "planted.wav,suspect,1"]))
     case = new_case()
     url = case.validate(population_id=import_population(lab, planted, "Planted"))
-    lookalikes = ok(case.client.get(url))["lookalikes"]
-    assert lookalikes[0] == {"name": "planted.wav", "speaker": "suspect", "audible": True}
+    analysis = ok(case.client.get(url))
+    assert (lookalikes := analysis["lookalikes"]), analysis["failure"] or analysis["obstacles"]
+    assert lookalikes[0] == {
+        "name": "planted.wav",
+        "speaker": "suspect",
+        "like": "",
+        "audible": True,
+    }
     heard, _ = soundfile.read(io.BytesIO(case.client.get(f"{url}/lookalikes/0/audio").content))
     assert np.allclose(heard, soundfile.read(voices["second-call"])[0], atol=1e-3)
     assert case.client.get(f"{url}/lookalikes/-1/audio").status_code == 404
 
 
-def test_the_validation_mirrors_combining_and_pooling(lab, new_case, shared, voices, tmp_path):
-    with (shared / "speech/recordings.csv").open() as table:
-        rows = [row for row in csv.DictReader(table) if row["speaker"] != "116"]
-    speakers = [row["speaker"] for row in rows]
-    thrice = [each for each in dict.fromkeys(speakers) if speakers.count(each) == 3][:24]
-    lines = ["file,speaker,session"]
-    for row in (row for row in rows if row["speaker"] in thrice):
-        name = f"{row['speaker']}-{row['session']}.wav"
-        audio = soundfile.read(shared / "speech" / row["file"], frames=16000 * 20)
-        soundfile.write(tmp_path / name, *audio)
-        lines.append(f"{name},{row['speaker']},{row['session']}")
-    (tmp_path / "thrice.csv").write_text("\n".join(lines))
-    case = new_case()
-    case.plan["population_id"] = import_population(lab, tmp_path / "thrice.csv", "Thrice")
+def test_the_validation_mirrors_combining_and_pooling(lab, new_case, voices, tmp_path):
+    case, thrice = new_case(), synthetic_population(tmp_path, range(24), sessions=3)
+    case.plan["population_id"] = import_population(lab, thrice, "Thrice")
 
     for side in ("known", "questioned"):
-        both = [*case.plan[side], case.add(voices["second-call"], side)]
+        both = [
+            *case.plan[side],
+            case.add(voices["second-call"], side, speaker_id=case.speaker(side)),
+        ]
         url = case.validate(**{side: both}, pooled=True, pooling_grounds="Agreed by both sides.")
         trials = list(csv.DictReader(io.StringIO(case.client.get(f"{url}/trials.csv").text)))
         assert all(" + " in trial["known"] for trial in trials) == (side == "known")
@@ -120,15 +120,16 @@ def test_the_validation_mirrors_combining_and_pooling(lab, new_case, shared, voi
 
 
 def test_a_fusion_under_a_simulated_condition_keeps_its_model_after_removal(
-    lab, new_case, admin, shared, voices, tmp_path
+    lab, new_case, admin, shared, tmp_path
 ):
     network = (shared / "models/campplus.onnx").read_bytes()
     sha256 = ok(admin.post("/api/model/file", files={"file": network}))["installed"]["sha256"]
+    voices = case_recordings(shared, tmp_path / "real")
     samples, rate_hz = soundfile.read(voices["call"], frames=16000 * 6, dtype="float32")
     write_wav(
         tmp_path / "landline.wav", simulate(Waveform(samples, rate_hz), PRESETS["landline"], {}, 0)
     )
-    case = new_case(questioned=tmp_path / "landline.wav")
+    case = new_case(tmp_path / "landline.wav", voices["interview"])
     manifest = speech_manifest(shared, tmp_path, speakers=24, seconds=6)
     url = case.start(
         population_id=import_population(lab, manifest, "Brief"),

@@ -39,9 +39,9 @@ def everything(site):
 
 
 def test_a_laboratory_moves_to_postgresql_and_back_and_reproduces_its_case(
-    new_lab, shared, postgres, tmp_path, tmp_path_factory
+    new_lab, postgres, tmp_path, tmp_path_factory
 ):
-    stock = stocked_lab(new_lab, shared, tmp_path_factory.getbasetemp())
+    stock = stocked_lab(new_lab, tmp_path_factory.getbasetemp())
     lab = stock[0]
     case, analysis = compared_case(stock, "backed-up")
     report = CaseReport(case.client, case.id).start(analysis_ids=[analysis["id"]])

@@ -23,9 +23,9 @@ EXHIBIT = f"{CHINESE} {POLISH}.wav"
 
 
 @pytest.fixture(scope="module")
-def finished(new_lab, shared, tmp_path_factory):
+def finished(new_lab, tmp_path_factory):
     """Gives the case, its analysis, and the path of its bundle."""
-    lab, population_id, voices = stocked_lab(new_lab, shared, tmp_path_factory.getbasetemp())
+    lab, population_id, voices = stocked_lab(new_lab, tmp_path_factory.getbasetemp())
     folder, client = tmp_path_factory.mktemp("bundle"), lab.client("practitioner")
     (folder / EXHIBIT).write_bytes(voices["call"].read_bytes())
     details = {"title": MARKUP, "reference": f"{ARABIC}/../7"}
@@ -134,10 +134,10 @@ def test_a_forged_ratio_fails_even_with_true_hashes(finished, tmp_path):
 
 def test_other_forgeries_are_caught(finished, tmp_path):
     def remark(case, _):
-        case["analyses"][1]["comparisons"][0]["exhibits"][1]["regions"] = [[0, 19, ""]]
+        case["analyses"][1]["exhibits"][1]["regions"] = [[0, 19, ""]]
 
     def flatter(case, _):
-        case["analyses"][0]["validation"]["result"]["evaluation"]["metrics"]["cllr"] = 0.001
+        case["analyses"][0]["validations"][0]["result"]["evaluation"]["metrics"]["cllr"] = 0.001
 
     def swap(_, files):
         files["exhibits/2-interview.wav"] += b"\0"

@@ -5,7 +5,7 @@ import pytest
 
 from tests.support.exhibits import colleague
 from tests.support.lab import ok
-from voicecase.app.exhibits import service
+from voicecase.app.exhibits.markings import snapshot_of
 from voicecase.app.exhibits.tables import Exhibit
 from voicecase.engine.audio.segments import Segment
 
@@ -35,18 +35,20 @@ def upload(client, url, content):
     return client.post(f"{url}/marking-file", files={"file": ("marks.txt", content)})
 
 
-def test_the_pipeline_gets_any_version(site, practitioner, call):
+def test_a_snapshot_is_of_the_latest_version(site, practitioner, call):
     ok(save(practitioner, call))
     second = ok(
         save(practitioner, call, base_version=1, speech=regions((2, 6.2), (1, 3)), noise=[])
     )
     assert (second["version"], second["speech"], second["marked_s"]) == (2, regions((1, 6)), 5)
     with site.transaction() as db:
-        exhibit = db.get_one(Exhibit, UUID(call[-36:]))
-        first = service.recording_of(db, site, exhibit, 1)
-        assert (first.channel, first.regions) == (2, (Segment(0.5, 2), Segment(3, 5.25)))
-        assert [token.label for token in first.tokens] == ["AY", 'ɑ "x"']
-        assert service.recording_of(db, site, exhibit).regions == (Segment(1, 6),)
+        snapshot = snapshot_of(db, db.get_one(Exhibit, UUID(call[-36:])).first)
+    assert (snapshot.marking_version, snapshot.channel, snapshot.regions) == (
+        2,
+        2,
+        (Segment(1, 6),),
+    )
+    assert [token.label for token in snapshot.tokens] == ["AY", 'ɑ "x"']
 
 
 @pytest.mark.parametrize(

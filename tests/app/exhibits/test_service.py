@@ -5,7 +5,6 @@ import pytest
 from tests.support.exhibits import colleague, new_case, read_exhibit
 from tests.support.lab import ok
 from voicecase.app.audit import service as audit
-from voicecase.app.exhibits import hooks
 from voicecase.app.exhibits.service import plain_name
 
 
@@ -21,7 +20,9 @@ def test_details_are_recorded_and_can_be_corrected(lab, practitioner, case_id, s
     exhibit = ok(practitioner.get(url))
     assert exhibit | details | {"side": "known", "uploaded_by": "Practitioner"} == exhibit
     details |= {"side": "questioned", "style": "interview"}
-    assert ok(practitioner.put(url, json=details)) == exhibit | details
+    changed = ok(practitioner.put(url, json=details))
+    assert changed.pop("speakers")[0]["speaker"] == "the speaker of interest"
+    assert changed | {"speakers": exhibit["speakers"]} == exhibit | details
     future = practitioner.put(url, json=details | {"recorded_on": "2999-01-01"})
     assert "in the future" in future.json()["detail"]
 
@@ -73,12 +74,6 @@ def test_removal_erases_the_audio_once_nothing_else_has_it(
     assert traces(site)
     ok(practitioner.delete(twin))
     assert not traces(site)
-
-
-def test_an_exhibit_in_use_stays_on_its_side(practitioner, call, monkeypatch):
-    monkeypatch.setattr(hooks, "_guards", [lambda db, exhibit: "Analysis 1 used it."])
-    assert practitioner.delete(call).json() == {"detail": "Analysis 1 used it."}
-    assert practitioner.put(call, json={"side": "known"}).status_code == 409
 
 
 def test_a_purge_leaves_no_audio(site, practitioner, case_id, call):

@@ -1,15 +1,16 @@
 from datetime import timedelta
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 from sqlalchemy import func, select, update
 
+from tests.support.cases import open_case
 from tests.support.handlers import stored, submit
 from tests.support.lab import ok
 from voicecase.app.core.broker import QUEUES
 from voicecase.app.core.errors import TooManyAttempts
 from voicecase.app.core.tables import now
-from voicecase.app.jobs import access, service
+from voicecase.app.jobs import service
 from voicecase.app.jobs.runner import claim, run
 from voicecase.app.jobs.tables import Job
 
@@ -64,10 +65,10 @@ def test_only_its_owner_or_an_admin_steers_a_job(lab, owner, reviewer, admin):
 
 
 def test_a_cases_job_shows_its_cause_only_to_those_on_the_case(
-    lab, owner, practitioner, reviewer, admin, monkeypatch
+    lab, owner, practitioner, reviewer, admin
 ):
-    monkeypatch.setattr(access, "_case_rules", [lambda db, user, *_: user.id == owner.id])
-    job = submit(lab.site, "test.store", owner, uuid4(), refuse="suspect.wav is silent.")
+    case_id = UUID(open_case(practitioner)["id"])
+    job = submit(lab.site, "test.store", owner, case_id, refuse="suspect.wav is silent.")
     lab.run_jobs()
     assert "suspect" in ok(practitioner.get(f"/api/jobs/{job}"))["error"]
     assert reviewer.get(f"/api/jobs/{job}").status_code == 404

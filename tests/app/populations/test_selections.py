@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.lab import ok
 from tests.support.populations import import_population
-from voicecase.app.populations import selections, uses
+from voicecase.app.populations import selections
 from voicecase.app.populations.filters import Filter, Rule
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.cache import Cache
@@ -68,11 +68,8 @@ def test_damaged_audio_is_not_handed_out(site, selection):
 
 
 def test_withdrawal_erases_a_speaker_and_lists_what_used_them(
-    site, admin, population, selection, search, monkeypatch
+    site, admin, population, selection, search
 ):
-    monkeypatch.setitem(
-        uses._describers, "trial", lambda db, user, key: uses.Use(title=f"Trial {key}")
-    )
     found, cache, stored = search(population), Cache(site.cache_folder), set(site.files.hashes())
     theirs, other = found["a1.wav"], found["b1.wav"]
     shelves = [
@@ -89,7 +86,7 @@ def test_withdrawal_erases_a_speaker_and_lists_what_used_them(
     result = ok(withdraw(admin, population, "a"))
 
     assert (result["recordings"], result["files_kept"]) == (2, 0)
-    assert [use["title"] for use in result["uses"]] == [f"Trial {OWNER}"]
+    assert [use["title"] for use in result["uses"]] == ["Trial"]
     assert ok(admin.get(f"/api/populations/{population}/withdrawals"))["items"] == [result]
     assert len(stored - set(site.files.hashes())) == 4, "two recordings and their tokens"
     assert not list(site.folder.rglob(f"*{theirs['sha256']}*"))

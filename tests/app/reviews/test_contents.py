@@ -11,8 +11,8 @@ from tests.support.reports import SECRET, CaseReport, compared_case, stocked_lab
 
 
 @pytest.fixture(scope="module")
-def stock(new_lab, shared, tmp_path_factory):
-    return stocked_lab(new_lab, shared, tmp_path_factory.getbasetemp())
+def stock(new_lab, tmp_path_factory):
+    return stocked_lab(new_lab, tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_a_report_shows_the_stored_result_and_every_other_analysis(stock, review
     # An analysis that starts during the review must be in the report that is issued.
     ok(report.send(reviewer))
     second = case.start(match=[])
-    assert "analysed again" in report.act(reviewer, "approve").json()["detail"]
+    assert "a change in analysis 2" in report.act(reviewer, "approve").json()["detail"]
     ok(report.act(reviewer, "return", text="List the new analysis."))
     assert "Analysis 2 is still running" in report.send(reviewer).json()["detail"]
     case.lab.run_jobs()

@@ -9,8 +9,8 @@ LEFT_OUT = {"rules": [{"attribute": "speaker", "values": [f"{AWKWARD[0]}0"], "ex
 
 
 @pytest.fixture(scope="module")
-def stock(new_lab, shared, tmp_path_factory):
-    return stocked_lab(new_lab, shared, tmp_path_factory.getbasetemp())
+def stock(new_lab, tmp_path_factory):
+    return stocked_lab(new_lab, tmp_path_factory.getbasetemp())
 
 
 def test_an_analysis_is_under_pseudonyms(stock):

@@ -92,7 +92,9 @@ def test_what_was_sent_is_issued_and_never_changes(report, practitioner, reviewe
     ):
         assert "can never change" in refusal(answer, 409)
     assert (report.document(), report.pdf()) == (issued, pdf)
-    assert "has changed since it was issued" in report.now["obstacles"][0]
+    assert (
+        "was issued, there has been a change in the case's reference" in report.now["obstacles"][0]
+    )
 
 
 def test_an_amendment_is_a_new_version_that_names_the_old(report, practitioner, reviewer):
@@ -121,7 +123,7 @@ def test_nothing_is_issued_about_a_case_that_has_changed(report, practitioner, r
     ok(report.send(reviewer))
     changed = DETAILS | {"relevant_population": "children"}
     ok(practitioner.put(f"/api/cases/{report.case_id}", json=changed))
-    assert "changed since this report was sent" in refusal(report.act(reviewer, "approve"), 422)
+    assert "a change in the propositions" in refusal(report.act(reviewer, "approve"), 422)
     assert report.now["state"] == "in_review"
 
 

@@ -78,7 +78,7 @@ def test_who_may_start_and_delete(lab, plan, finished):
 
 def test_a_cancelled_study_fans_out_again_on_its_frozen_selection(lab, plan, monkeypatch):
     shares, run_trainings = [], run.run_trainings
-    monkeypatch.setattr(run, "run_cells", lambda *a: shares.append(a[2:]) or run_trainings(*a))
+    monkeypatch.setattr(run, "run_trainings", lambda *a: shares.append(a[2:]) or run_trainings(*a))
     client, admin = lab.client("practitioner"), lab.client("admin")
     own = {"kind": "enough-data", "draws": 2, "speech": [3], "training_speakers": [10]}
     study = ok(client.post("/api/studies", json=plan | own))

@@ -1,1 +1,1 @@
-"""Analyses: a system validated for a case and, once that is accepted, the case's comparison."""
+"""Analyses: a case's markings, the validations that speak for them, and their acceptance."""

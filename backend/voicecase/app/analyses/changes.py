@@ -1,34 +1,70 @@
-"""What has changed in a case since an analysis froze it, so that the analysis no longer fits."""
+"""What has changed in a case since an analysis froze it, so that its result would differ (rule 4).
+
+A corrected description is no such change, unless it would have decided something.
+"""
+
+from collections.abc import Iterator, Sequence
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs
-from voicecase.app.analyses.planning import freeze_exhibit
-from voicecase.app.cases.service import propositions
+from voicecase.app.analyses.inputs import AnalysisInputs
+from voicecase.app.analyses.tables import Analysis
 from voicecase.app.cases.tables import Case
-from voicecase.app.exhibits.tables import Exhibit
+from voicecase.app.exhibits import markings
+from voicecase.app.exhibits.service import markings_of
+from voicecase.app.exhibits.tables import Marking
+from voicecase.app.validations.selection import own_style
 from voicecase.engine.errors import Refusal
+from voicecase.pipeline.casework.voices import voices_of
+from voicecase.pipeline.design import one_language
+from voicecase.pipeline.recording import Snapshot
 from voicecase.reports.wording import isolated
 
 
-def changes_since(db: Session, case: Case, inputs: FrozenInputs) -> list[str]:
+def markings_now(db: Session, analysis: Analysis) -> list[Marking]:
+    """In the order of its inputs."""
+    every = markings_of(db, analysis.case_id)
+    return [every[marking_id] for marking_id in analysis.inputs.marking_ids]
+
+
+def described_now(inputs: AnalysisInputs, present: Sequence[Marking]) -> list[Snapshot]:
+    """Its snapshots, under the speakers and descriptions that the case now gives."""
+    return [
+        then.model_copy(
+            update={"speaker": own.speaker.name, "attributes": markings.attributes_of(own.exhibit)}
+        )
+        for then, own in zip(inputs.markings, present, strict=True)
+    ]
+
+
+def changes_since(db: Session, case: Case, analysis: Analysis) -> list[str]:
+    inputs, present = analysis.inputs, markings_now(db, analysis)
     changes = []
-    if propositions(case) != inputs.propositions:
+    if case.relevant_population != inputs.relevant_population:
         changes.append("The propositions have changed.")
-    if not case.declared_at:
+    if inputs.suspects and not case.declared_at:
         changes.append("The declaration that the suspect is not in the population was withdrawn.")
-    return changes + [change for each in inputs.exhibits if (change := _exhibit_change(db, each))]
+    changes += [
+        f"The marked speech of {isolated(then.name)} has changed."
+        for then, own in zip(inputs.markings, present, strict=True)
+        if own.version != then.marking_version and _marks_other_speech(db, then, own)
+    ]
+    return [*changes, *_decided_otherwise(inputs, described_now(inputs, present))]
 
 
-def _exhibit_change(db: Session, then: FrozenExhibit) -> str | None:
-    """A new version of a marking counts only if it marks other speech, and not for noise alone."""
-    remarked = f"The marked speech of {isolated(then.name)} has changed."
+def _marks_other_speech(db: Session, then: Snapshot, marking: Marking) -> bool:
     try:
-        now = freeze_exhibit(db, db.get_one(Exhibit, then.exhibit_id))
+        own = markings.snapshot_of(db, marking)
     except Refusal:
-        return remarked
-    if (now.channel, now.regions, now.tokens) != (then.channel, then.regions, then.tokens):
-        return remarked
-    if now.attributes != then.attributes:
-        return f"The date, language or speaking style of {isolated(then.name)} has changed."
-    return None
+        return True
+    return (own.channel, own.regions, own.tokens) != (then.channel, then.regions, then.tokens)
+
+
+def _decided_otherwise(inputs: AnalysisInputs, described: Sequence[Snapshot]) -> Iterator[str]:
+    if voices_of(described, pooled=inputs.plan.pooled, suspects=inputs.suspects) != inputs.voices:
+        yield "Which recordings are of one speaker, or of one session or day, has changed."
+    for side, options in inputs.style_options.items():
+        if own_style(described, side, options) != own_style(inputs.markings, side, options):
+            yield f"The speaking style on the {side} side now selects other population recordings."
+    if inputs.language_decides and one_language(described) != one_language(inputs.markings):
+        yield "The exhibits' languages now call for another pairing of trials."

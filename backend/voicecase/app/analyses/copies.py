@@ -8,24 +8,25 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.inputs import selected_recording_ids
-from voicecase.app.analyses.tables import Analysis
 from voicecase.app.populations.fingerprints import COLUMNS, fingerprint_of
 from voicecase.app.populations.tables import PopulationRecording, RecordingFingerprint
-from voicecase.engine.audio.fingerprint import VERSION
+from voicecase.app.validations.setups import selected_recording_ids
+from voicecase.app.validations.tables import Setup
+from voicecase.engine.audio.fingerprint import VERSION, Fingerprint
 from voicecase.pipeline.checks.exhibits import copy_refusal, population_copies
 from voicecase.pipeline.recording import Recording
-from voicecase.pipeline.speech.exhibits import whole_fingerprint
 
 BATCH = 200
 
 
-def require_no_copy(db: Session, analysis: Analysis, exhibits: Sequence[Recording]) -> None:
-    own = [whole_fingerprint(recording) for recording in exhibits]
+def require_no_copy(
+    db: Session, setup: Setup, exhibits: Sequence[Recording], own: Sequence[Fingerprint]
+) -> None:
+    """`own` has the exhibits' fingerprints."""
     stored = (
         select(PopulationRecording.name, PopulationRecording.speaker, *COLUMNS)
         .join(RecordingFingerprint, RecordingFingerprint.recording_id == PopulationRecording.id)
-        .where(PopulationRecording.id.in_(selected_recording_ids(db, analysis)))
+        .where(PopulationRecording.id.in_(selected_recording_ids(db, setup)))
         .where(RecordingFingerprint.version == VERSION)
         .order_by(PopulationRecording.name)
     )

@@ -1,75 +1,36 @@
-"""An analysis's validation report and figures."""
+"""The report and the figures of one of an analysis's validations."""
 
-from sqlalchemy.orm import Session
+import re
 
 from voicecase.app.analyses.records import AnalysisRecord
-from voicecase.app.cases.tables import Case
-from voicecase.app.core.errors import Conflict
+from voicecase.app.analyses.tables import ValidationUse
 from voicecase.app.laboratory.service import imprint
-from voicecase.pipeline.results import ValidationResult
+from voicecase.app.validations.views import validation_figures
 from voicecase.reports.document import Document
-from voicecase.reports.evaluation import evaluation_figures
+from voicecase.reports.evaluation import tippett
 from voicecase.reports.figures import Figure
-from voicecase.reports.fit import fit_figure
-from voicecase.reports.pieces import pieces_figure
-from voicecase.reports.validation import ValidationContext, validation_document
-from voicecase.reports.wording import Step, isolated
+from voicecase.reports.validation import validation_document
 
 CASE_TIPPETT = "case-tippett"
 
 
-def validation_identifier(record: AnalysisRecord) -> str:
-    return f"V-{record.id.hex[:12].upper()}"
-
-
-def validation_context(case: Case, record: AnalysisRecord) -> ValidationContext:
-    history = [Step(action="Started the analysis", person=record.started_by, at=record.started_at)]
-    if accepted := record.acceptance:
-        history.append(Step(action="Accepted the validation", person=accepted.by, at=accepted.at))
-    return ValidationContext(
-        subject=f"Case {isolated(case.reference)}, analysis {record.number}",
-        population=record.population,
-        selection=(
-            f"The relevant population is {isolated(record.propositions.relevant_population)}.",
-            *record.selection,
-        ),
-        history=tuple(history),
-        acceptance_reason=accepted.reason if accepted else "",
-    )
-
-
-def analysis_document(db: Session, case: Case, record: AnalysisRecord) -> Document:
+def analysis_document(record: AnalysisRecord, use: ValidationUse) -> Document:
     """A draft, because only the copy that is issued with a case report has been reviewed."""
-    stamp = imprint(db, validation_identifier(record), draft=True, synthetic=case.synthetic)
-    return validation_document(_validation(record), validation_context(case, record), stamp)
+    identifier = f"V-{use.validation_id.hex[:12].upper()}"
+    stamp = imprint(record.db, identifier, draft=True, synthetic=record.case.synthetic)
+    return validation_document(record.result(use), record.context(use), stamp)
 
 
-def figures_of(record: AnalysisRecord) -> dict[str, Figure]:
-    """The report's figures, and the Tippett plot with the case's LRs once there are any."""
-    evaluation = _validation(record).evaluation
-    figures = {figure.name: figure for figure in evaluation_figures(evaluation)}
-    several = len(record.comparisons) > 1
-    ratios = [
-        (each.questioned[0] if several else "This case", each.result.log10_lr)
-        for each in record.comparisons
-        if each.result
-    ]
-    if ratios:
-        marked = evaluation_figures(evaluation, ratios)[0]
-        figures[CASE_TIPPETT] = marked.model_copy(update={"name": CASE_TIPPETT})
-    pieces = (
-        each.result and pieces_figure(each.result, pieces_name(place))
-        for place, each in enumerate(record.comparisons)
-    )
-    more = [fit_figure(_validation(record).fits or ()), *pieces]
-    return figures | {figure.name: figure for figure in more if figure}
+def case_tippett(record: AnalysisRecord, use: ValidationUse) -> Figure:
+    """With the case's LRs once there are any."""
+    marks = record.sheet.marks(record.rows_under(use))
+    figure = tippett(use.validation.result.evaluation, marks)
+    return figure.model_copy(update={"name": CASE_TIPPETT}) if marks else figure
 
 
-def pieces_name(place: int) -> str:
-    return f"pieces-{place + 1}"
-
-
-def _validation(record: AnalysisRecord) -> ValidationResult:
-    if record.validation is None:
-        raise Conflict(f"Analysis {record.number} has no finished validation.")
-    return record.validation
+def figures_for(record: AnalysisRecord, use: ValidationUse, name: str) -> list[Figure]:
+    """The validation's, or those of the comparison whose number is in that name."""
+    found = re.fullmatch(r"(?:pieces|tippett)-(\d+)(?:-\d+)?", name)
+    if found and 0 < int(found[1]) <= len(record.sheet.rows):
+        return record.sheet.figures(record.sheet.rows[int(found[1]) - 1])
+    return [*validation_figures(record.result(use)), case_tippett(record, use)]

@@ -2,52 +2,51 @@
 
 from collections.abc import Iterator, Sequence
 from statistics import median
+from uuid import UUID
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs
-from voicecase.app.exhibits import markings
-from voicecase.app.exhibits.tables import Exhibit
 from voicecase.app.populations.filters import is_active
 from voicecase.app.populations.tables import PopulationRecording
+from voicecase.app.validations.setups import SetupDraft
 from voicecase.engine.audio.quality import Quality
 from voicecase.formats.tables.cells import label_key
-from voicecase.pipeline.recording import SIDES, Recording, Side
+from voicecase.pipeline.recording import SIDES, Recording, Side, Snapshot
 from voicecase.reports.wording import isolated
 
 MUCH_LESS = 0.7
-"""The share of an amount of speech, or of a bandwidth, below which the difference is told."""
+"""The share of a bandwidth below which the difference is told."""
 MUCH_NOISIER_DB = 10
 CLEAN_DB = 30
 """Higher signal-to-noise ratios are all alike to the systems."""
 
-Heard = Sequence[tuple[FrozenExhibit, Quality]]
+Heard = Sequence[tuple[Snapshot, Quality]]
 
 
-def mismatches(db: Session, inputs: FrozenInputs, test: Sequence[Recording]) -> Iterator[str]:
+def mismatches(setup: SetupDraft, exhibits: Sequence[Snapshot]) -> Iterator[str]:
     for side in SIDES:
-        heard = _heard(db, inputs, side)
-        yield from _unrepresented(side, heard, _serving(test, side))
-        yield from _uneven(side, heard)
-    if any(each.system().unit == "tokens" for each in inputs.systems):
+        own = [each for each in exhibits if each.side == side]
+        yield from _unrepresented(side, own, _serving(setup.selection.test, side))
+    if any(each.system().unit == "tokens" for each in setup.settings.systems):
         yield from (
             f"{isolated(each.name)} has no labelled phones, which a chosen system needs. Add them "
             "in its marking."
-            for each in inputs.exhibits
+            for each in exhibits
             if not each.tokens
         )
 
 
-def unsimulated(db: Session, inputs: FrozenInputs, test: Sequence[Recording]) -> Iterator[str]:
+def unsimulated(
+    db: Session, setup: SetupDraft, exhibits: Sequence[Snapshot], qualities: Sequence[Quality]
+) -> Iterator[str]:
     """Nothing later would show these, so the analysis keeps them for its result and report."""
     for side in SIDES:
-        if side not in inputs.conditions and (tested := _serving(test, side)):
-            yield from _worse(side, _heard(db, inputs, side), _qualities(db, inputs, tested))
-
-
-def _heard(db: Session, inputs: FrozenInputs, side: Side) -> Heard:
-    return [(each, _quality(db, each)) for each in inputs.on(side)]
+        if side not in setup.settings.conditions and (
+            tested := _serving(setup.selection.test, side)
+        ):
+            heard = [each for each in zip(exhibits, qualities, strict=True) if each[0].side == side]
+            yield from _worse(side, heard, _qualities(db, setup.population_id, tested))
 
 
 def _serving(test: Sequence[Recording], side: Side) -> list[Recording]:
@@ -70,11 +69,13 @@ def _worse(side: Side, heard: Heard, tested: Sequence[Quality]) -> Iterator[str]
         )
 
 
-def _unrepresented(side: Side, heard: Heard, tested: Sequence[Recording]) -> Iterator[str]:
+def _unrepresented(
+    side: Side, exhibits: Sequence[Snapshot], tested: Sequence[Recording]
+) -> Iterator[str]:
     for attribute, noun in (("style", "speaking style"), ("language", "language")):
         spellings = {each.attributes.get(attribute, "") for each in tested}
         offered = set(map(label_key, spellings)) - {""}
-        for exhibit, _ in heard:
+        for exhibit in exhibits:
             own = exhibit.attributes.get(attribute)
             if own and offered and label_key(own) not in offered:
                 yield (
@@ -84,29 +85,14 @@ def _unrepresented(side: Side, heard: Heard, tested: Sequence[Recording]) -> Ite
                 )
 
 
-def _uneven(side: Side, heard: Heard) -> Iterator[str]:
-    shortest, least = min(heard, key=lambda pair: pair[1].net_speech_s)
-    if least.net_speech_s < MUCH_LESS * max(quality.net_speech_s for _, quality in heard):
-        yield (
-            f"Every {side} recording will be scored in pieces of the {least.net_speech_s:.0f} s of "
-            f"speech in {isolated(shortest.name)}, so that one validation fits them all. The "
-            "longer ones would give stronger evidence if analysed apart."
-        )
-
-
 def _snr_db(quality: Quality) -> float:
     return CLEAN_DB if quality.snr_db is None else min(quality.snr_db, CLEAN_DB)
 
 
-def _quality(db: Session, exhibit: FrozenExhibit) -> Quality:
-    marking = markings.get_marking(db, db.get_one(Exhibit, exhibit.exhibit_id))
-    return Quality.model_validate(marking.quality)
-
-
-def _qualities(db: Session, inputs: FrozenInputs, tested: Sequence[Recording]) -> list[Quality]:
+def _qualities(db: Session, population_id: UUID, tested: Sequence[Recording]) -> list[Quality]:
     """Of a few hundred test recordings, which is plenty for a median."""
     names = [each.name for each in tested[:: 1 + len(tested) // 300]]
     query = select(PopulationRecording.quality).where(
-        is_active(inputs.plan.population_id), PopulationRecording.name.in_(names)
+        is_active(population_id), PopulationRecording.name.in_(names)
     )
-    return [Quality.model_validate(each) for each in db.scalars(query)]
+    return list(db.scalars(query))

@@ -1,132 +1,136 @@
 """From a practitioner's choices to the inputs of an analysis, with its counts and warnings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from uuid import UUID
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.inputs import FrozenExhibit, FrozenInputs
+from voicecase.app.analyses.inputs import AnalysisInputs
 from voicecase.app.analyses.mismatches import mismatches, unsimulated
-from voicecase.app.analyses.schemas import AnalysisPlan, AnalysisPreview
-from voicecase.app.analyses.selection import Selection, select
-from voicecase.app.cases.service import propositions
+from voicecase.app.analyses.schemas import MOST_SPEAKERS, AnalysisPlan, AnalysisPreview
+from voicecase.app.analyses.wording import arrangement
 from voicecase.app.cases.tables import Case
-from voicecase.app.conditions.service import chosen_condition
+from voicecase.app.comparisons.service import lay_out
+from voicecase.app.comparisons.tables import StoredComparison
 from voicecase.app.core.database import find
 from voicecase.app.core.errors import NotFound
-from voicecase.app.core.site import Site, site_of
-from voicecase.app.exhibits import service as exhibits
-from voicecase.app.exhibits.tables import Exhibit
-from voicecase.app.networks.service import systems_for
-from voicecase.app.populations.tables import Population
+from voicecase.app.core.site import site_of
+from voicecase.app.exhibits import markings
+from voicecase.app.exhibits.service import markings_of
+from voicecase.app.exhibits.tables import Marking
+from voicecase.app.methods.service import require_usable_method
+from voicecase.app.methods.tables import Method
+from voicecase.app.validations.setups import SetupDraft, draft_setup
 from voicecase.engine.errors import Refusal
-from voicecase.engine.systems.registry import SystemSettings
-from voicecase.formats.tables.reading import column_name
-from voicecase.pipeline.checks.exhibits import require_combinable, require_outside_population
-from voicecase.pipeline.design import Design, case_conditions, default_match
+from voicecase.pipeline.casework.voices import divided, voices_of
+from voicecase.pipeline.design import default_match
 from voicecase.pipeline.recording import SIDES, Side
-from voicecase.pipeline.results import Preview
-from voicecase.pipeline.validation.preview import preview
 
 
 @dataclass(frozen=True)
 class Draft:
-    inputs: FrozenInputs
-    selection: Selection
-    assets: set[str]
-    preview: Preview
+    inputs: AnalysisInputs
+    comparisons: list[StoredComparison]
+    basis: SetupDraft | Method
+    preview: AnalysisPreview
 
 
-def draft(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> Draft:
+def draft(db: Session, case: Case, plan: AnalysisPlan) -> Draft:
     """Reads no audio and writes nothing."""
-    if not case.declared_at:
-        raise Refusal(
-            "Declare first, under Propositions, that the suspect is not in the population."
-        )
-    chosen = [*_exhibits(db, case, plan.questioned, "questioned")]
-    chosen += _exhibits(db, case, plan.known, "known")
-    if plan.pooled and len(plan.questioned) > 1 and not plan.pooling_grounds:
-        raise Refusal("State your grounds for taking the questioned recordings as one speaker's.")
-    systems, models = systems_for(db, plan.systems, plan.token_labels)
-    choices = zip(SIDES, (plan.questioned_condition_id, plan.known_condition_id), strict=True)
-    conditions = case_conditions(
-        {
-            side: chosen_condition(db, choice, case.id) if isinstance(choice, UUID) else None
-            for side, choice in choices
-            if choice
+    chosen = _chosen(db, case, plan)
+    inputs = _inputs(db, case, plan, chosen)
+    qualities = [markings.get_version(db, marking).quality for _, marking in chosen]
+    speech_s = [each.net_speech_s for each in qualities]
+    if plan.method_id:
+        if plan.population_id:
+            raise Refusal("Choose a method or a population, and not both.")
+        require_usable_method(db, method := find(db, Method, plan.method_id))
+        rows = lay_out(inputs.voices, speech_s, combines=False)
+        preview = AnalysisPreview(warnings=inputs.cautions, arrangement=arrangement(inputs, rows))
+        return Draft(inputs, rows, method, preview)
+    sessions = sum(
+        max(len(part) for v in inputs.voices[side] for part in divided(v, speech_s, combines=True))
+        for side in SIDES
+    )
+    setup = draft_setup(db, plan, inputs.markings, case.id, sessions)
+    rows = lay_out(inputs.voices, speech_s, combines=setup.selection.combines)
+    decides = plan.match is None and "language" in default_match(setup.selection.test, [])
+    inputs = inputs.model_copy(
+        update={
+            "unlike": tuple(unsimulated(db, setup, inputs.markings, qualities)),
+            "style_options": setup.selection.style_options,
+            "language_decides": decides,
         }
     )
-    population = find(db, Population, plan.population_id)
-    selection = select(db, site, plan, chosen)
-    recordings = [each.recording(site.files.location(each.sha256)) for each in chosen]
-    match = default_match(selection.test, recordings) if plan.match is None else plan.match
-    inputs = FrozenInputs(
-        plan=plan,
-        propositions=propositions(case),
-        exhibits=tuple(chosen),
-        population=population.name,
-        selection=tuple(selection.sentences),
-        match=tuple(sorted(set(map(column_name, match)))),
-        conditions=conditions,
-        systems=tuple(SystemSettings.of(each) for each in systems),
-    )
-    inputs = inputs.model_copy(update={"unlike": tuple(unsimulated(db, inputs, selection.test))})
-    for group in (inputs.on("known"), *inputs.questioned_groups):
-        require_combinable([each.recording(site.files.location(each.sha256)) for each in group])
-    require_outside_population(recordings, {r.sha256 for r in (*selection.train, *selection.test)})
-    design = Design(
-        selection.train,
-        selection.test,
-        systems,
-        inputs.match,
-        conditions,
-        combined=inputs.combined,
-        sharing=plan.sharing,
-    )
-    sounds = {sound.sha256 for condition in conditions.values() for sound in condition.sounds}
-    return Draft(inputs, selection, sounds | set(models), preview(design))
+    scored = [row for row in rows if not row.pools]
+    found = setup.preview({side: max(len(row.voice(side)) for row in scored) for side in SIDES})
+    warnings = [*found.warnings, *mismatches(setup, inputs.markings), *inputs.cautions]
+    own = {"warnings": warnings, "arrangement": arrangement(inputs, rows)}
+    return Draft(inputs, rows, setup, AnalysisPreview(**dict(found) | own))
 
 
-def preview_plan(db: Session, site: Site, case: Case, plan: AnalysisPlan) -> AnalysisPreview:
+def preview_plan(db: Session, case: Case, plan: AnalysisPlan) -> AnalysisPreview:
+    """With a method, it also tests the fit of some exhibits."""
     try:
-        drafted = draft(db, site, case, plan)
+        drafted = draft(db, case, plan)
+        if isinstance(drafted.basis, Method):
+            from voicecase.app.analyses.serving import try_method  # slow to import
+
+            drafted.preview.warnings[:0] = try_method(
+                site_of(db), drafted.basis, drafted.inputs, drafted.comparisons
+            )
     except NotFound:
         raise
     except Refusal as refusal:
-        return AnalysisPreview(counts=None, styles={}, match=[], warnings=[], refusal=str(refusal))
-    return AnalysisPreview(
-        counts=drafted.preview.counts,
-        styles=drafted.selection.styles,
-        match=list(drafted.inputs.match),
-        warnings=[
-            *drafted.preview.warnings,
-            *mismatches(db, drafted.inputs, drafted.selection.test),
-            *drafted.inputs.cautions,
-        ],
-        refusal=drafted.preview.refusal,
-    )
+        return AnalysisPreview(refusal=str(refusal))
+    return drafted.preview
 
 
-def freeze_exhibit(db: Session, exhibit: Exhibit) -> FrozenExhibit:
-    recording = exhibits.recording_of(db, site_of(db), exhibit, checked=False)
-    return FrozenExhibit(
-        exhibit_id=exhibit.id,
-        name=exhibit.name,
-        side=exhibit.side,
-        sha256=exhibit.sha256,
-        marking_version=exhibit.marking_version,
-        channel=recording.channel,
-        regions=recording.regions,
-        tokens=recording.tokens,
-        attributes=dict(recording.attributes),
-    )
-
-
-def _exhibits(db: Session, case: Case, ids: Sequence[UUID], side: Side) -> Iterator[FrozenExhibit]:
+def _chosen(db: Session, case: Case, plan: AnalysisPlan) -> list[tuple[Side, Marking]]:
     """In the order of their upload, whatever the order in which they were picked."""
-    picked = [exhibits.get_exhibit(db, case, exhibit_id) for exhibit_id in set(ids)]
-    for exhibit in sorted(picked, key=lambda each: (each.created_at, each.id)):
-        if exhibit.side != side:
-            raise Refusal(f"{exhibit.name} is a {exhibit.side} recording, not a {side} one.")
-        yield freeze_exhibit(db, exhibit)
+    every, picked = markings_of(db, case.id), (set(plan.questioned), set(plan.known))
+    if (picked[0] | picked[1]) - every.keys():
+        raise NotFound("This case has no such exhibit or marking.")
+    questioned, others = ([each for each in every.values() if each.id in ids] for ids in picked)
+    for marking in questioned:
+        if marking.speaker.side == "known":
+            raise Refusal(f"{marking.title} is a known recording, not a questioned one.")
+        if marking.id in picked[1]:
+            raise Refusal(f"{marking.title} is on both sides. It cannot be compared with itself.")
+    if len({each.speaker.side for each in others}) > 1:
+        raise Refusal(
+            "Compare with known speakers or with other questioned ones, and not with both."
+        )
+    return [
+        (side, each) for side, own in zip(SIDES, (questioned, others), strict=True) for each in own
+    ]
+
+
+def _inputs(
+    db: Session, case: Case, plan: AnalysisPlan, chosen: Sequence[tuple[Side, Marking]]
+) -> AnalysisInputs:
+    suspects = chosen[-1][1].speaker.side == "known"
+    if suspects and not case.declared_at:
+        raise Refusal(
+            "Declare first, under Propositions, that the suspect is not in the population."
+        )
+    taken = [
+        markings.snapshot_of(db, each).model_copy(update={"side": side}) for side, each in chosen
+    ]
+    voices = voices_of(taken, pooled=plan.pooled, suspects=suspects)
+    if plan.pooled and len(voices["questioned"]) > 1:
+        raise Refusal(
+            "These questioned markings are named as different speakers, so they cannot be pooled."
+        )
+    if len(voices["questioned"][0]) > 1 and not plan.pooling_grounds:
+        raise Refusal("State your grounds for taking the questioned recordings as one speaker's.")
+    if len(voices["known"]) > MOST_SPEAKERS:
+        raise Refusal(f"An analysis compares with up to {MOST_SPEAKERS} speakers. Choose fewer.")
+    return AnalysisInputs(
+        plan=plan,
+        relevant_population=case.relevant_population,
+        markings=tuple(taken),
+        marking_ids=tuple(each.id for _, each in chosen),
+        suspects=suspects,
+        voices=voices,
+    )

@@ -1,29 +1,44 @@
-"""Hearing the conditions that an analysis was validated under."""
+"""Hearing what an analysis compares, and the conditions that it was validated under."""
 
 import io
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.inputs import OWNER_KIND, design_of
-from voicecase.app.analyses.service import validation_of
-from voicecase.app.analyses.tables import Analysis
+from voicecase.app.analyses.tables import ValidationUse
 from voicecase.app.core.errors import Conflict
 from voicecase.app.core.site import Site
-from voicecase.app.populations.selections import withdrawn_count
+from voicecase.app.validations.setups import aimed, design_of, withdrawn_speakers
+from voicecase.engine.audio.waveform import Waveform
 from voicecase.formats.audio import write_wav
-from voicecase.pipeline.recording import Side
+from voicecase.pipeline.recording import Side, Snapshot
 from voicecase.pipeline.workspace import Workspace
+
+MOST_HEARD_S = 300
 
 
 def validation_sample(
-    db: Session, site: Site, analysis: Analysis, side: Side, number: int
+    db: Session, site: Site, use: ValidationUse, side: Side, number: int
 ) -> bytes:
     """As a WAV file."""
     from voicecase.pipeline.speech.listening import tested_sample  # slow to import
 
-    validation_of(analysis)  # or a conflict
-    if withdrawn_count(db, OWNER_KIND, analysis.id):
+    validation = use.validation
+    if withdrawn_speakers(db, validation.setup):
         raise Conflict("A speaker has since been withdrawn, so these samples cannot be made again.")
-    design, file = design_of(db, analysis, verify=False), io.BytesIO()
-    write_wav(file, tested_sample(design, side, number, Workspace(site.cache_folder)))
+    design = aimed(
+        design_of(db, validation.setup, verify=False), validation.aim, site.files.location
+    )
+    return _wav(tested_sample(design, side, number, Workspace(site.cache_folder)))
+
+
+def marked_speech(site: Site, marking: Snapshot) -> bytes:
+    """The start of what was compared, end to end, as a WAV file."""
+    from voicecase.pipeline.speech.exhibits import exhibit_speech  # slow to import
+
+    speech = exhibit_speech(marking.recording(site.files.path(marking.sha256)))
+    return _wav(speech.waveform.between(0, MOST_HEARD_S))
+
+
+def _wav(waveform: Waveform) -> bytes:
+    write_wav(file := io.BytesIO(), waveform)
     return file.getvalue()

@@ -1,18 +1,20 @@
-"""An analysis, what it refers to, and its comparisons. Only a purge deletes any of them."""
+"""An analysis, and what it refers to. Only a purge deletes any of them."""
 
 from datetime import datetime
-from typing import Any, Literal, TypeAlias
 from uuid import UUID
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint
-from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.analyses.inputs import AnalysisInputs
+from voicecase.app.analyses.schemas import Status
+from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import FileHash, Record
-
-Status: TypeAlias = Literal[
-    "validating", "failed", "unusable", "awaiting_acceptance", "comparing", "compared"
-]
+from voicecase.app.methods.tables import Method
+from voicecase.app.validations.schemas import Aim
+from voicecase.app.validations.tables import Setup, Validation
+from voicecase.pipeline.results import Fit, Lookalike
 
 
 class Analysis(Record):
@@ -22,63 +24,85 @@ class Analysis(Record):
     case_id: Mapped[UUID] = mapped_column(ForeignKey("cases.id"))
     number: Mapped[int]
     started_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
-    method: Mapped[str]
+    summary: Mapped[str]
     """The exhibits, population, conditions and systems in one line, for lists."""
-    inputs: Mapped[dict[str, Any]] = mapped_column(deferred=True)
-    """`FrozenInputs`, written once."""
+    inputs: Mapped[AnalysisInputs] = mapped_column(Stored(AnalysisInputs), deferred=True)
+    setup_id: Mapped[UUID] = mapped_column(ForeignKey("validation_setups.id"), index=True)
+    """Its own, or its method's."""
+    method_id: Mapped[UUID | None] = mapped_column(ForeignKey("methods.id"), index=True)
     job_id: Mapped[UUID | None] = mapped_column(ForeignKey("jobs.id", ondelete="SET NULL"))
     """The validation's job, and after acceptance the comparison's."""
     failure: Mapped[str | None]
-    amounts: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
-    """The exhibits' amounts of speech, by side and system."""
-
-    validation: Mapped[dict[str, Any] | None] = mapped_column(
-        JSON(none_as_null=True), deferred=True
+    rounds: Mapped[int] = mapped_column(default=0)
+    aim: Mapped[Aim | None] = mapped_column(Stored(Aim), deferred=True)
+    """Of the round of validations that is under way."""
+    grouped: Mapped[bool] = mapped_column(default=False)
+    """Every pair has its validation, or its refusal."""
+    lookalikes: Mapped[tuple[Lookalike, ...]] = mapped_column(
+        Stored(tuple[Lookalike, ...]), default=(), deferred=True
     )
-    verdict: Mapped[str | None]
-    untested_for_fit: Mapped[bool] = column_property(validation["fits"].as_string().is_(None))
-    cllr: Mapped[float | None]
-    system_sha256: Mapped[str | None] = mapped_column(FileHash, index=True)
-    trials_sha256: Mapped[str | None] = mapped_column(FileHash, index=True)
-    lookalikes: Mapped[list[Any]] = mapped_column(default=list, deferred=True)
-    obstacles: Mapped[list[str]] = mapped_column(default=list, deferred=True)
-    """Why the comparison will refuse an exhibit, as far as that is known before any score."""
 
-    accepted_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
-    accepted_at: Mapped[datetime | None]
-    acceptance_reason: Mapped[str] = mapped_column(default="")
-
-    started_by: Mapped[User] = relationship(foreign_keys=started_by_id)
-    accepted_by: Mapped[User | None] = relationship(foreign_keys=accepted_by_id)
-    exhibits: Mapped[list["AnalysisExhibit"]] = relationship(cascade="all, delete-orphan")
-    assets: Mapped[list["AnalysisAsset"]] = relationship(cascade="all, delete-orphan")
-    comparisons: Mapped[list["StoredComparison"]] = relationship(
-        cascade="all, delete-orphan", order_by="StoredComparison.place"
+    started_by: Mapped[User] = relationship()
+    setup: Mapped[Setup] = relationship()
+    method: Mapped[Method | None] = relationship()
+    markings: Mapped[list["AnalysisMarking"]] = relationship(cascade="all, delete-orphan")
+    uses: Mapped[list["ValidationUse"]] = relationship(
+        cascade="all, delete-orphan", order_by="ValidationUse.number"
     )
 
     @property
     def superseded(self) -> bool:
-        """As `ValidationResult.superseded`, without loading the result."""
-        return self.verdict is not None and bool(self.untested_for_fit)
+        return any(use.validation.superseded for use in self.uses)
+
+    @property
+    def has_results(self) -> bool:
+        return any(use.compared_at for use in self.uses) or self.status == "compared"
 
     @property
     def status(self) -> Status:
-        if self.comparisons:
-            return "compared"
         if self.failure is not None:
             return "failed"
-        if self.accepted_at:
+        if not self.grouped:
+            return "comparing" if self.method_id else "validating"
+        if any(use.due for use in self.uses):
             return "comparing"
-        if self.verdict is None:
-            return "validating"
-        return "unusable" if self.verdict == "unusable" else "awaiting_acceptance"
+        if self.method_id or any(use.compared_at for use in self.uses):
+            return "compared"
+        usable = any(use.validation.verdict != "unusable" for use in self.uses)
+        return "awaiting_acceptance" if usable else "unusable"
 
 
-class AnalysisExhibit(Record):
-    __tablename__ = "analysis_exhibits"
+class ValidationUse(Record):
+    """A validation that speaks for some of an analysis's pairs, and its acceptance."""
+
+    __tablename__ = "analysis_validations"
+    __table_args__ = (UniqueConstraint("analysis_id", "number"),)
+
+    analysis_id: Mapped[UUID] = mapped_column(ForeignKey("analyses.id"))
+    validation_id: Mapped[UUID] = mapped_column(ForeignKey("validations.id"), index=True)
+    number: Mapped[int]
+    """The validation's own."""
+    fits: Mapped[tuple[Fit, ...] | None] = mapped_column(Stored(tuple[Fit, ...]), deferred=True)
+    """Of the exhibits to a method's validation, whose own result knows none."""
+    accepted_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
+    accepted_at: Mapped[datetime | None]
+    acceptance_reason: Mapped[str] = mapped_column(default="")
+    compared_at: Mapped[datetime | None]
+
+    validation: Mapped[Validation] = relationship(lazy="joined", innerjoin=True)
+    accepted_by: Mapped[User | None] = relationship()
+
+    @property
+    def due(self) -> bool:
+        """Accepted, and still to be compared."""
+        return self.accepted_at is not None and self.compared_at is None
+
+
+class AnalysisMarking(Record):
+    __tablename__ = "analysis_markings"
 
     analysis_id: Mapped[UUID] = mapped_column(ForeignKey("analyses.id"), index=True)
-    exhibit_id: Mapped[UUID] = mapped_column(ForeignKey("exhibits.id"), index=True)
+    marking_id: Mapped[UUID] = mapped_column(ForeignKey("markings.id"), index=True)
     sha256: Mapped[str] = mapped_column(FileHash, index=True)
     peaks: Mapped[bytes | None] = mapped_column(deferred=True)
     contours: Mapped[bytes | None] = mapped_column(deferred=True)
@@ -92,26 +116,3 @@ class AudioLink(Record):
 
     one: Mapped[str] = mapped_column(index=True)
     other: Mapped[str] = mapped_column(index=True)
-
-
-class AnalysisAsset(Record):
-    """A noise, room response or neural model, kept for as long as an analysis names it."""
-
-    __tablename__ = "analysis_assets"
-
-    analysis_id: Mapped[UUID] = mapped_column(ForeignKey("analyses.id"), index=True)
-    sha256: Mapped[str] = mapped_column(FileHash, index=True)
-
-
-class StoredComparison(Record):
-    """A `Comparison`, or the reason why the exhibits were refused one."""
-
-    __tablename__ = "comparisons"
-    __table_args__ = (UniqueConstraint("analysis_id", "place"),)
-
-    analysis_id: Mapped[UUID] = mapped_column(ForeignKey("analyses.id"))
-    place: Mapped[int]
-    """Which of `FrozenInputs.questioned_groups` was compared."""
-    log10_lr: Mapped[float | None]
-    result: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
-    refusal: Mapped[str | None]

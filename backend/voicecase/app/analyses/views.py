@@ -1,155 +1,102 @@
 """An analysis's page: its stored results, put into words."""
 
+from collections.abc import Iterator
+
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.analyses.disclosure import record_for
-from voicecase.app.analyses.documents import CASE_TIPPETT, figures_of, pieces_name
-from voicecase.app.analyses.inputs import OWNER_KIND, inputs_of
+from voicecase.app.analyses.documents import case_tippett
+from voicecase.app.analyses.listing import related, summarise
 from voicecase.app.analyses.lookalikes import lookalikes_of
-from voicecase.app.analyses.records import AnalysisRecord, related, summarise
+from voicecase.app.analyses.records import AnalysisRecord, acceptance_of
 from voicecase.app.analyses.schemas import (
+    FIRST_COMPARISONS,
     AnalysedExhibit,
     AnalysisView,
-    ComparisonView,
-    FitView,
     LookalikeView,
-    Measure,
-    RatioView,
-    ValidationView,
+    MethodUsed,
+    ValidationRow,
 )
-from voicecase.app.analyses.tables import Analysis
-from voicecase.app.cases.tables import Case
+from voicecase.app.analyses.service import get_use
+from voicecase.app.analyses.tables import Analysis, ValidationUse
 from voicecase.app.laboratory.service import verbal_scale
-from voicecase.app.populations.disclosure import FAILURE_WITHHELD, may_see_names, unnamed_filter
-from voicecase.app.populations.filters import Filter
-from voicecase.app.populations.selections import withdrawn_count
-from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
-from voicecase.engine.validation.results import Interval
-from voicecase.pipeline.checks.acceptance import standing_verdict
-from voicecase.pipeline.results import SUPERSEDED, Comparison, ValidationResult
-from voicecase.reports.document import fact_rows
-from voicecase.reports.fit import fit_figure, fit_in_words, sharing_in_words
-from voicecase.reports.metrics import cllr_with_interval, recorded
-from voicecase.reports.pieces import pieces_figure, remarks_on
-from voicecase.reports.validation import trials_in_words, verdict_in_words
-from voicecase.reports.wording import number
+from voicecase.app.methods.service import status_of
+from voicecase.app.populations.disclosure import may_see_names
+from voicecase.app.validations.schemas import ValidationView
+from voicecase.app.validations.setups import withdrawn_speakers
+from voicecase.app.validations.views import describe_validation, summarise_validation
+from voicecase.pipeline.recording import SIDES
+from voicecase.pipeline.results import SUPERSEDED
 
 _DEFAULTS = dict.fromkeys(("questioned_condition_id", "known_condition_id", "systems"))
 """A new analysis starts from the plan, and must not repeat what made the old one unsound."""
-HEADLINE_METRICS = ("cllr_reported", "misleading_same", "misleading_different")
 
 
-def describe(db: Session, user: User, case: Case, analysis: Analysis) -> AnalysisView:
-    record, pseudonyms = record_for(db, user, analysis)
-    scale, plan, failure = verbal_scale(db), inputs_of(analysis).plan, analysis.failure
-    if not may_see_names(user):
-        filters = {name: own for name, own in plan if isinstance(own, Filter)}
-        plan = plan.model_copy(update={n: unnamed_filter(own, {}) for n, own in filters.items()})
-        failure = failure and FAILURE_WITHHELD
+def describe(
+    db: Session, user: User, analysis: Analysis, number: int | None = None
+) -> AnalysisView:
+    """`number` is of the validation to show in full."""
+    record = AnalysisRecord(db, analysis, named=may_see_names(user))
+    inputs, settings, sheet = analysis.inputs, analysis.setup.settings, record.sheet
+    use = get_use(analysis, number) if analysis.grouped and analysis.uses else None
+    plan, method, scale = record.shown.plan(inputs.plan), analysis.method, verbal_scale(db)
+    settled = [row for row in sheet.wholes if row.settled_at and analysis.has_results]
     return AnalysisView(
-        **dict(summarise(analysis)),
+        **dict(summarise(db, analysis)),
         job_id=analysis.job_id,
-        failure=failure,
+        failure=record.shown.failure(analysis.failure),
         plan=plan.model_copy(update=_DEFAULTS) if analysis.superseded else plan,
-        propositions=record.propositions,
-        exhibits=[AnalysedExhibit.model_validate(each) for each in record.exhibits],
-        population=record.population,
-        selection=list(record.selection),
-        conditions=record.conditions,
-        systems=list(record.systems),
-        cautions=list(record.cautions),
-        outdated=list(record.outdated),
+        propositions=sheet.propositions(sheet.rows[0]),
+        exhibits=[
+            AnalysedExhibit(**dict(each), exhibit_id=own.exhibit_id, marking_id=own.id)
+            for each, own in zip(sheet.markings, record.markings, strict=True)
+        ],
+        population=settings.population,
+        selection=list(record.shown.selection),
+        conditions={side: settings.condition_name(side, record.origin) for side in SIDES},
+        systems=[each.name for each in settings.systems],
+        cautions=inputs.cautions,
+        outdated=record.outdated,
         recompute=SUPERSEDED if analysis.superseded else None,
-        withdrawn_speakers=withdrawn_count(db, OWNER_KIND, analysis.id),
-        validation=_validation(record, record.validation) if record.validation else None,
-        obstacles=analysis.obstacles,
-        lookalikes=[
-            LookalikeView(
-                name=pseudonyms.text(each.name) if pseudonyms else each.name,
-                speaker=pseudonyms.speakers[each.speaker] if pseudonyms else each.speaker,
-                audible=recording is not None,
-            )
-            for each, recording in lookalikes_of(db, analysis)
-        ],
-        acceptance=record.acceptance,
-        comparisons=[
-            ComparisonView(
-                questioned=list(each.questioned),
-                known=list(each.known),
-                ratio=_ratio(each.result, scale, place) if each.result else None,
-                refusal=each.refusal,
-            )
-            for place, each in enumerate(record.comparisons)
-        ],
-        related=related(db, case, (each.sha256 for each in record.exhibits)),
+        withdrawn_speakers=withdrawn_speakers(db, analysis.setup),
+        approved_method=MethodUsed(id=method.id, title=method.title, status=status_of(db, method))
+        if method
+        else None,
+        validations=[_row(record, each) for each in analysis.uses if analysis.grouped],
+        validation=_validation(record, use) if use else None,
+        obstacles=record.result(use).misfits if use else [],
+        lookalikes=list(_lookalikes(record)),
+        acceptance=acceptance_of(use) if use else None,
+        comparisons=[sheet.view(row, scale) for row in settled[:FIRST_COMPARISONS]],
+        pairs=len(sheet.wholes),
+        suspects=inputs.suspects,
+        related=related(db, record.case, (each.sha256 for each in inputs.markings)),
     )
 
 
-def _validation(record: AnalysisRecord, result: ValidationResult) -> ValidationView:
-    metrics, figures = result.evaluation.metrics, figures_of(record)
-    measures = [
-        Measure(
-            label=label,
-            value=cllr_with_interval(metrics, name)
-            if name == "cllr_reported"
-            else write(getattr(metrics, name)),
-            meaning=meaning,
+def _row(record: AnalysisRecord, use: ValidationUse) -> ValidationRow:
+    rows = record.rows_under(use)
+    return ValidationRow(
+        **dict(summarise_validation(use.number, use.validation.result)),
+        pairs=len(rows),
+        refused=sum(row.refusal is not None for row in rows),
+        acceptance=acceptance_of(use),
+    )
+
+
+def _validation(record: AnalysisRecord, use: ValidationUse) -> ValidationView:
+    view = describe_validation(record.result(use), case_tippett(record, use))
+    if not record.analysis.has_results:
+        view.warnings += record.analysis.inputs.cautions
+    return view
+
+
+def _lookalikes(record: AnalysisRecord) -> Iterator[LookalikeView]:
+    pseudonyms = record.shown.pseudonyms
+    for each, recording in lookalikes_of(record.db, record.analysis):
+        yield LookalikeView(
+            name=pseudonyms.text(each.name) if pseudonyms else each.name,
+            speaker=pseudonyms.speakers[each.speaker] if pseudonyms else each.speaker,
+            like=each.like,
+            audible=recording is not None,
         )
-        for name, label, write, meaning in recorded(metrics)
-        if name in HEADLINE_METRICS
-    ]
-    if metrics.bounds:
-        measures.append(
-            Measure(
-                label="Bounds",
-                value=_ratio_range(metrics.bounds),
-                meaning="The furthest ratios that these trials support. None beyond is reported.",
-            )
-        )
-    return ValidationView(
-        verdict=standing_verdict(result),
-        cllr=number(metrics.cllr, 3),
-        cllr_interval=" to ".join(number(end, 3) for end in metrics.intervals.get("cllr", ())),
-        meaning=verdict_in_words(result),
-        measures=measures,
-        trials=trials_in_words(result),
-        warnings=[*result.warnings, *(() if record.comparisons else record.cautions)],
-        exclusions=len(result.exclusions),
-        tippett=figures.get(CASE_TIPPETT) or figures.get("tippett"),
-        fit=_fit(result) if result.fits else None,
-    )
-
-
-def _fit(result: ValidationResult) -> FitView:
-    fits = result.fits or ()
-    return FitView(
-        fitting=[fit_in_words(each) for each in fits if not each.refusal],
-        misfits=result.misfits,
-        figure=fit_figure(fits),
-        sharing=sharing_in_words(result),
-        inferred={
-            side: list(fact_rows(*own.inferred.in_words()))
-            for side, own in result.sides.items()
-            if own.inferred
-        },
-    )
-
-
-def _ratio(result: Comparison, scale: VerbalScale, place: int) -> RatioView:
-    return RatioView(
-        log10_lr=result.log10_lr,
-        log10_lr_unbounded=result.log10_lr_unbounded,
-        lr=format_lr(result.log10_lr),
-        lr_unbounded=format_lr(result.log10_lr_unbounded),
-        bounds=_ratio_range(result.bounds),
-        statement=statement(result.log10_lr),
-        equivalent=scale.equivalent(result.log10_lr),
-        notes=list(remarks_on(result)),
-        pieces=pieces_figure(result, pieces_name(place)),
-        differences=list(result.differences),
-    )
-
-
-def _ratio_range(bounds: Interval) -> str:
-    return " to ".join(map(format_lr, bounds))

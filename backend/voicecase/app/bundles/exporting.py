@@ -9,10 +9,9 @@ from pydantic import TypeAdapter
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.analyses.disclosure import disclosed
-from voicecase.app.analyses.inputs import FrozenExhibit, inputs_of
+from voicecase.app.analyses.records import AnalysisRecord, acceptance_of
 from voicecase.app.analyses.service import analyses_of
-from voicecase.app.analyses.tables import Analysis
+from voicecase.app.analyses.tables import Analysis, ValidationUse
 from voicecase.app.audit import service as audit
 from voicecase.app.audit.schemas import AuditEventOut
 from voicecase.app.cases.tables import Case
@@ -23,8 +22,9 @@ from voicecase.app.core.site import Site
 from voicecase.app.core.tables import now
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import exhibits_of
-from voicecase.app.exhibits.tables import Exhibit, Marking
+from voicecase.app.exhibits.tables import Exhibit, MarkingVersion
 from voicecase.app.laboratory.service import laboratory
+from voicecase.app.reviews.bases import label_of
 from voicecase.app.reviews.service import file_stem, reports_of
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
@@ -58,12 +58,13 @@ def export_case(db: Session, site: Site, user: User, case: Case, target: Path) -
         reference=case.reference,
         title=case.title,
         relevant_population=case.relevant_population,
-        questioned_speaker=case.questioned_speaker,
-        known_speaker=case.known_speaker,
+        speakers=tuple(bundled.BundledSpeaker(name=s.name, side=s.side) for s in case.speakers),
         synthetic=case.synthetic or site.synthetic,
         laboratory=laboratory(db).name,
         exported=Signature(by=user.name, at=now()),
-        exhibits=tuple(packer.exhibit(e, n) for n, e in enumerate(exhibits_of(db, case.id), 1)),
+        exhibits=tuple(
+            packer.exhibit(case, e, n) for n, e in enumerate(exhibits_of(db, case.id), 1)
+        ),
         conditions=packer.conditions(conditions),
         analyses=packed,
         reports=packer.reports(case),
@@ -92,12 +93,18 @@ class Packer:
     def _add(self, name: str, sha256: str) -> None:
         self.files[name] = self.site.files.path(sha256)
 
-    def exhibit(self, exhibit: Exhibit, place: int) -> bundled.BundledExhibit:
+    def exhibit(self, case: Case, exhibit: Exhibit, place: int) -> bundled.BundledExhibit:
         self._add(f"exhibits/{place}-{safe_name(exhibit.name)}", exhibit.sha256)
-        own = bundled.BundledExhibit.model_fields.keys() - {"markings"}
+        own = bundled.BundledExhibit.model_fields.keys() - {"speakers"}
         return bundled.BundledExhibit(
             **{name: getattr(exhibit, name) for name in own},
-            markings=tuple(map(_marking, markings.markings_of(self.db, exhibit))),
+            speakers=tuple(
+                bundled.MarkedSpeaker(
+                    speaker=case.speakers.index(each.speaker),
+                    markings=tuple(map(_marking, markings.versions_of(self.db, each))),
+                )
+                for each in exhibit.markings
+            ),
         )
 
     def conditions(self, conditions: Iterable[Condition]) -> tuple[Condition, ...]:
@@ -108,42 +115,49 @@ class Packer:
         return distinct
 
     def analysis(self, analysis: Analysis) -> bundled.BundledAnalysis:
-        record, pseudonyms = disclosed(self.db, analysis)
-        validation, accepted = None, record.acceptance
-        if pseudonyms and record.validation and record.system_sha256 and record.trials_sha256:
-            stored = self.site.files.path(record.trials_sha256)
-            trials = pseudonyms.trials(stored.read_bytes())
-            self.files[f"analyses/{record.number}/trials.csv"] = trials
-            self._add(f"analyses/{record.number}/system.zip", record.system_sha256)
-            validation = bundled.BundledValidation(
-                result=record.validation,
-                system_sha256=record.system_sha256,
-                trials_sha256=hashlib.sha256(trials).hexdigest(),
-            )
-        used = {each.exhibit_id: _used(each) for each in record.exhibits}
+        record, settings = AnalysisRecord(self.db, analysis), analysis.setup.settings
+        record.load_results()
+        pairs = map(record.sheet.propositions, record.sheet.wholes)
         return bundled.BundledAnalysis(
-            number=record.number,
-            status=record.status,
-            method=record.method,
-            started=Signature(by=record.started_by, at=record.started_at),
-            propositions=(record.propositions.same_speaker, record.propositions.different_speakers),
-            population=record.population,
-            selection=record.selection,
-            exhibits=tuple(used.values()),
-            conditions=inputs_of(analysis).conditions,
-            cautions=record.cautions,
-            validation=validation,
-            accepted=Signature(by=accepted.by, at=accepted.at) if accepted else None,
-            acceptance_reason=accepted.reason if accepted else "",
+            number=analysis.number,
+            status=analysis.status,
+            method=analysis.summary,
+            started=Signature(by=analysis.started_by.name, at=analysis.created_at),
+            propositions=tuple(
+                dict.fromkeys((p.same_speaker, p.different_speakers) for p in pairs)
+            ),
+            population=settings.population,
+            selection=record.shown.selection,
+            exhibits=analysis.inputs.markings,
+            conditions=settings.conditions,
+            cautions=tuple(analysis.inputs.cautions),
+            validations=tuple(self._validation(record, use) for use in analysis.uses),
             comparisons=tuple(
                 bundled.BundledComparison(
-                    exhibits=tuple(used[key] for key in each.questioned_ids + each.known_ids),
-                    result=each.result,
-                    refusal=each.refusal,
-                    at=each.at,
+                    questioned=row.voice("questioned"),
+                    known=row.voice("known"),
+                    validation=row.validation.number if row.validation else None,
+                    part_of=row.part_of,
+                    result=row.result,
+                    refusal=row.refusal,
+                    at=row.settled_at,
                 )
-                for each in record.comparisons
+                for row in record.sheet.rows
             ),
+        )
+
+    def _validation(self, record: AnalysisRecord, use: ValidationUse) -> bundled.BundledValidation:
+        folder = f"analyses/{label_of(record, use)}"
+        trials, accepted = record.shown.trials(self.site, use.validation), acceptance_of(use)
+        self.files[f"{folder}/trials.csv"] = trials
+        self._add(f"{folder}/system.zip", use.validation.system_sha256)
+        return bundled.BundledValidation(
+            number=use.number,
+            result=record.result(use),
+            system_sha256=use.validation.system_sha256,
+            trials_sha256=hashlib.sha256(trials).hexdigest(),
+            accepted=Signature(by=accepted.by, at=accepted.at) if accepted else None,
+            acceptance_reason=use.acceptance_reason,
         )
 
     def reports(self, case: Case) -> tuple[bundled.BundledReport, ...]:
@@ -165,11 +179,7 @@ class Packer:
         return tuple(reports)
 
 
-def _used(exhibit: FrozenExhibit) -> bundled.UsedExhibit:
-    return bundled.UsedExhibit(**exhibit.model_dump(exclude={"exhibit_id"}))
-
-
-def _marking(marking: Marking) -> bundled.BundledMarking:
+def _marking(marking: MarkingVersion) -> bundled.BundledMarking:
     checker, checked_at = marking.checked_by, marking.checked_at
     return bundled.BundledMarking(
         version=marking.version,

@@ -18,8 +18,9 @@ from voicecase.app.conditions.service import save_condition
 from voicecase.app.conditions.sounds import add_sound
 from voicecase.app.core.site import Site
 from voicecase.app.exhibits.markings import as_regions
-from voicecase.app.exhibits.schemas import ExhibitDetails, MarkingIn, Token
+from voicecase.app.exhibits.schemas import ExhibitDetails, MarkingIn, NewSpeaker, Token
 from voicecase.app.exhibits.service import add_exhibit
+from voicecase.app.exhibits.speakers import add_marking, add_speaker
 from voicecase.app.http.schemas import Output
 from voicecase.app.jobs import service as jobs
 from voicecase.app.reviews.contents import IMPORTED
@@ -27,6 +28,7 @@ from voicecase.engine.conditions.presets import PRESETS
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import describe_errors
 from voicecase.pipeline.bundles.case import BundledMarking, OpenBundle, open_bundle
+from voicecase.pipeline.recording import SIDES
 
 
 class ImportedCase(Output):
@@ -46,15 +48,31 @@ def import_case(db: Session, site: Site, user: User, file: BinaryIO) -> Imported
 
 def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> ImportedCase:
     source = bundle.case
-    details = CaseDetails(**source.model_dump(include=set(CaseDetails.model_fields)))
+    first = {s: next(n for n, each in enumerate(source.speakers) if each.side == s) for s in SIDES}
+    details = CaseDetails(
+        **source.model_dump(include=set(CaseDetails.model_fields)),
+        **{f"{side}_speaker": source.speakers[place].name for side, place in first.items()},
+    )
     case = open_case(db, user, details, synthetic=source.synthetic)
     audit.record(db, user, IMPORTED, case.id, case.id, sha256=bundle.sha256)
     marked: dict[str, Any] = {}
+    speakers = [
+        case.first(each.side)
+        if place in first.values()
+        else add_speaker(db, user, case, NewSpeaker(**dict(each)))
+        for place, each in enumerate(source.speakers)
+    ]
     for each in source.exhibits:
-        facts = ExhibitDetails(**each.model_dump(include=set(ExhibitDetails.model_fields)))
-        exhibit = add_exhibit(db, site, user, case, bundle.paths[each.sha256], each.name, facts)
-        if each.markings:
-            marked[str(exhibit.id)] = _marking(each.markings[-1]).model_dump(mode="json")
+        speaker, *further = (speakers[own.speaker] for own in each.speakers)
+        facts = ExhibitDetails(
+            side=speaker.side, **each.model_dump(include=set(ExhibitDetails.model_fields))
+        )
+        path = bundle.paths[each.sha256]
+        exhibit = add_exhibit(db, site, user, case, path, each.name, facts, speaker)
+        rows = [exhibit.first, *(add_marking(db, user, exhibit, other) for other in further)]
+        for row, own in zip(rows, each.speakers, strict=True):
+            if own.markings:
+                marked[str(row.id)] = _marking(own.markings[-1]).model_dump(mode="json")
     for condition in source.conditions:
         if condition not in PRESETS.values():
             for sound, kind in condition.sound_uses:

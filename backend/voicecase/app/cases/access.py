@@ -13,7 +13,6 @@ from voicecase.app.cases.tables import Capacity, Case, CaseMember
 from voicecase.app.core.database import before_commit
 from voicecase.app.core.errors import Forbidden, NotFound
 from voicecase.app.http.dependencies import Db
-from voicecase.app.jobs.access import case_access
 from voicecase.engine.errors import Refusal
 
 CaseUser = Annotated[User, allow("practitioner", "reviewer")]
@@ -114,10 +113,3 @@ def admit_reviewer(db: Session, case: Case, reviewer: User) -> None:
     if not acts_as(db, reviewer, case.id, "reviewer"):
         db.add(CaseMember(case_id=case.id, user_id=reviewer.id, capacity="reviewer"))
         db.flush()
-
-
-@case_access
-def _may_use_jobs(db: Session, user: User, case_id: UUID, change: bool) -> bool:
-    if not may_read(db, user, case_id):
-        return False
-    return not change or may_edit(db, user, db.get_one(Case, case_id))

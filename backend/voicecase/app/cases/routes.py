@@ -8,20 +8,16 @@ from fastapi import APIRouter, Query
 from voicecase.app.accounts.access import Admin, Practitioner
 from voicecase.app.accounts.schemas import PasswordReset
 from voicecase.app.accounts.tables import User
-from voicecase.app.audit.schemas import AuditEventOut
-from voicecase.app.cases import purge, resets, service
-from voicecase.app.cases.access import CaseUser, EditableCase, OwnedCase, ReadableCase
-from voicecase.app.cases.history import history
+from voicecase.app.cases import resets, service
+from voicecase.app.cases.access import CaseUser, OwnedCase
+from voicecase.app.cases.propositions import propositions
 from voicecase.app.cases.schemas import (
-    CaseDetails,
     CaseSummary,
-    CaseView,
     Propositions,
     PropositionTerms,
-    PurgeRequest,
 )
 from voicecase.app.core.database import find
-from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.dependencies import Db
 from voicecase.app.http.paging import Page, Paging, paginate
 
 router = APIRouter(tags=["cases"])
@@ -39,27 +35,10 @@ def list_cases(
     return paginate(db, query, paging, CaseSummary.model_validate)
 
 
-@router.post("/cases", status_code=201)
-def open_case(db: Db, site: CurrentSite, user: Practitioner, details: CaseDetails) -> CaseView:
-    case = service.open_case(db, user, details, synthetic=site.synthetic)
-    return service.describe(db, user, case)
-
-
 @router.post("/propositions")
 def word_propositions(user: Practitioner, terms: PropositionTerms) -> Propositions:
     """The propositions that these terms would give. Nothing is stored."""
-    return service.propositions(terms)
-
-
-@router.get("/cases/{case_id}")
-def get_case(db: Db, user: CaseUser, case: ReadableCase) -> CaseView:
-    return service.describe(db, user, case)
-
-
-@router.put("/cases/{case_id}")
-def change_case(db: Db, user: Practitioner, case: EditableCase, details: CaseDetails) -> CaseView:
-    service.change_case(db, user, case, details)
-    return service.describe(db, user, case)
+    return propositions(terms.questioned_speaker, terms.known_speaker, terms.relevant_population)
 
 
 @router.put("/cases/{case_id}/colleagues/{user_id}", status_code=204)
@@ -70,26 +49,6 @@ def share_case(db: Db, user: Practitioner, case: OwnedCase, user_id: UUID) -> No
 @router.delete("/cases/{case_id}/colleagues/{user_id}", status_code=204)
 def unshare_case(db: Db, user: Practitioner, case: OwnedCase, user_id: UUID) -> None:
     service.unshare_case(db, user, case, find(db, User, user_id))
-
-
-@router.post("/cases/{case_id}/close", status_code=204)
-def close_case(db: Db, user: Practitioner, case: OwnedCase) -> None:
-    service.close_case(db, user, case)
-
-
-@router.post("/cases/{case_id}/reopen", status_code=204)
-def reopen_case(db: Db, user: Practitioner, case: OwnedCase) -> None:
-    service.reopen_case(db, user, case)
-
-
-@router.post("/cases/{case_id}/purge", status_code=204)
-def purge_case(db: Db, user: Practitioner, case: OwnedCase, request: PurgeRequest) -> None:
-    purge.purge_case(db, user, case, request.reference)
-
-
-@router.get("/cases/{case_id}/history")
-def case_history(db: Db, user: CaseUser, case: ReadableCase, paging: Paging) -> Page[AuditEventOut]:
-    return history(db, case, paging)
 
 
 @router.put("/users/{user_id}/password", status_code=204)

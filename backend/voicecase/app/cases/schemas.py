@@ -8,6 +8,7 @@ from pydantic import StringConstraints
 
 from voicecase.app.accounts.schemas import Person
 from voicecase.app.http.schemas import Input, Name, Note, Output
+from voicecase.pipeline.recording import Side
 
 PopulationText = Annotated[Note, StringConstraints(min_length=1, max_length=500)]
 
@@ -55,6 +56,14 @@ class PasswordResetNotice(Output):
     at: datetime
 
 
+class SpeakerOut(Output):
+    id: UUID
+    name: str
+    side: Side
+    propositions: Propositions | None
+    """A known speaker's own."""
+
+
 class CaseSummary(Output):
     id: UUID
     reference: str
@@ -70,6 +79,8 @@ class CaseView(CaseSummary):
     questioned_speaker: str
     known_speaker: str
     propositions: Propositions
+    """For the two speakers that the case was opened with."""
+    speakers: list[SpeakerOut]
     declaration: Declaration | None
     shared_with: list[Person]
     reviewers: list[Person]

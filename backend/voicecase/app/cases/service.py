@@ -1,5 +1,6 @@
-"""Opening, describing, sharing and closing cases."""
+"""Opening, describing and sharing cases."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from sqlalchemy import Select, delete, or_, select
@@ -15,30 +16,34 @@ from voicecase.app.cases.access import (
     readable_case_ids,
     require_open,
 )
-from voicecase.app.cases.hooks import first_step, offers_step
+from voicecase.app.cases.propositions import case_propositions
 from voicecase.app.cases.resets import password_resets
 from voicecase.app.cases.schemas import (
     CaseDetails,
     CaseSummary,
     CaseView,
     Declaration,
-    Propositions,
-    PropositionTerms,
+    SpeakerOut,
     Step,
 )
-from voicecase.app.cases.tables import Case, CaseMember
+from voicecase.app.cases.tables import Case, CaseMember, Speaker
 from voicecase.app.core.database import lock
+from voicecase.app.core.errors import Conflict
 from voicecase.app.core.tables import now
 from voicecase.app.http.paging import contains
-from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.engine.errors import Refusal
-from voicecase.reports.wording import isolated
+from voicecase.pipeline.recording import Side
 
+_WORDING = {"reference", "title", "relevant_population"}
 CaseState = Literal["open", "closed", "purged"]
 
 
 def open_case(db: Session, user: User, details: CaseDetails, *, synthetic: bool = False) -> Case:
-    case = Case(owner_id=user.id, synthetic=synthetic, **_wording(details))
+    case = Case(owner_id=user.id, synthetic=synthetic, **details.model_dump(include=_WORDING))
+    case.speakers = [
+        Speaker(number=number, name=name, side=side)
+        for number, (side, name) in enumerate(_names(details).items(), 1)
+    ]
     db.add(case)
     db.flush()
     audit.record(db, user, "case.opened", subject_id=case.id, case_id=case.id)
@@ -49,17 +54,25 @@ def open_case(db: Session, user: User, details: CaseDetails, *, synthetic: bool 
 def change_case(db: Session, user: User, case: Case, details: CaseDetails) -> None:
     lock(db, case)
     require_open(case)
-    changed = {name: new for name, new in _wording(details).items() if getattr(case, name) != new}
-    for name, new in changed.items():
-        setattr(case, name, new)
+    changed = list(audit.assign(case, **details.model_dump(include=_WORDING)))
+    further = [each for each in case.speakers if each is not case.first(each.side)]
+    for side, name in _names(details).items():
+        require_free_name(further, name)
+        changed += [f"{side}_speaker"] * len(audit.assign(case.first(side), name=name))
     if changed:
         fields = ", ".join(changed)
         audit.record(db, user, "case.changed", subject_id=case.id, case_id=case.id, fields=fields)
     _declare(db, user, case, details.suspect_not_in_population)
 
 
-def _wording(details: CaseDetails) -> dict[str, str]:
-    return details.model_dump(exclude={"suspect_not_in_population"})
+def require_free_name(others: Iterable[Speaker], name: str) -> None:
+    """Analyses and reports tell speakers apart by their names."""
+    if any(each.name.casefold() == name.casefold() for each in others):
+        raise Conflict(f"This case has a speaker called “{name}” already.")
+
+
+def _names(details: CaseDetails) -> dict[Side, str]:
+    return {"questioned": details.questioned_speaker, "known": details.known_speaker}
 
 
 def _declare(db: Session, user: User, case: Case, declared: bool) -> None:
@@ -68,22 +81,6 @@ def _declare(db: Session, user: User, case: Case, declared: bool) -> None:
     case.declared_by, case.declared_at = (user, now()) if declared else (None, None)
     action = "declaration.made" if declared else "declaration.withdrawn"
     audit.record(db, user, action, subject_id=case.id, case_id=case.id)
-
-
-def propositions(case: Case | PropositionTerms) -> Propositions:
-    """Their form is fixed: one speaker, against two from the relevant population."""
-    both = (
-        f"The questioned speaker ({isolated(case.questioned_speaker)}) and the known speaker "
-        f"({isolated(case.known_speaker)})"
-    )
-    return Propositions(
-        same_speaker=f"{both} are the same person.",
-        different_speakers=(
-            f"{both} are two different people from the relevant population: "
-            f"{isolated(case.relevant_population.rstrip('.'))}."
-        ),
-        relevant_population=case.relevant_population,
-    )
 
 
 def cases_of(user: User, state: CaseState, search: str) -> Select[Case]:
@@ -98,7 +95,7 @@ def cases_of(user: User, state: CaseState, search: str) -> Select[Case]:
     return query.options(joinedload(Case.owner)).order_by(Case.created_at.desc(), Case.id)
 
 
-def describe(db: Session, user: User, case: Case) -> CaseView:
+def describe(db: Session, user: User, case: Case, next_step: Step) -> CaseView:
     members = db.scalars(
         select(CaseMember)
         .where(CaseMember.case_id == case.id)
@@ -108,9 +105,10 @@ def describe(db: Session, user: User, case: Case) -> CaseView:
     people = [(member.capacity, Person.model_validate(member.user)) for member in members]
     return CaseView(
         **dict(CaseSummary.model_validate(case)),
-        questioned_speaker=case.questioned_speaker,
-        known_speaker=case.known_speaker,
-        propositions=propositions(case),
+        questioned_speaker=case.name_of_first("questioned"),
+        known_speaker=case.name_of_first("known"),
+        propositions=case_propositions(case),
+        speakers=[describe_speaker(case, each) for each in case.speakers],
         declaration=Declaration(by=case.declared_by.name, at=case.declared_at)
         if case.declared_by and case.declared_at
         else None,
@@ -120,34 +118,13 @@ def describe(db: Session, user: User, case: Case) -> CaseView:
         is_owner=acts_as_owner(db, user, case),
         is_reviewer=acts_as(db, user, case.id, "reviewer"),
         can_edit=may_edit(db, user, case),
-        next_step=_next_step(db, user, case),
+        next_step=next_step,
     )
 
 
-def _next_step(db: Session, user: User, case: Case) -> Step:
-    if case.purged_at:
-        text = "Its recordings, analyses and reports were erased. Only its history remains."
-        return Step(title="This case was purged", text=text, path="history", waiting=True)
-    if case.closed_at:
-        text = f"It is read-only. Its owner, {case.owner.name}, can reopen it."
-        return Step(title="This case is closed", text=text, path="report", waiting=True)
-    return first_step(db, user, case) or Step(
-        title="Nothing to do now",
-        text="The case is with its practitioners. You can read all of it.",
-        path="analyses",
-        waiting=True,
-    )
-
-
-@offers_step(10)
-def _declaration_step(db: Session, user: User, case: Case) -> Step | None:
-    if case.declared_at or not may_edit(db, user, case):
-        return None
-    return Step(
-        title="Declare that the suspect is not in the population",
-        text="A system that was trained or tested on the suspect's own voice would mislead.",
-        path="propositions",
-    )
+def describe_speaker(case: Case, speaker: Speaker) -> SpeakerOut:
+    own = case_propositions(case, speaker) if speaker.side == "known" else None
+    return SpeakerOut(id=speaker.id, name=speaker.name, side=speaker.side, propositions=own)
 
 
 def share_case(db: Session, user: User, case: Case, colleague: User) -> None:
@@ -169,23 +146,3 @@ def unshare_case(db: Session, user: User, case: Case, colleague: User) -> None:
     ).all()
     if removed:
         audit.record(db, user, "case.unshared", subject_id=colleague.id, case_id=case.id)
-
-
-def close_case(db: Session, user: User, case: Case) -> None:
-    db.refresh(case, with_for_update=True)  # waits for changes that have passed their last check
-    lock(db, case)
-    require_open(case)
-    unfinished = Job.state.in_(UNFINISHED)
-    if db.scalar(select(Job.id).where(Job.case_id == case.id, unfinished).limit(1)):
-        raise Refusal("Work on this case is still running. Let it finish, or cancel it under Jobs.")
-    case.closed_at = now()
-    audit.record(db, user, "case.closed", subject_id=case.id, case_id=case.id)
-
-
-def reopen_case(db: Session, user: User, case: Case) -> None:
-    lock(db, case)
-    if case.purged_at:
-        raise Refusal("This case was purged, so it cannot be reopened.")
-    if case.closed_at:
-        case.closed_at = None
-        audit.record(db, user, "case.reopened", subject_id=case.id, case_id=case.id)

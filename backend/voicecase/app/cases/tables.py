@@ -1,4 +1,4 @@
-"""A case, and the people besides its owner who may open it."""
+"""A case, its speakers, and the people besides its owner who may open it."""
 
 from datetime import datetime
 from typing import Literal, TypeAlias
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.core.tables import Record
+from voicecase.pipeline.recording import Side
 
 Capacity: TypeAlias = Literal["practitioner", "reviewer"]
 
@@ -21,8 +22,6 @@ class Case(Record):
     reference: Mapped[str]
     title: Mapped[str]
     relevant_population: Mapped[str]
-    questioned_speaker: Mapped[str]
-    known_speaker: Mapped[str]
     declared_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
     """Who declared that the suspect is not in the laboratory's population recordings."""
     declared_at: Mapped[datetime | None]
@@ -33,6 +32,28 @@ class Case(Record):
 
     owner: Mapped[User] = relationship(foreign_keys=owner_id)
     declared_by: Mapped[User | None] = relationship(foreign_keys=declared_by_id)
+    speakers: Mapped[list["Speaker"]] = relationship(
+        cascade="all, delete-orphan", order_by="Speaker.number"
+    )
+
+    def first(self, side: Side) -> "Speaker":
+        """One of the two speakers that it was opened with, who stay until it is purged."""
+        return next(each for each in self.speakers if each.side == side)
+
+    def name_of_first(self, side: Side) -> str:
+        return "" if self.purged_at else self.first(side).name
+
+
+class Speaker(Record):
+    """A known speaker's identity is not in dispute. A questioned speaker is a voice."""
+
+    __tablename__ = "speakers"
+    __table_args__ = (UniqueConstraint("case_id", "number"),)
+
+    case_id: Mapped[UUID] = mapped_column(ForeignKey("cases.id"))
+    number: Mapped[int]
+    name: Mapped[str]
+    side: Mapped[Side]
 
 
 class CaseMember(Record):

@@ -12,8 +12,7 @@ from voicecase.app.conditions.sounds import add_sound
 from voicecase.app.conditions.tables import SavedCondition
 from voicecase.app.core.site import Site
 from voicecase.app.exhibits import markings
-from voicecase.app.exhibits.service import describe
-from voicecase.app.exhibits.tables import Exhibit, Marking
+from voicecase.app.exhibits.tables import Exhibit, MarkingVersion
 from voicecase.app.recordings import service as recordings
 from voicecase.app.recordings.copies import ChannelCopy
 from voicecase.engine.audio.quality import Quality
@@ -21,7 +20,6 @@ from voicecase.engine.audio.segments import Segment
 from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions import noise
 from voicecase.engine.conditions.chain import Condition, InferredStep, Sound
-from voicecase.engine.errors import Refusal
 from voicecase.formats.audio import write_wav
 
 _MOST_S = 120
@@ -36,12 +34,12 @@ def marked_speech(db: Session, site: Site, exhibit: Exhibit) -> tuple[Waveform, 
     """The first two minutes of the marked speech, and the quality of it all."""
     marking, copy = _marked(db, site, exhibit)
     samples = np.concatenate(_pieces(copy, markings.as_segments(marking.speech)))
-    return Waveform(samples, copy.sample_rate_hz), Quality.model_validate(marking.quality)
+    return Waveform(samples, copy.sample_rate_hz), marking.quality
 
 
 def propose_condition(db: Session, site: Site, user: User, exhibit: Exhibit) -> SavedCondition:
     """Save an inferred condition in the exhibit's case, to narrow, with any noise marked in it."""
-    quality = Quality.model_validate(_marked(db, site, exhibit)[0].quality)
+    quality = _marked(db, site, exhibit)[0].quality
     sound = _cut_noise(db, site, user, exhibit)
     measured = (
         f"The file is {markings.inspection_of(exhibit).codec}. Its speech reaches "
@@ -59,10 +57,8 @@ def propose_condition(db: Session, site: Site, user: User, exhibit: Exhibit) -> 
     return save_condition(db, user, condition, exhibit.case_id, (measured, _INFERRED, source))
 
 
-def _marked(db: Session, site: Site, exhibit: Exhibit) -> tuple[Marking, ChannelCopy]:
-    if reason := describe(db, exhibit).not_ready:
-        raise Refusal(reason)
-    marking = markings.get_marking(db, exhibit)
+def _marked(db: Session, site: Site, exhibit: Exhibit) -> tuple[MarkingVersion, ChannelCopy]:
+    marking = markings.ready_version(db, exhibit.first)
     return marking, recordings.channel_copy(site, exhibit.sha256, marking.channel)
 
 

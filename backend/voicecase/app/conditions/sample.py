@@ -14,7 +14,8 @@ from voicecase.app.conditions.scope import Scope
 from voicecase.app.conditions.service import assets_of
 from voicecase.app.conditions.sounds import with_kept_sounds
 from voicecase.app.core.site import Site
-from voicecase.app.exhibits.service import get_exhibit, recording_of
+from voicecase.app.exhibits.markings import snapshot_of
+from voicecase.app.exhibits.service import get_exhibit
 from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.selections import select_recordings
 from voicecase.engine.audio.quality import Quality, measure_quality
@@ -56,7 +57,9 @@ def simulated_sample(db: Session, site: Site, scope: Scope, request: SampleReque
     result, inferred = sample_of(
         clean,
         condition,
-        [recording_of(db, site, exhibit)] if exhibit and condition.inferred else [],
+        [snapshot_of(db, exhibit.first).recording(site.files.path(exhibit.sha256))]
+        if exhibit and condition.inferred
+        else [],
         population,
         assets_of(site.files, condition),
         Workspace(site.cache_folder),

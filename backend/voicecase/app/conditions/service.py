@@ -8,7 +8,6 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.cases.hooks import names_subjects, on_purge
 from voicecase.app.cases.tables import Case
 from voicecase.app.conditions import sounds
 from voicecase.app.conditions.schemas import ConditionOut
@@ -95,7 +94,7 @@ def save_condition(
     row = SavedCondition(
         case_id=case_id,
         name=_free_name(condition.name, rows),
-        steps=sounds.with_kept_sounds(db, condition, case_id).model_dump(mode="json")["steps"],
+        steps=sounds.with_kept_sounds(db, condition, case_id).steps,
         reasons=list(reasons),
         made_by_id=user.id,
     )
@@ -111,7 +110,7 @@ def edit_condition(
     lock(db, row)
     if revision != row.revision:
         raise Conflict(f"Somebody changed “{row.name}” meanwhile. Save yours as a copy.")
-    steps = sounds.with_kept_sounds(db, condition, row.case_id).model_dump(mode="json")["steps"]
+    steps = sounds.with_kept_sounds(db, condition, row.case_id).steps
     others = db.scalars(within(SavedCondition, row.case_id).where(SavedCondition.id != row.id))
     row.name = _free_name(condition.name, others)
     if steps != row.steps:
@@ -137,20 +136,18 @@ def remove_sound(db: Session, user: User, sound: SoundFile) -> None:
     erase_files(db, sounds.erase(db, [sound]))
 
 
-@names_subjects
-def _names(db: Session, case: Case) -> Iterator[tuple[object, str]]:
+def condition_names(db: Session, case: Case) -> Iterator[tuple[object, str]]:
     for table in (SavedCondition, SoundFile):
         yield from db.execute(select(table.id, table.name).filter_by(case_id=case.id))
 
 
-@on_purge
-def _purge(db: Session, case: Case) -> Iterable[str]:
+def purge_conditions(db: Session, case: Case) -> list[str]:
     db.execute(delete(SavedCondition).where(SavedCondition.case_id == case.id))
     return sounds.erase(db, db.scalars(select(SoundFile).filter_by(case_id=case.id)).all())
 
 
 def _chain(row: SavedCondition) -> Condition:
-    return Condition.model_validate({"name": row.name, "steps": row.steps})
+    return Condition(name=row.name, steps=row.steps)
 
 
 def _free_name(name: str, others: Iterable[SavedCondition]) -> str:

@@ -16,7 +16,6 @@ from voicecase.app.conditions.schemas import SoundOut
 from voicecase.app.conditions.scope import Scope, record, within
 from voicecase.app.conditions.tables import SoundFile
 from voicecase.app.core.site import Site
-from voicecase.app.exhibits.hooks import guards_deletion
 from voicecase.app.exhibits.service import plain_name
 from voicecase.app.exhibits.tables import Exhibit
 from voicecase.engine.conditions.chain import (
@@ -114,8 +113,7 @@ def describe(scope: Scope, sound: SoundFile) -> SoundOut:
     )
 
 
-@guards_deletion
-def _noise_was_cut(db: Session, exhibit: Exhibit) -> str | None:
+def noise_cut_from(db: Session, exhibit: Exhibit) -> str | None:
     if name := db.scalar(select(SoundFile.name).where(SoundFile.exhibit_id == exhibit.id)):
         return f"“{name}” was cut from it. Delete that file on the Conditions tab first."
     return None

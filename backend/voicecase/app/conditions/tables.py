@@ -1,12 +1,12 @@
-from typing import Any
 from uuid import UUID
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import FileHash, Record
-from voicecase.engine.conditions.chain import SoundKind
+from voicecase.engine.conditions.chain import SoundKind, Step
 
 
 class SavedCondition(Record):
@@ -17,7 +17,7 @@ class SavedCondition(Record):
     case_id: Mapped[UUID | None] = mapped_column(ForeignKey("cases.id"), index=True)
     """None for one that the whole laboratory may use."""
     name: Mapped[str]
-    steps: Mapped[list[Any]]
+    steps: Mapped[tuple[Step, ...]] = mapped_column(Stored(tuple[Step, ...]))
     reasons: Mapped[list[str]]
     """Why the application proposed these steps, until somebody changes them."""
     revision: Mapped[int] = mapped_column(default=1)

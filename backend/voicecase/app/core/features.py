@@ -16,7 +16,6 @@ def load(part: Literal["tables", "routes", "tasks"]) -> list[ModuleType]:
 
 
 def load_all() -> None:
-    """Import every feature, so that all tables, handlers and hooks are registered."""
+    """Import every feature, so that all tables and job handlers are known."""
     load("tables")
     load("tasks")
-    load("routes")

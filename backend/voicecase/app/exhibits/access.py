@@ -8,9 +8,10 @@ from fastapi import Depends
 
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase
 from voicecase.app.core.database import after_commit, after_transaction
+from voicecase.app.core.errors import NotFound
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import get_exhibit
-from voicecase.app.exhibits.tables import Exhibit
+from voicecase.app.exhibits.tables import Exhibit, Marking
 from voicecase.app.http.dependencies import Db
 
 _SITTING_S = 1800
@@ -28,6 +29,26 @@ def editable_exhibit(db: Db, case: EditableCase, exhibit_id: UUID) -> Exhibit:
 
 ReadableExhibit = Annotated[Exhibit, Depends(readable_exhibit)]
 EditableExhibit = Annotated[Exhibit, Depends(editable_exhibit)]
+
+
+def _marking(exhibit: Exhibit, marking_id: UUID | None) -> Marking:
+    """Without an id, that of the exhibit's first speaker."""
+    for marking in exhibit.markings:
+        if marking.id == (marking_id or exhibit.id):
+            return marking
+    raise NotFound("This exhibit has no such marking.")
+
+
+def readable_marking(exhibit: ReadableExhibit, marking_id: UUID | None = None) -> Marking:
+    return _marking(exhibit, marking_id)
+
+
+def editable_marking(exhibit: EditableExhibit, marking_id: UUID | None = None) -> Marking:
+    return _marking(exhibit, marking_id)
+
+
+ReadableMarking = Annotated[Marking, Depends(readable_marking)]
+EditableMarking = Annotated[Marking, Depends(editable_marking)]
 
 
 def heard_exhibit(db: Db, user: CaseUser, exhibit: ReadableExhibit) -> Exhibit:

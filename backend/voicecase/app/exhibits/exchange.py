@@ -14,7 +14,7 @@ from voicecase.app.exhibits.schemas import (
     Token,
     TokenChoice,
 )
-from voicecase.app.exhibits.tables import Exhibit, Marking
+from voicecase.app.exhibits.tables import Exhibit, MarkingVersion
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 from voicecase.formats.annotations import Tiers, choose_speech, parse_annotation
@@ -32,7 +32,9 @@ _PHONE_TIERS = {_PHONES, "phone", "phonemes", "phoneme", "segments", "tokens", "
 _MAX_TIERS = 50
 
 
-def export_marking(exhibit: Exhibit, marking: Marking, form: MarkingFormat) -> tuple[str, bytes]:
+def export_marking(
+    exhibit: Exhibit, marking: MarkingVersion, form: MarkingFormat
+) -> tuple[str, bytes]:
     """A file's name and content. Only a TextGrid holds the tokens too."""
     stem = PurePath(exhibit.name).stem
     speech = tuple(Segment(start_s, end_s, SPEECH) for start_s, end_s in marking.speech)

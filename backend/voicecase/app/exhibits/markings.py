@@ -1,7 +1,6 @@
 """Markings: versions that never change, each with who made it and who checked it."""
 
 from collections.abc import Iterable, Sequence
-from uuid import UUID
 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
@@ -13,23 +12,24 @@ from voicecase.app.core.errors import Conflict, Forbidden, NotFound
 from voicecase.app.core.site import Site
 from voicecase.app.core.tables import now
 from voicecase.app.exhibits.schemas import MarkingIn, MarkingOut, MarkingSummary, Region, Token
-from voicecase.app.exhibits.tables import Exhibit, Marking
+from voicecase.app.exhibits.tables import Exhibit, Marking, MarkingVersion
 from voicecase.app.recordings import service as recordings
-from voicecase.engine.audio.quality import Quality
 from voicecase.engine.audio.segments import Segment, merged
 from voicecase.engine.errors import Refusal
 from voicecase.formats.audio.reading import require_channel, require_within
+from voicecase.pipeline.recording import Snapshot
 from voicecase.pipeline.speech.inspection import Inspection
 
 MAX_VERSIONS = 1000
 _SHIFT_S = 0.2
+_OVERLAP_S = 0.5
 
 
 def inspection_of(exhibit: Exhibit) -> Inspection:
     """What reading the exhibit found. A refusal until it has been read."""
-    if exhibit.state != "ready":
+    if exhibit.state != "ready" or exhibit.inspection is None:
         raise Refusal(exhibit.refusal or f"{exhibit.name} is still being read.")
-    return Inspection.model_validate(exhibit.inspection)
+    return exhibit.inspection
 
 
 def require_read_alike(site: Site, exhibit: Exhibit) -> None:
@@ -45,27 +45,84 @@ def require_read_alike(site: Site, exhibit: Exhibit) -> None:
         )
 
 
-def versions(exhibit_id: UUID) -> Select[Marking]:
-    return select(Marking).where(Marking.exhibit_id == exhibit_id)
+def versions(marking: Marking) -> Select[MarkingVersion]:
+    return select(MarkingVersion).where(MarkingVersion.marking_id == marking.id)
 
 
-def markings_of(db: Session, exhibit: Exhibit) -> list[Marking]:
-    return list(db.scalars(versions(exhibit.id).order_by(Marking.version)))
+def versions_of(db: Session, marking: Marking) -> list[MarkingVersion]:
+    return list(db.scalars(versions(marking).order_by(MarkingVersion.version)))
 
 
-def get_marking(db: Session, exhibit: Exhibit, version: int | None = None) -> Marking:
+def get_version(db: Session, marking: Marking, version: int | None = None) -> MarkingVersion:
     """A version, or the latest."""
-    wanted = exhibit.marking_version if version is None else version
-    marking = db.scalar(versions(exhibit.id).where(Marking.version == wanted))
-    if marking is None:
-        raise NotFound(f"{exhibit.name} has no marking{f' of version {wanted}' if wanted else ''}.")
-    return marking
+    wanted = marking.version if version is None else version
+    found = db.scalar(versions(marking).where(MarkingVersion.version == wanted))
+    if found is None:
+        raise NotFound(
+            f"{marking.title} has no marking{f' of version {wanted}' if wanted else ''}."
+        )
+    return found
+
+
+def latest(db: Session, marking: Marking) -> MarkingVersion | None:
+    return get_version(db, marking) if marking.version else None
+
+
+def not_ready(marking: Marking, version: MarkingVersion | None) -> str | None:
+    """Why that version, its latest, cannot be analysed."""
+    try:
+        inspection = inspection_of(marking.exhibit)
+    except Refusal as refusal:
+        return str(refusal)
+    if not any(quality.net_speech_s for quality in inspection.quality):
+        return no_speech(marking.exhibit)
+    if version is None:
+        return f"The speaker of interest has not been marked in {marking.title}."
+    if not version.quality.net_speech_s:
+        return f"What is marked in {marking.title} holds no speech. Mark the speaker of interest."
+    return None
+
+
+def ready_version(db: Session, marking: Marking) -> MarkingVersion:
+    """The latest, or a refusal if it cannot be analysed."""
+    version = latest(db, marking)
+    if reason := not_ready(marking, version):
+        raise Refusal(reason)
+    assert version
+    return version
+
+
+def snapshot_of(db: Session, marking: Marking) -> Snapshot:
+    """The marking as it now stands."""
+    version = ready_version(db, marking)
+    return Snapshot(
+        name=marking.title,
+        side=marking.speaker.side,
+        sha256=marking.exhibit.sha256,
+        channel=version.channel,
+        regions=as_segments(version.speech),
+        marking_version=version.version,
+        tokens=tokens_of(version),
+        attributes=attributes_of(marking.exhibit),
+        speaker=marking.speaker.name,
+    )
+
+
+def attributes_of(exhibit: Exhibit) -> dict[str, str]:
+    attributes = {
+        "style": exhibit.style,
+        "language": exhibit.language,
+        "date": exhibit.recorded_on.isoformat() if exhibit.recorded_on else "",
+        "session": exhibit.session,
+    }
+    return {name: value for name, value in attributes.items() if value}
 
 
 def save_marking(
-    db: Session, site: Site, user: User, exhibit: Exhibit, content: MarkingIn
-) -> Marking:
+    db: Session, site: Site, user: User, marking: Marking, content: MarkingIn
+) -> MarkingVersion:
     """Add the next version, unless somebody has saved one that its author has not seen."""
+    exhibit = marking.exhibit
     inspection = inspection_of(exhibit)
     require_channel(exhibit.name, inspection.channels, content.channel)
     last_s = max((r.end_s for r in (*content.speech, *content.noise, *content.tokens)), default=0)
@@ -78,40 +135,42 @@ def save_marking(
     quality = recordings.marked_quality(copy, speech)
 
     lock(db, exhibit)
-    if content.base_version != exhibit.marking_version:
-        latest = get_marking(db, exhibit)
+    if content.base_version != lock(db, marking).version:
+        theirs = get_version(db, marking)
         raise Conflict(
-            f"{latest.made_by.name} saved version {latest.version} of this marking while you were "
+            f"{theirs.made_by.name} saved version {theirs.version} of this marking while you were "
             "working. Yours was not saved over it: look at theirs, then save again."
         )
-    if exhibit.marking_version >= MAX_VERSIONS:
-        raise Refusal(f"An exhibit can have {MAX_VERSIONS} markings. Upload it again to go on.")
-    exhibit.marking_version += 1
-    marking = Marking(
-        exhibit_id=exhibit.id,
-        version=exhibit.marking_version,
+    if marking.version >= MAX_VERSIONS:
+        raise Refusal(f"A marking can have {MAX_VERSIONS} versions. Upload the exhibit again.")
+    _require_one_speaker(db, marking, content.channel, speech)
+    marking.version += 1
+    version = MarkingVersion(
+        marking_id=marking.id,
+        version=marking.version,
         channel=content.channel,
         speech=[each[:2] for each in speech],
         noise=[each[:2] for each in noise],
         tokens=sorted([t.start_s, t.end_s, t.label, t.rejected] for t in content.tokens),
         marked_s=round(sum(each.duration_s for each in speech), 3),
-        quality=quality.model_dump(),
+        quality=quality,
         made_by_id=user.id,
     )
-    db.add(marking)
+    db.add(version)
     db.flush()
     record(db, user, "marking.saved", exhibit, version=marking.version)
-    return marking
+    return version
 
 
 def confirm_speech(
-    db: Session, site: Site, user: User, exhibit: Exhibit, channel: int | None = None
-) -> Marking:
+    db: Session, site: Site, user: User, marking: Marking, channel: int | None = None
+) -> MarkingVersion:
     """State that all the speech on a channel is the speaker of interest's.
 
     The whole recording is marked, pauses too, so that it is measured just as the recordings of a
     population are.
     """
+    exhibit = marking.exhibit
     inspection = inspection_of(exhibit)
     channel = channel or inspection.only_channel
     if channel is None:
@@ -119,27 +178,27 @@ def confirm_speech(
             f"{exhibit.name} has {inspection.channels} channels that differ. "
             "Choose the one that holds the speaker of interest."
         )
-    if exhibit.marking_version:
-        raise Conflict(f"{exhibit.name} is marked already. Open it to change the marking.")
+    if marking.version:
+        raise Conflict(f"{marking.title} is marked already. Open it to change the marking.")
     require_channel(exhibit.name, inspection.channels, channel)
     if not inspection.quality[channel - 1].net_speech_s:
         raise Refusal(no_speech(exhibit))
     whole = Region(start_s=0, end_s=inspection.duration_s)
     content = MarkingIn(base_version=0, channel=channel, speech=[whole])
-    return save_marking(db, site, user, exhibit, content)
+    return save_marking(db, site, user, marking, content)
 
 
-def check_marking(db: Session, user: User, exhibit: Exhibit, version: int) -> Marking:
+def check_marking(db: Session, user: User, marking: Marking, number: int) -> MarkingVersion:
     """Record that a second person has listened to a version and agrees with it."""
-    marking = get_marking(db, exhibit, version)
-    if marking.made_by_id == user.id:
+    version = get_version(db, marking, number)
+    if version.made_by_id == user.id:
         raise Forbidden("You made this marking, so somebody else must check it.")
-    lock(db, marking)
-    if marking.checked_by:
-        raise Conflict(f"{marking.checked_by.name} has checked this marking already.")
-    marking.checked_by, marking.checked_at = user, now()
-    record(db, user, "marking.checked", exhibit, version=version)
-    return marking
+    lock(db, version)
+    if version.checked_by:
+        raise Conflict(f"{version.checked_by.name} has checked this marking already.")
+    version.checked_by, version.checked_at = user, now()
+    record(db, user, "marking.checked", marking.exhibit, version=number)
+    return version
 
 
 def record(db: Session, user: User, action: str, exhibit: Exhibit, **details: int | str) -> None:
@@ -150,14 +209,13 @@ def no_speech(exhibit: Exhibit) -> str:
     return f"{exhibit.name} holds no speech, so it cannot be compared."
 
 
-def summarise(marking: Marking) -> MarkingSummary:
-    quality = Quality.model_validate(marking.quality)
+def summarise(marking: MarkingVersion) -> MarkingSummary:
     return MarkingSummary(
         version=marking.version,
         channel=marking.channel,
         marked_s=marking.marked_s,
-        net_speech_s=quality.net_speech_s,
-        quality=quality,
+        net_speech_s=marking.quality.net_speech_s,
+        quality=marking.quality,
         made_by=marking.made_by.name,
         made_by_id=marking.made_by_id,
         made_at=marking.created_at,
@@ -166,7 +224,7 @@ def summarise(marking: Marking) -> MarkingSummary:
     )
 
 
-def describe(db: Session, marking: Marking) -> MarkingOut:
+def describe(marking: MarkingVersion) -> MarkingOut:
     return MarkingOut(
         **dict(summarise(marking)),
         speech=as_regions(marking.speech),
@@ -186,7 +244,7 @@ def as_segments(stored: Iterable[Sequence[float]]) -> tuple[Segment, ...]:
     return tuple(Segment(start_s, end_s) for start_s, end_s in stored)
 
 
-def tokens_of(marking: Marking, *, rejected: bool = False) -> tuple[Segment, ...]:
+def tokens_of(marking: MarkingVersion, *, rejected: bool = False) -> tuple[Segment, ...]:
     return tuple(Segment(*token[:3]) for token in marking.tokens if token[3] == rejected)
 
 
@@ -204,3 +262,21 @@ def _require_apart(speech: Sequence[Segment], noise: Sequence[Segment]) -> None:
                 "Clear one of them."
             )
         end_s = each.end_s
+
+
+def _require_one_speaker(
+    db: Session, marking: Marking, channel: int, speech: Sequence[Segment]
+) -> None:
+    """Rule 13: no stretch of one sound is given to two people."""
+    alike = inspection_of(marking.exhibit).only_channel is not None
+    for other in marking.exhibit.markings:
+        theirs = None if other is marking else latest(db, other)
+        if theirs and (alike or theirs.channel == channel):
+            own = as_segments(theirs.speech)
+            both_s = sum(s.duration_s for s in (*speech, *own))
+            both_s -= sum(s.duration_s for s in merged([*speech, *own]))
+            if both_s > _OVERLAP_S:
+                raise Refusal(
+                    f"{both_s:.1f} s of this is also marked as {other.speaker.name}. Each stretch "
+                    "can be one person's only. Take it out of one marking or the other."
+                )

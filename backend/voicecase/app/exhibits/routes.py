@@ -1,11 +1,20 @@
 from typing import Annotated
+from uuid import UUID
 
 from fastapi import APIRouter, File, Path, Query, Request, Response, UploadFile
 
 from voicecase.app.accounts.access import Practitioner
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase
-from voicecase.app.exhibits import exchange, markings, service
-from voicecase.app.exhibits.access import EditableExhibit, HeardExhibit, ReadableExhibit
+from voicecase.app.cases.schemas import SpeakerOut
+from voicecase.app.cases.service import describe_speaker
+from voicecase.app.exhibits import exchange, markings, service, speakers
+from voicecase.app.exhibits.access import (
+    EditableExhibit,
+    EditableMarking,
+    HeardExhibit,
+    ReadableExhibit,
+    ReadableMarking,
+)
 from voicecase.app.exhibits.schemas import (
     Channel,
     Confirmation,
@@ -15,9 +24,12 @@ from voicecase.app.exhibits.schemas import (
     MarkingIn,
     MarkingOut,
     MarkingSummary,
+    NewSpeaker,
     Region,
+    SpeakerChoice,
+    SpeakerName,
 )
-from voicecase.app.exhibits.tables import Marking
+from voicecase.app.exhibits.tables import MarkingVersion
 from voicecase.app.http.dependencies import CurrentSite, Db
 from voicecase.app.http.downloads import download
 from voicecase.app.http.paging import Page, Paging, paginate
@@ -25,21 +37,23 @@ from voicecase.app.recordings import service as recordings
 from voicecase.app.recordings.tiles import TileQuery, tile
 from voicecase.formats.annotations.reading import MAX_ANNOTATION_BYTES
 
-router = APIRouter(prefix="/cases/{case_id}/exhibits", tags=["exhibits"])
+router = APIRouter(prefix="/cases/{case_id}", tags=["exhibits"])
 
 Version = Annotated[int, Path(ge=1, le=markings.MAX_VERSIONS)]
 
 
 class ExhibitUpload(ExhibitDetails):
     file: UploadFile
+    speaker_id: UUID | None = None
+    """Who it is uploaded for. A second known recording is otherwise a further speaker's."""
 
 
-@router.get("")
+@router.get("/exhibits")
 def list_exhibits(db: Db, case: ReadableCase) -> list[ExhibitOut]:
     return [service.describe(db, each) for each in service.exhibits_of(db, case.id)]
 
 
-@router.post("", status_code=201)
+@router.post("/exhibits", status_code=201)
 def upload_exhibit(
     db: Db,
     site: CurrentSite,
@@ -47,32 +61,19 @@ def upload_exhibit(
     case: EditableCase,
     form: Annotated[ExhibitUpload, File()],
 ) -> ExhibitOut:
-    details = ExhibitDetails(**form.model_dump(exclude={"file"}))
+    details = ExhibitDetails(**form.model_dump(exclude={"file", "speaker_id"}))
+    speaker = speakers.get_speaker(case, form.speaker_id) if form.speaker_id else None
     name = form.file.filename or ""
-    return service.describe(
-        db, service.add_exhibit(db, site, user, case, form.file.file, name, details)
-    )
+    exhibit = service.add_exhibit(db, site, user, case, form.file.file, name, details, speaker)
+    return service.describe(db, exhibit)
 
 
-@router.get("/{exhibit_id}")
+@router.get("/exhibits/{exhibit_id}")
 def get_exhibit(db: Db, exhibit: ReadableExhibit) -> ExhibitOut:
     return service.describe(db, exhibit)
 
 
-@router.put("/{exhibit_id}")
-def edit_exhibit(
-    db: Db, user: Practitioner, exhibit: EditableExhibit, details: ExhibitDetails
-) -> ExhibitOut:
-    service.edit_exhibit(db, user, exhibit, details)
-    return service.describe(db, exhibit)
-
-
-@router.delete("/{exhibit_id}", status_code=204)
-def remove_exhibit(db: Db, user: Practitioner, exhibit: EditableExhibit) -> None:
-    service.remove_exhibit(db, user, exhibit)
-
-
-@router.get("/{exhibit_id}/original", response_class=Response)
+@router.get("/exhibits/{exhibit_id}/original", response_class=Response)
 def download_exhibit(
     db: Db, site: CurrentSite, user: CaseUser, exhibit: ReadableExhibit
 ) -> Response:
@@ -81,14 +82,14 @@ def download_exhibit(
     return download(path, exhibit.name, "application/octet-stream")
 
 
-@router.get("/{exhibit_id}/audio", response_class=Response)
+@router.get("/exhibits/{exhibit_id}/audio", response_class=Response)
 def play_exhibit(
     site: CurrentSite, request: Request, exhibit: HeardExhibit, channel: Channel | None = None
 ) -> Response:
     return recordings.playback(site, exhibit.sha256, channel, request)
 
 
-@router.get("/{exhibit_id}/tile", response_class=Response)
+@router.get("/exhibits/{exhibit_id}/tile", response_class=Response)
 def get_exhibit_tile(
     site: CurrentSite, exhibit: HeardExhibit, query: Annotated[TileQuery, Query()]
 ) -> Response:
@@ -96,7 +97,7 @@ def get_exhibit_tile(
     return Response(content, media_type="application/octet-stream")
 
 
-@router.get("/{exhibit_id}/proposal")
+@router.get("/exhibits/{exhibit_id}/proposal")
 def propose_speech(site: CurrentSite, exhibit: ReadableExhibit, channel: Channel) -> list[Region]:
     """The phrases that speech detection finds, whoever speaks them."""
     markings.inspection_of(exhibit)
@@ -104,33 +105,33 @@ def propose_speech(site: CurrentSite, exhibit: ReadableExhibit, channel: Channel
     return markings.as_regions(recordings.proposed_regions(copy))
 
 
-@router.post("/{exhibit_id}/confirm", status_code=201)
+@router.post("/exhibits/{exhibit_id}/confirm", status_code=201)
 def confirm_exhibit(
     db: Db,
     site: CurrentSite,
     user: Practitioner,
-    exhibit: EditableExhibit,
+    marking: EditableMarking,
     confirmation: Confirmation | None = None,
 ) -> ExhibitOut:
     """State that the speaker of interest is the only speaker."""
-    markings.confirm_speech(db, site, user, exhibit, confirmation.channel if confirmation else None)
-    return service.describe(db, exhibit)
+    markings.confirm_speech(db, site, user, marking, confirmation.channel if confirmation else None)
+    return service.describe(db, marking.exhibit)
 
 
-@router.get("/{exhibit_id}/markings")
-def list_markings(db: Db, exhibit: ReadableExhibit, paging: Paging) -> Page[MarkingSummary]:
-    query = markings.versions(exhibit.id).order_by(Marking.version.desc())
+@router.get("/exhibits/{exhibit_id}/markings")
+def list_markings(db: Db, marking: ReadableMarking, paging: Paging) -> Page[MarkingSummary]:
+    query = markings.versions(marking).order_by(MarkingVersion.version.desc())
     return paginate(db, query, paging, markings.summarise)
 
 
-@router.post("/{exhibit_id}/markings", status_code=201)
+@router.post("/exhibits/{exhibit_id}/markings", status_code=201)
 def save_marking(
-    db: Db, site: CurrentSite, user: Practitioner, exhibit: EditableExhibit, content: MarkingIn
+    db: Db, site: CurrentSite, user: Practitioner, marking: EditableMarking, content: MarkingIn
 ) -> MarkingOut:
-    return markings.describe(db, markings.save_marking(db, site, user, exhibit, content))
+    return markings.describe(markings.save_marking(db, site, user, marking, content))
 
 
-@router.post("/{exhibit_id}/marking-file")
+@router.post("/exhibits/{exhibit_id}/marking-file")
 def read_marking_file(
     exhibit: EditableExhibit, file: UploadFile, channel: Channel | None = None
 ) -> MarkingFileOut:
@@ -140,28 +141,55 @@ def read_marking_file(
     )
 
 
-@router.get("/{exhibit_id}/markings/{version}")
-def get_marking(db: Db, exhibit: ReadableExhibit, version: Version) -> MarkingOut:
-    return markings.describe(db, markings.get_marking(db, exhibit, version))
+@router.get("/exhibits/{exhibit_id}/markings/{version}")
+def get_marking(db: Db, marking: ReadableMarking, version: Version) -> MarkingOut:
+    return markings.describe(markings.get_version(db, marking, version))
 
 
-@router.post("/{exhibit_id}/markings/{version}/check")
+@router.post("/exhibits/{exhibit_id}/markings/{version}/check")
 def check_marking(
-    db: Db, user: Practitioner, exhibit: EditableExhibit, version: Version
+    db: Db, user: Practitioner, marking: EditableMarking, version: Version
 ) -> MarkingSummary:
-    return markings.summarise(markings.check_marking(db, user, exhibit, version))
+    return markings.summarise(markings.check_marking(db, user, marking, version))
 
 
-@router.get("/{exhibit_id}/markings/{version}/file", response_class=Response)
+@router.get("/exhibits/{exhibit_id}/markings/{version}/file", response_class=Response)
 def export_marking(
     db: Db,
     user: CaseUser,
-    exhibit: ReadableExhibit,
+    marking: ReadableMarking,
     version: Version,
     form: Annotated[exchange.MarkingFormat, Query(alias="format")] = "textgrid",
 ) -> Response:
+    exhibit = marking.exhibit
     name, content = exchange.export_marking(
-        exhibit, markings.get_marking(db, exhibit, version), form
+        exhibit, markings.get_version(db, marking, version), form
     )
     markings.record(db, user, "marking.downloaded", exhibit, version=version, format=form)
     return download(content, name, "text/plain; charset=utf-8")
+
+
+@router.post("/exhibits/{exhibit_id}/speakers", status_code=201)
+def add_marked_speaker(
+    db: Db, user: Practitioner, case: EditableCase, exhibit: EditableExhibit, choice: SpeakerChoice
+) -> ExhibitOut:
+    """A further speaker in this exhibit. Their marking's id is `marking_id` in other calls."""
+    speakers.add_marking(db, user, exhibit, speakers.chosen_speaker(db, user, case, choice))
+    return service.describe(db, exhibit)
+
+
+@router.post("/speakers", status_code=201)
+def add_speaker(db: Db, user: Practitioner, case: EditableCase, new: NewSpeaker) -> SpeakerOut:
+    return describe_speaker(case, speakers.add_speaker(db, user, case, new))
+
+
+@router.put("/speakers/{speaker_id}", status_code=204)
+def rename_speaker(
+    db: Db, user: Practitioner, case: EditableCase, speaker_id: UUID, body: SpeakerName
+) -> None:
+    speakers.rename_speaker(db, user, case, speaker_id, body.name)
+
+
+@router.delete("/speakers/{speaker_id}", status_code=204)
+def remove_speaker(db: Db, user: Practitioner, case: EditableCase, speaker_id: UUID) -> None:
+    speakers.remove_speaker(db, user, case, speaker_id)

@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints, model_validator
 
 from voicecase.app.exhibits.tables import State
-from voicecase.app.http.schemas import Input, Output
+from voicecase.app.http.schemas import Input, Name, Output
 from voicecase.engine.audio.quality import Quality
 from voicecase.formats.audio.info import MAX_CHANNELS, MAX_DURATION_S
 from voicecase.pipeline.recording import Side
@@ -28,6 +28,21 @@ class ExhibitDetails(Input):
     recorded_on: date | None = None
     language: Detail = ""
     style: Detail = ""
+    session: Detail = ""
+    """Give the parts of one interview or call the same name here, and they are joined."""
+
+
+class SpeakerName(Input):
+    name: Name
+
+
+class NewSpeaker(SpeakerName):
+    side: Side
+
+
+class SpeakerChoice(Input):
+    speaker: UUID | NewSpeaker
+    """One of the case's speakers, or a further one."""
 
 
 class Region(Input):
@@ -80,6 +95,18 @@ class MarkingOut(MarkingSummary):
     tokens: list[Token]
 
 
+class MarkedSpeaker(Output):
+    """One speaker in one exhibit. The first has the exhibit's own id."""
+
+    id: UUID
+    speaker_id: UUID
+    speaker: str
+    side: Side
+    marking_version: int
+    marking: MarkingSummary | None
+    not_ready: str | None
+
+
 class ExhibitOut(Output):
     id: UUID
     name: str
@@ -88,6 +115,7 @@ class ExhibitOut(Output):
     recorded_on: date | None
     language: str
     style: str
+    session: str
     sha256: str
     size_bytes: int
     uploaded_by: str
@@ -99,7 +127,8 @@ class ExhibitOut(Output):
     marking_version: int
     marking: MarkingSummary | None
     not_ready: str | None
-    """Why it cannot be analysed yet."""
+    """Why it cannot be analysed yet. These three, and `side`, are of its first speaker."""
+    speakers: list[MarkedSpeaker]
 
 
 class SpeechChoice(Output):

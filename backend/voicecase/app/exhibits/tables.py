@@ -6,43 +6,84 @@ from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.cases.tables import Speaker
+from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import FileHash, Record
+from voicecase.engine.audio.quality import Quality
 from voicecase.pipeline.recording import Side
+from voicecase.pipeline.speech.inspection import Inspection
 
 State: TypeAlias = Literal["reading", "ready", "refused"]
 
 
 class Exhibit(Record):
+    """A file of a case, as it came."""
+
     __tablename__ = "exhibits"
 
     case_id: Mapped[UUID] = mapped_column(ForeignKey("cases.id"), index=True)
     name: Mapped[str]
     """The uploaded file's own name."""
-    side: Mapped[Side]
     reference: Mapped[str]
     recorded_on: Mapped[date | None]
     language: Mapped[str]
     style: Mapped[str]
+    session: Mapped[str] = mapped_column(default="")
+    """Exhibits that give the same are parts of one recording session."""
     sha256: Mapped[str] = mapped_column(FileHash, index=True)
     size_bytes: Mapped[int]
     uploaded_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
     state: Mapped[State] = mapped_column(default="reading")
     refusal: Mapped[str | None]
-    inspection: Mapped[dict[str, Any] | None] = mapped_column("survey")
+    inspection: Mapped[Inspection | None] = mapped_column(Stored(Inspection))
     job_id: Mapped[UUID | None] = mapped_column(ForeignKey("jobs.id", ondelete="SET NULL"))
-    marking_version: Mapped[int] = mapped_column(default=0)
-    """The latest marking. 0 until there is one."""
 
     uploaded_by: Mapped[User] = relationship()
+    markings: Mapped[list["Marking"]] = relationship(
+        back_populates="exhibit",
+        cascade="all, delete-orphan",
+        order_by="Marking.created_at",
+        lazy="selectin",
+    )
+
+    @property
+    def first(self) -> "Marking":
+        """The marking that it was uploaded for, which has the exhibit's own id."""
+        return next(each for each in self.markings if each.id == self.id)
+
+    @property
+    def side(self) -> Side:
+        return self.first.speaker.side
 
 
 class Marking(Record):
-    """One saved version. Its times never change: an edit is the next version."""
+    """Where one speaker talks in one exhibit."""
 
     __tablename__ = "markings"
-    __table_args__ = (UniqueConstraint("exhibit_id", "version"),)
+    __table_args__ = (UniqueConstraint("exhibit_id", "speaker_id"),)
 
     exhibit_id: Mapped[UUID] = mapped_column(ForeignKey("exhibits.id"))
+    speaker_id: Mapped[UUID] = mapped_column(ForeignKey("speakers.id"), index=True)
+    version: Mapped[int] = mapped_column(default=0)
+    """The latest. 0 until one is saved."""
+
+    exhibit: Mapped[Exhibit] = relationship(back_populates="markings")
+    speaker: Mapped[Speaker] = relationship()
+
+    @property
+    def title(self) -> str:
+        """The exhibit's name, and the speaker's too where it has several."""
+        several = len(self.exhibit.markings) > 1
+        return f"{self.exhibit.name} ({self.speaker.name})" if several else self.exhibit.name
+
+
+class MarkingVersion(Record):
+    """Its times never change: an edit is the next version."""
+
+    __tablename__ = "marking_versions"
+    __table_args__ = (UniqueConstraint("marking_id", "version"),)
+
+    marking_id: Mapped[UUID] = mapped_column(ForeignKey("markings.id", ondelete="CASCADE"))
     version: Mapped[int]
     channel: Mapped[int]
     speech: Mapped[list[Any]] = mapped_column(deferred=True)
@@ -51,7 +92,7 @@ class Marking(Record):
     tokens: Mapped[list[Any]] = mapped_column(deferred=True)
     """Each is [start_s, end_s, label, rejected]."""
     marked_s: Mapped[float]
-    quality: Mapped[dict[str, Any]]
+    quality: Mapped[Quality] = mapped_column(Stored(Quality))
     made_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
     checked_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
     checked_at: Mapped[datetime | None]

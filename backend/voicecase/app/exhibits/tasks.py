@@ -33,4 +33,4 @@ def read(job: Attempt) -> None:
     )
     with job.finishing() as db:
         if exhibit := db.get(Exhibit, exhibit_id):
-            exhibit.state, exhibit.inspection = "ready", inspection.model_dump(mode="json")
+            exhibit.state, exhibit.inspection = "ready", inspection

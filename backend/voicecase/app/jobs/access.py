@@ -10,27 +10,21 @@ from uuid import UUID
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.cases.access import may_edit, may_read
+from voicecase.app.cases.tables import Case
 from voicecase.app.core.errors import Forbidden, NotFound
 from voicecase.app.jobs.tables import Job
 
-CaseAccess = Callable[[Session, User, UUID, bool], bool]
-_case_rules: list[CaseAccess] = []
-
-
-def case_access(rule: CaseAccess) -> CaseAccess:
-    """Register who may read a case or, when the last argument is true, change it."""
-    _case_rules.append(rule)
-    return rule
-
 
 def may_read_details(db: Session, user: User, job: Job) -> bool:
-    return job.case_id is None or any(rule(db, user, job.case_id, False) for rule in _case_rules)
+    return job.case_id is None or may_read(db, user, job.case_id)
 
 
 def may_retry(db: Session, user: User, job: Job) -> bool:
     if job.case_id is None:
         return job.user_id == user.id or user.has("admin")
-    return any(rule(db, user, job.case_id, True) for rule in _case_rules)
+    case = db.get(Case, job.case_id)
+    return case is not None and may_edit(db, user, case)
 
 
 def may_cancel(db: Session, user: User, job: Job) -> bool:

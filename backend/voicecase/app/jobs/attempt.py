@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from voicecase.pipeline.workspace import Workspace
 
 REPORT_EVERY_S = 0.5
+MOST_SHARES = 16
 log = logging.getLogger(__name__)
 
 
@@ -58,7 +59,7 @@ class Attempt:
     def workspace(self) -> "Workspace":
         from voicecase.pipeline.workspace import Workspace
 
-        return Workspace(self.site.cache_folder, self.threads, self.progress)
+        return Workspace(self.site.cache_folder, self.threads, self.progress, keeps_exhibits=True)
 
     def transaction(self) -> AbstractContextManager[Session]:
         """Commits only while this attempt owns the job."""
@@ -74,6 +75,17 @@ class Attempt:
         """End this step. The parts run on any worker, and then the job goes on with `then`."""
         with self._owning(lambda db, job: states.split(db, job, kind, parts, then, stage)):
             pass
+
+    def share_out(self, kind: str, parts: int, *, then: str, stage: str) -> None:
+        """Fan out into up to so many equal shares, each of which knows its `share`."""
+        parts = min(MOST_SHARES, parts)
+        shares = [{**self.arguments, "part": part, "parts": parts} for part in range(parts)]
+        self.fan_out(kind, shares, then=then, stage=stage)
+
+    @property
+    def share(self) -> tuple[int, int]:
+        """Which share this is, and of how many."""
+        return self.arguments["part"], self.arguments["parts"]
 
     @contextmanager
     def _owning(self, end: Callable[[Session, Job], None] | None) -> Iterator[Session]:

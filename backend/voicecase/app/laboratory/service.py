@@ -17,21 +17,21 @@ from voicecase.reports.document import Imprint
 def laboratory(db: Session) -> Laboratory:
     """The stored row, or else the defaults, unsaved."""
     stored = db.get(Laboratory, ONLY_ROW)
-    return stored or Laboratory(id=ONLY_ROW, name="", scale=VerbalScale().model_dump(mode="json"))
+    return stored or Laboratory(id=ONLY_ROW, name="", scale=VerbalScale())
 
 
 def describe(db: Session) -> LaboratoryOut:
     row = laboratory(db)
     return LaboratoryOut(
         name=row.name,
-        scale=VerbalScale.model_validate(row.scale),
+        scale=row.scale,
         default_scale=VerbalScale(),
         logo_sha256=row.logo_sha256,
     )
 
 
 def verbal_scale(db: Session) -> VerbalScale:
-    return VerbalScale.model_validate(laboratory(db).scale)
+    return laboratory(db).scale
 
 
 def imprint(
@@ -48,7 +48,7 @@ def logo(db: Session, site: Site) -> bytes | None:
 
 def change_details(db: Session, user: User, details: LaboratoryDetails) -> None:
     row = laboratory(db)
-    changes = audit.assign(row, name=details.name, scale=details.scale.model_dump(mode="json"))
+    changes = audit.assign(row, name=details.name, scale=details.scale)
     db.add(row)
     db.flush()
     audit.record(db, user, "laboratory.changed", name=row.name, fields=", ".join(changes))

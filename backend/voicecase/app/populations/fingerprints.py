@@ -11,7 +11,7 @@ from voicecase.engine.audio.fingerprint import Fingerprint
 from voicecase.engine.errors import Refusal
 from voicecase.engine.run import Run
 from voicecase.pipeline.recording import Recording
-from voicecase.pipeline.speech.exhibits import whole_fingerprint
+from voicecase.pipeline.speech.exhibits import exhibit_fingerprint
 
 COLUMNS = RecordingFingerprint.peaks, RecordingFingerprint.contours
 
@@ -29,7 +29,7 @@ def add_contours(job: Attempt, population_id: object) -> None:
             recording = Recording(
                 row.name, job.site.files.path(row.sha256), row.sha256, row.channel
             )
-            contours = whole_fingerprint(recording).contours.tobytes()
+            contours = exhibit_fingerprint(recording).contours.tobytes()
             stays = select(PopulationRecording.id).filter_by(id=row.id, state="active")
             own = update(RecordingFingerprint).where(RecordingFingerprint.recording_id.in_(stays))
             with job.transaction() as db:

@@ -1,7 +1,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from sqlalchemy import func, select
 
 from voicecase.app.accounts.access import Admin, allow
@@ -10,8 +10,7 @@ from voicecase.app.core.database import find
 from voicecase.app.core.errors import NotFound
 from voicecase.app.http.dependencies import CurrentSite, Db
 from voicecase.app.http.paging import Page, Paging, paginate
-from voicecase.app.http.schemas import Name
-from voicecase.app.populations import attributes, catalogue, coverage, service, withdrawal
+from voicecase.app.populations import attributes, catalogue, coverage, service
 from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.imports.routes import router as import_router
 from voicecase.app.populations.schemas import (
@@ -22,11 +21,8 @@ from voicecase.app.populations.schemas import (
     PopulationRecordingOut,
     RecordingCorrection,
     RecordingSearch,
-    SpeakerFootprint,
-    WithdrawalOut,
-    WithdrawalRequest,
 )
-from voicecase.app.populations.tables import Population, PopulationRecording, Withdrawal
+from voicecase.app.populations.tables import Population, PopulationRecording
 from voicecase.app.recordings import service as recordings
 
 router = APIRouter(tags=["populations"])
@@ -109,27 +105,3 @@ def correct_population_recording(
 @router.delete("/population-recordings/{recording_id}", status_code=204)
 def remove_population_recording(db: Db, user: Admin, recording_id: UUID) -> None:
     catalogue.remove(db, user, recording_id)
-
-
-@router.get("/populations/{population_id}/footprint")
-def get_speaker_footprint(
-    db: Db, user: Admin, population_id: UUID, speaker: Annotated[Name, Query()]
-) -> SpeakerFootprint:
-    return withdrawal.footprint(db, user, find(db, Population, population_id).id, speaker)
-
-
-@router.post("/populations/{population_id}/withdrawals", status_code=201)
-def withdraw_speaker(
-    db: Db, user: Admin, population_id: UUID, request: WithdrawalRequest
-) -> WithdrawalOut:
-    made = withdrawal.withdraw(db, user, population_id, request)
-    return withdrawal.describe_withdrawal(db, user, made)
-
-
-@router.get("/populations/{population_id}/withdrawals")
-def list_withdrawals(
-    db: Db, user: Admin, population_id: UUID, paging: Paging
-) -> Page[WithdrawalOut]:
-    query = select(Withdrawal).filter_by(population_id=find(db, Population, population_id).id)
-    query = query.order_by(Withdrawal.created_at.desc())
-    return paginate(db, query, paging, lambda each: withdrawal.describe_withdrawal(db, user, each))

@@ -1,7 +1,7 @@
 """Selections for analyses and studies. A frozen one is never altered by later corrections."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -92,6 +92,7 @@ def freeze(
             "speaker": each.speaker,
             "session": each.session,
             "side": each.side,
+            "fold": each.fold,
             "attributes": dict(each.attributes),
         }
         for place, each in enumerate(recordings)
@@ -106,6 +107,7 @@ def frozen(db: Session, site: Site, selection_id: UUID, *, verify: bool = True) 
     selection, member = find(db, Selection, selection_id), SelectionMember
     rows = db.execute(
         select(*_AUDIO, member.speaker, member.session, member.side, member.attributes)
+        .add_columns(member.fold)
         .join(member, member.recording_id == Stored.id)
         .where(member.selection_id == selection_id)
         .order_by(member.place)
@@ -123,7 +125,7 @@ def frozen(db: Session, site: Site, selection_id: UUID, *, verify: bool = True) 
         population=selection.population_name,
         label=selection.label,
         description=selection.description,
-        recordings=[_recording(site, row, tokens=True) for row in rows],
+        recordings=[replace(_recording(site, row, tokens=True), fold=row.fold) for row in rows],
     )
 
 

@@ -5,7 +5,9 @@ from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import Base, FileHash, Record
+from voicecase.engine.audio.quality import Quality
 
 Side = Literal["questioned", "known"]
 
@@ -52,7 +54,7 @@ class PopulationRecording(Record):
     net_speech_s: Mapped[float]
     snr_db: Mapped[float | None]
     codec: Mapped[str]
-    quality: Mapped[dict[str, Any] | None]
+    quality: Mapped[Quality | None] = mapped_column(Stored(Quality))
     warnings: Mapped[list[str]]
 
 
@@ -113,6 +115,7 @@ class SelectionMember(Base):
     session: Mapped[str]
     side: Mapped[Side | None]
     attributes: Mapped[dict[str, str]]
+    fold: Mapped[int | None]
 
 
 class Withdrawal(Record):

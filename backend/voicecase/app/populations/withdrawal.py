@@ -1,5 +1,7 @@
 """Withdrawing a speaker: their audio is erased, and results that used it stay as they are."""
 
+from collections.abc import Callable
+from typing import TypeAlias
 from uuid import UUID
 
 from sqlalchemy import ColumnElement, and_, delete, func, select, update
@@ -8,7 +10,12 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.tables import User
 from voicecase.app.core.errors import NotFound
 from voicecase.app.populations.erasure import erase
-from voicecase.app.populations.schemas import SpeakerFootprint, WithdrawalOut, WithdrawalRequest
+from voicecase.app.populations.schemas import (
+    SpeakerFootprint,
+    Use,
+    WithdrawalOut,
+    WithdrawalRequest,
+)
 from voicecase.app.populations.service import changing, record
 from voicecase.app.populations.tables import (
     Population,
@@ -20,9 +27,11 @@ from voicecase.app.populations.tables import (
     Withdrawal,
 )
 from voicecase.app.populations.tables import PopulationRecording as Recording
-from voicecase.app.populations.uses import describe_use
 from voicecase.app.storage.erasing import scrub_database
 from voicecase.app.storage.file_references import referenced_files
+
+DescribeUse: TypeAlias = Callable[[str, UUID], Use]
+"""Names the owner of a selection, by its kind and id."""
 
 
 def withdraw(
@@ -61,7 +70,9 @@ def withdraw(
     return withdrawal
 
 
-def footprint(db: Session, user: User, population_id: UUID, speaker: str) -> SpeakerFootprint:
+def footprint(
+    db: Session, population_id: UUID, speaker: str, describe: DescribeUse
+) -> SpeakerFootprint:
     named = _spoken_by(population_id, speaker)
     theirs = _with_copies(named)
     copied = select(RecordingCopy.original_id).where(
@@ -89,17 +100,17 @@ def footprint(db: Session, user: User, population_id: UUID, speaker: str) -> Spe
         originals=list(
             db.scalars(names.where(Recording.id.in_(copied), Recording.state != "withdrawn"))
         ),
-        uses=[
-            describe_use(db, user, kind, owner_id) for kind, owner_id in db.execute(owners).all()
-        ],
+        uses=[describe(kind, owner_id) for kind, owner_id in db.execute(owners).all()],
         files_kept=len(referenced_files(db, {sha256 for sha256 in erased if sha256})),
         other_populations=sorted(db.scalars(others.distinct())),
     )
 
 
-def describe_withdrawal(db: Session, user: User, withdrawal: Withdrawal) -> WithdrawalOut:
+def describe_withdrawal(
+    db: Session, withdrawal: Withdrawal, describe: DescribeUse
+) -> WithdrawalOut:
     return WithdrawalOut(
-        **dict(footprint(db, user, withdrawal.population_id, withdrawal.speaker)),
+        **dict(footprint(db, withdrawal.population_id, withdrawal.speaker, describe)),
         id=withdrawal.id,
         at=withdrawal.created_at,
         by=withdrawal.by.name,

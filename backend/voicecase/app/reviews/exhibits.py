@@ -1,49 +1,56 @@
 """What a report says of a case's exhibits, and of who handled them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from uuid import UUID
 
 from sqlalchemy.orm import Session
 
-from voicecase.app.analyses.inputs import FrozenExhibit
 from voicecase.app.exhibits import markings
-from voicecase.app.exhibits.tables import Exhibit, Marking
-from voicecase.engine.audio.quality import Quality
+from voicecase.app.exhibits.tables import Exhibit, MarkingVersion
 from voicecase.reports.case_facts import ExhibitFacts
 from voicecase.reports.wording import Step, clock, counted, isolated
 
 
 def exhibit_account(
-    db: Session, exhibit: Exhibit, used: Sequence[FrozenExhibit], *, evaluated: bool
-) -> tuple[ExhibitFacts, list[Step]]:
-    """With the marking that the report's analyses used, or else the latest."""
-    versions = [each.marking_version for each in used if each.exhibit_id == exhibit.id]
-    version = max(versions, default=exhibit.marking_version)
-    marking = markings.get_marking(db, exhibit, version) if version else None
-    details = list(_details(exhibit, marking))
-    if evaluated and not versions:
-        details.insert(0, ("Use", "The conclusion does not rest on this exhibit."))
-    facts = ExhibitFacts(
-        name=exhibit.name,
-        side=exhibit.side,
-        sha256=exhibit.sha256,
-        channel=marking.channel if marking else None,
-        regions=markings.as_segments(marking.speech) if marking else (),
-        details=tuple(details),
+    db: Session, exhibit: Exhibit, used: Mapping[UUID, int], *, evaluated: bool
+) -> tuple[list[ExhibitFacts], list[Step]]:
+    """Each of its markings, in the version that `used` has for it, or else the latest."""
+    added = Step(
+        action=f"Added {isolated(exhibit.name)}",
+        person=exhibit.uploaded_by.name,
+        at=exhibit.created_at,
     )
-    name, uploader = isolated(exhibit.name), exhibit.uploaded_by.name
-    steps = [Step(action=f"Added {name}", person=uploader, at=exhibit.created_at)]
-    if marking:
-        maker = marking.made_by.name
-        steps.append(
-            Step(action=f"Marked the speech in {name}", person=maker, at=marking.created_at)
+    accounts, steps = [], [added]
+    for marking in exhibit.markings:
+        number = used.get(marking.id, marking.version)
+        version = markings.get_version(db, marking, number) if number else None
+        details = [("Speaker", marking.speaker.name), *_details(exhibit, version)]
+        if evaluated and marking.id not in used:
+            details.insert(0, ("Use", "The conclusion does not rest on this exhibit."))
+        accounts.append(
+            ExhibitFacts(
+                name=marking.title,
+                side=marking.speaker.side,
+                sha256=exhibit.sha256,
+                channel=version.channel if version else None,
+                regions=markings.as_segments(version.speech) if version else (),
+                details=tuple(details),
+            )
         )
-        if marking.checked_by and marking.checked_at:
-            action, checker = f"Checked the marking of {name}", marking.checked_by.name
-            steps.append(Step(action=action, person=checker, at=marking.checked_at))
-    return facts, steps
+        steps += _steps(isolated(marking.title), version) if version else ()
+    return accounts, steps
 
 
-def _details(exhibit: Exhibit, marking: Marking | None) -> Iterator[tuple[str, str]]:
+def _steps(name: str, version: MarkingVersion) -> Iterator[Step]:
+    yield Step(
+        action=f"Marked the speech in {name}", person=version.made_by.name, at=version.created_at
+    )
+    if version.checked_by and version.checked_at:
+        action, checker = f"Checked the marking of {name}", version.checked_by.name
+        yield Step(action=action, person=checker, at=version.checked_at)
+
+
+def _details(exhibit: Exhibit, marking: MarkingVersion | None) -> Iterator[tuple[str, str]]:
     day = exhibit.recorded_on
     yield "Reference", exhibit.reference
     if exhibit.state == "ready":
@@ -57,10 +64,11 @@ def _details(exhibit: Exhibit, marking: Marking | None) -> Iterator[tuple[str, s
     else:
         yield "File", exhibit.refusal or "It has not been read yet."
     yield "Recorded", f"{day.day} {day:%B %Y}" if day else ""
+    yield "Session", exhibit.session
     yield "Language", exhibit.language
     yield "Speaking style", exhibit.style
     if marking:
-        quality = Quality.model_validate(marking.quality)
+        quality = marking.quality
         noise = "" if quality.snr_db is None else f", {quality.snr_db:.0f} dB above the noise"
         yield (
             "Quality",

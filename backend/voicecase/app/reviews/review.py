@@ -18,10 +18,10 @@ from voicecase.app.reviews.contents import Contents
 from voicecase.app.reviews.independence import require_independent
 from voicecase.app.reviews.schemas import Decision, ReviewRequest
 from voicecase.app.reviews.service import advance, logo_of, logo_sha256, record, require_state
+from voicecase.app.reviews.state import state_of
 from voicecase.app.reviews.tables import FrozenDocument, Remark, RemarkKind, Report, ReportState
 from voicecase.engine.errors import Refusal
 from voicecase.reports.case import as_issued
-from voicecase.reports.document import Document
 from voicecase.reports.pdf import document_pdf
 from voicecase.reports.wording import Step
 
@@ -41,9 +41,9 @@ def send(db: Session, user: User, report: Report, request: ReviewRequest) -> Non
     report.logo_sha256 = logo_sha256(db, report)
     report.state, report.reviewer = "in_review", reviewer
     report.sent_by, report.sent_at = user, now()
-    report.facts_sha256 = contents.fingerprint(report)
+    report.case_state = state_of(db, report.case)
     report.documents = [
-        FrozenDocument(name=name, content=document.model_dump(mode="json"))
+        FrozenDocument(name=name, content=document)
         for name in contents.names(report)
         if (document := contents.document(report, name))
     ]
@@ -96,7 +96,7 @@ def approve(db: Session, site: Site, user: User, report: Report, decision: Decis
     logo, issued = logo_of(db, site, report), {}
     sent = select(FrozenDocument.name, FrozenDocument.content).filter_by(report_id=report.id)
     for name, content in db.execute(sent).all():  # slow, so it comes before the lock
-        document = as_issued(Document.model_validate(content), approval)
+        document = as_issued(content, approval)
         issued[name] = document, document_pdf(document, logo)
 
     advance(db, report, decision.revision, "in_review")
@@ -105,7 +105,7 @@ def approve(db: Session, site: Site, user: User, report: Report, decision: Decis
     for frozen in report.documents:
         document, pdf = issued[frozen.name]
         frozen.pdf_sha256 = site.files.put(db, pdf).sha256
-        frozen.content = document.model_dump(mode="json")
+        frozen.content = document
     report.state, report.issued_at = "issued", approval.at
     _remark(report, user, "approved", decision.text)
     hashes = {frozen.name: frozen.pdf_sha256 for frozen in report.documents}

@@ -7,7 +7,7 @@ from voicecase.app.accounts.access import Practitioner, Reviewer
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase, ReviewableCase
 from voicecase.app.core.errors import NotFound
 from voicecase.app.http.dependencies import CurrentSite, Db
-from voicecase.app.http.downloads import download
+from voicecase.app.http.downloads import download, figure_download
 from voicecase.app.http.paging import Page, Paging, paginate
 from voicecase.app.reviews import review, service, views
 from voicecase.app.reviews.schemas import (
@@ -21,7 +21,7 @@ from voicecase.app.reviews.schemas import (
 )
 from voicecase.app.reviews.tables import Report
 from voicecase.reports.document import Document
-from voicecase.reports.drawing import MEDIA_TYPES, ImageKind, draw
+from voicecase.reports.drawing import ImageKind
 
 router = APIRouter(tags=["reviews"])
 REPORTS = "/cases/{case_id}/reports"
@@ -133,9 +133,6 @@ def download_report_figure(
     figure_name: str,
     kind: ImageKind,
 ) -> Response:
-    for figure in service.document_of(db, report, name).figures():
-        if figure.name == figure_name:
-            service.record(db, user, "figure.downloaded", report, figure=figure_name)
-            filename = f"{service.file_stem(report, figure_name)}.{kind}"
-            return download(draw(figure, kind), filename, MEDIA_TYPES[kind])
-    raise NotFound("This report has no such figure.")
+    figures = service.document_of(db, report, name).figures()
+    service.record(db, user, "figure.downloaded", report, figure=figure_name)
+    return figure_download(figures, figure_name, kind, service.file_stem(report, name))

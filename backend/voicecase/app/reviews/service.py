@@ -1,7 +1,6 @@
 """Drafting a report, and finding its documents."""
 
 import secrets
-from collections.abc import Iterable
 from uuid import UUID
 
 from sqlalchemy import select
@@ -11,7 +10,6 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.analyses.service import get_analysis
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import require_open
-from voicecase.app.cases.hooks import names_subjects, on_purge
 from voicecase.app.cases.tables import Case
 from voicecase.app.core.database import lock
 from voicecase.app.core.errors import Conflict, NotFound
@@ -116,7 +114,7 @@ def document_of(db: Session, report: Report, name: str) -> Document:
         document = Contents(db, report.case).document(report, name)
     else:
         frozen = next((each for each in report.documents if each.name == name), None)
-        document = Document.model_validate(frozen.content) if frozen else None
+        document = frozen.content if frozen else None
     if document is None:
         raise NotFound("This report has no such part.")
     return document
@@ -142,15 +140,9 @@ def file_stem(report: Report, name: str) -> str:
     return f"{report.identifier}-{name}{'' if report.state == 'issued' else '-draft'}"
 
 
-@names_subjects
-def _names(db: Session, case: Case) -> Iterable[tuple[object, str]]:
-    return ((each.id, f"report {each.identifier}") for each in reports_of(db, case))
-
-
-@on_purge
-def _purge(db: Session, case: Case) -> Iterable[str]:
+def purge_reports(db: Session, case: Case) -> list[str]:
     hashes = []
     for report in reports_of(db, case):
         hashes += [report.logo_sha256, *(each.pdf_sha256 for each in report.documents)]
         db.delete(report)
-    return filter(None, hashes)
+    return list(filter(None, hashes))

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 from uuid import UUID
 
 from sqlalchemy import ForeignKey, UniqueConstraint
@@ -7,7 +7,9 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.cases.tables import Case
+from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import FileHash, Record
+from voicecase.reports.document import Document
 
 ReportState: TypeAlias = Literal["draft", "in_review", "returned", "issued"]
 RemarkKind: TypeAlias = Literal["comment", "sent", "withdrawn", "returned", "approved"]
@@ -34,8 +36,8 @@ class Report(Record):
     sent_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
     sent_at: Mapped[datetime | None]
     reviewer_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"), index=True)
-    facts_sha256: Mapped[str | None]
-    """Of what the case held when it was sent, to notice any change before approval."""
+    case_state: Mapped[dict[str, str] | None] = mapped_column(Stored(dict[str, str]))
+    """What the case held when it was sent, as `state_of` gives it. Version 0.1.0 kept none."""
     logo_sha256: Mapped[str | None] = mapped_column(FileHash)
     issued_at: Mapped[datetime | None]
 
@@ -62,7 +64,7 @@ class FrozenDocument(Record):
 
     report_id: Mapped[UUID] = mapped_column(ForeignKey("reports.id"))
     name: Mapped[str]
-    content: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    content: Mapped[Document] = mapped_column(Stored(Document), deferred=True)
     pdf_sha256: Mapped[str | None] = mapped_column(FileHash)
     """Once it is issued."""
 

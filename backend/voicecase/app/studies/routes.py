@@ -9,9 +9,8 @@ from sqlalchemy import select
 from voicecase.app.accounts.access import allow
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
-from voicecase.app.core.errors import NotFound
 from voicecase.app.http.dependencies import CurrentSite, Db
-from voicecase.app.http.downloads import download
+from voicecase.app.http.downloads import download, figure_download
 from voicecase.app.http.paging import Page, Paging, paginate
 from voicecase.app.laboratory.service import logo
 from voicecase.app.studies import planning, service
@@ -20,7 +19,6 @@ from voicecase.app.studies.service import find_study
 from voicecase.app.studies.tables import StoredStudy
 from voicecase.pipeline.studies.grids import THESIS_GRID
 from voicecase.reports.document import Document
-from voicecase.reports.drawing import MEDIA_TYPES, draw
 from voicecase.reports.pdf import document_pdf
 
 router = APIRouter(prefix="/studies", tags=["studies"])
@@ -85,12 +83,8 @@ def download_study_figure(
     format: Literal["svg", "png"],
 ) -> Response:
     document = service.document_of(db, site, user, find_study(db, study_id))
-    figures = {figure.name: figure for figure in document.figures()}
-    if name not in figures:
-        raise NotFound(f"This study has no such figure. It has {', '.join(figures)}.")
-    image = draw(figures[name], format)
     _record(db, user, "figure.downloaded", study_id, figure=name)
-    return download(image, f"study-{name}.{format}", MEDIA_TYPES[format])
+    return figure_download(document.figures(), name, format, "study")
 
 
 @router.get("/{study_id}/files/{name}", response_class=Response)

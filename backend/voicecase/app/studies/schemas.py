@@ -1,7 +1,7 @@
 """Studies as the API takes and gives them."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal, TypeAlias
 from uuid import UUID
 
 from pydantic import Field
@@ -9,7 +9,6 @@ from pydantic import Field
 from voicecase.app.accounts.schemas import Person
 from voicecase.app.http.schemas import Input, Name, Output
 from voicecase.app.populations.filters import Filter
-from voicecase.app.studies.tables import StudyStatus
 from voicecase.engine.systems.registry import DEFAULT
 from voicecase.pipeline.studies.results import StudyCounts
 from voicecase.pipeline.studies.settings import (
@@ -21,6 +20,7 @@ from voicecase.pipeline.studies.settings import (
     SpeakerCounts,
 )
 
+StudyStatus: TypeAlias = Literal["running", "failed", "finished"]
 GridRowChanges = Annotated[dict[Name, int | float | bool], Field(max_length=20)]
 
 

@@ -18,9 +18,7 @@ from voicecase.app.populations.disclosure import (
     unnamed_filter,
     unnamed_selection,
 )
-from voicecase.app.populations.schemas import Use
 from voicecase.app.populations.tables import Population
-from voicecase.app.populations.uses import describes_use
 from voicecase.app.storage.erasing import erase_files
 from voicecase.app.studies.planning import study_of
 from voicecase.app.studies.schemas import StudyPlan, StudySummary, StudyView
@@ -28,13 +26,13 @@ from voicecase.app.studies.tables import StoredStudy, StudyFile
 from voicecase.pipeline.bundles.pseudonyms import Pseudonyms
 from voicecase.pipeline.studies import layout
 from voicecase.pipeline.studies.results import StudyResult
-from voicecase.pipeline.studies.settings import Study, parse_settings
+from voicecase.pipeline.studies.settings import Study
 from voicecase.pipeline.studies.speakers import sources_of
 from voicecase.reports.document import Document
 from voicecase.reports.studies.document import StudyContext, study_document
 from voicecase.reports.studies.tables import RESULT_FILE, result_files
 from voicecase.reports.studies.wording import TITLES
-from voicecase.reports.wording import Step, isolated
+from voicecase.reports.wording import Step
 
 OWNER_KIND = "study"
 _SPLIT = "The application shared out the speakers by their names alone."
@@ -58,8 +56,8 @@ def start_study(db: Session, site: Site, user: User, plan: StudyPlan) -> StoredS
         title=plan.title or TITLES[plan.kind],
         population=find(db, Population, plan.population_id).name,
         started_by=user,
-        plan=plan.model_dump(mode="json"),
-        settings=settings.model_dump(mode="json"),
+        plan=plan,
+        settings=settings,
         selection=[*selections.describe_selection(db, plan.population_id, plan.filter), _SPLIT],
         files=[StudyFile(sha256=sha256) for sha256 in sorted(assets)],
     )
@@ -86,7 +84,7 @@ def frozen_study(db: Session, site: Site, stored: StoredStudy, *, verify: bool) 
     """`verify` checks each recording against its hash, as must be done before a result."""
     ids = selections.selections_of(db, OWNER_KIND, stored.id)
     return Study(
-        parse_settings(stored.settings),
+        stored.settings,
         train=selections.frozen(db, site, ids["training"], verify=verify).recordings,
         test=selections.frozen(db, site, ids["test"], verify=verify).recordings,
         assets={f.sha256: site.files.path(f.sha256) for f in stored.files if not f.name},
@@ -94,7 +92,7 @@ def frozen_study(db: Session, site: Site, stored: StoredStudy, *, verify: bool) 
 
 
 def describe(db: Session, user: User, stored: StoredStudy) -> StudyView:
-    plan, failure = StudyPlan.model_validate(stored.plan), stored.failure
+    plan, failure = stored.plan, stored.failure
     if not may_see_names(user):
         plan = plan.model_copy(update={"filter": unnamed_filter(plan.filter, {})})
         failure = failure and FAILURE_WITHHELD
@@ -136,7 +134,7 @@ def _result(site: Site, stored: StoredStudy) -> StudyResult:
 def document_of(db: Session, site: Site, user: User, stored: StoredStudy) -> Document:
     result, selection = _result(site, stored), tuple(stored.selection)
     if not may_see_names(user):
-        pseudonyms, plan = Pseudonyms(result.inputs), StudyPlan.model_validate(stored.plan)
+        pseudonyms, plan = Pseudonyms(result.inputs), stored.plan
         result = pseudonyms.result(result)
         selection = unnamed_selection(selection, [plan.filter], pseudonyms.speakers)
     started = Step(action="Started the study", person=stored.started_by.name, at=stored.created_at)
@@ -163,11 +161,3 @@ def delete_study(db: Session, user: User, stored: StoredStudy) -> None:
 
 def _may_delete(user: User, stored: StoredStudy) -> bool:
     return user.has("admin") or user.id == stored.started_by_id
-
-
-@describes_use(OWNER_KIND)
-def _describe_use(db: Session, user: User, study_id: UUID) -> Use | None:
-    if stored := db.get(StoredStudy, study_id):
-        title = f"Study “{isolated(stored.title)}”"
-        return Use(title=title, by=stored.started_by.name, link=f"/studies/{stored.id}")
-    return None

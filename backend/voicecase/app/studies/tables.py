@@ -1,16 +1,16 @@
 """A study, and the files that it needs and makes."""
 
 from datetime import datetime
-from typing import Any, Literal, TypeAlias
 from uuid import UUID
 
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import FileHash, Record
-
-StudyStatus: TypeAlias = Literal["running", "failed", "finished"]
+from voicecase.app.studies.schemas import StudyPlan, StudyStatus
+from voicecase.pipeline.studies.settings import StudySettings
 
 
 class StoredStudy(Record):
@@ -21,9 +21,9 @@ class StoredStudy(Record):
     population: Mapped[str]
     """Its name when the study started."""
     started_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
-    plan: Mapped[dict[str, Any]] = mapped_column(deferred=True)
-    """The `StudyPlan` as it was filled in, for starting a similar study."""
-    settings: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    plan: Mapped[StudyPlan] = mapped_column(Stored(StudyPlan), deferred=True)
+    """As it was filled in, for starting a similar study."""
+    settings: Mapped[StudySettings] = mapped_column(Stored(StudySettings), deferred=True)
     """The pipeline's settings, with systems and conditions in full. Written once."""
     selection: Mapped[list[str]] = mapped_column(deferred=True)
     job_id: Mapped[UUID | None] = mapped_column(ForeignKey("jobs.id", ondelete="SET NULL"))

@@ -17,7 +17,6 @@ from voicecase.pipeline.studies.settings import Study
 from voicecase.reports.studies.document import study_finding
 from voicecase.reports.studies.tables import data_files
 
-MOST_PARTS = 16
 RECORDINGS_A_PART = 32
 
 
@@ -38,33 +37,27 @@ def _retried(db: Session, job: Job) -> None:
     _stored(db, job).failure = None
 
 
-def _share(job: Attempt, kind: str, parts: int, *, then: str, stage: str) -> None:
-    parts = min(MOST_PARTS, parts)
-    shares = [{**job.arguments, "part": part, "parts": parts} for part in range(parts)]
-    job.fan_out(kind, shares, then=then, stage=stage)
-
-
 @handler("studies.start", on_failure=_failed, on_retry=_retried)
 def share_recordings(job: Attempt) -> None:
     study = _study(job, verify=True)
     parts = math.ceil((len(study.train) + len(study.test)) / RECORDINGS_A_PART)
-    _share(job, "studies.prepare", parts, then="studies.check", stage="Measuring the recordings")
+    job.share_out("studies.prepare", parts, then="studies.check", stage="Measuring the recordings")
 
 
 @handler("studies.prepare")
 def measure_recordings(job: Attempt) -> None:
-    run.prepare(_study(job), job.workspace(), job.arguments["part"], job.arguments["parts"])
+    run.prepare(_study(job), job.workspace(), *job.share)
 
 
 @handler("studies.check")
 def share_trainings(job: Attempt) -> None:
     parts = run.check(_study(job), job.workspace())
-    _share(job, "studies.cells", parts, then="studies.finish", stage="Training and scoring")
+    job.share_out("studies.cells", parts, then="studies.finish", stage="Training and scoring")
 
 
 @handler("studies.cells")
 def run_trainings(job: Attempt) -> None:
-    run.run_trainings(_study(job), job.workspace(), job.arguments["part"], job.arguments["parts"])
+    run.run_trainings(_study(job), job.workspace(), *job.share)
 
 
 @handler("studies.finish")

@@ -53,7 +53,9 @@ def _facts(analysis: "ReproducedAnalysis") -> Iterator[tuple[str, str]]:
 
     if not analysis.metrics:
         yield "Validation", "It never finished, so there is nothing to recompute."
-    yield from (_row(c) for c in analysis.metrics if c.name in LABELS or not c.agrees)
+    yield from (
+        _row(c) for c in analysis.metrics if c.name.split(" of ")[0] in LABELS or not c.agrees
+    )
     if analysis.not_compared:
         yield (
             "Not compared",
@@ -77,7 +79,8 @@ def _facts(analysis: "ReproducedAnalysis") -> Iterator[tuple[str, str]]:
 def _row(check: "Check") -> tuple[str, str]:
     then, now = ("none" if v is None else f"{v:.4f}" for v in (check.recorded, check.recomputed))
     verdict = "agrees" if check.agrees else "DIFFERS"
-    return LABELS.get(check.name, check.name), f"recorded {then}, recomputed {now}: {verdict}"
+    name, of, which = check.name.partition(" of ")
+    return LABELS.get(name, name) + of + which, f"recorded {then}, recomputed {now}: {verdict}"
 
 
 def _printable(text: str) -> str:

@@ -54,6 +54,8 @@ _MAX_DIFFERING = 0.06
 
 
 class Fingerprint(NamedTuple):
+    """What identifies a recording's audio: its spectral peaks and its bands' contours."""
+
     peaks: Ints = np.zeros(0, np.int32)
     """About six for each second of speech, in order of time."""
     contours: Contours = np.zeros((0, BANDS), np.int8)
@@ -72,6 +74,7 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint(waveform: Waveform) -> Fingerprint:
+    """Of a whole waveform. One shorter than a window has an empty fingerprint."""
     samples = soxr.resample(waveform.samples, waveform.sample_rate_hz, SAMPLE_RATE_HZ, "LQ")
     if len(samples) < _WINDOW:
         return Fingerprint()

@@ -25,6 +25,8 @@ _CLIPPED = 0.995
 
 
 class Quality(Frozen):
+    """Plain measures of a recording, or of its marked speech."""
+
     net_speech_s: float
     snr_db: float | None
     """None without speech, or without pauses in which to measure the noise."""

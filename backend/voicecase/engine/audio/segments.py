@@ -28,6 +28,7 @@ def merged(segments: Iterable[Segment]) -> tuple[Segment, ...]:
 
 
 def total_s(segments: Iterable[Segment]) -> float:
+    """The sum of their lengths. Overlaps count twice."""
     return sum(each.duration_s for each in segments)
 
 

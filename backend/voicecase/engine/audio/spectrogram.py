@@ -10,6 +10,7 @@ from voicecase.engine.arrays import Floats
 
 
 def window_frames(window_s: float, sample_rate_hz: int) -> int:
+    """The samples in a Gaussian window, which is twice its effective length."""
     return 2 * round(window_s * sample_rate_hz)
 
 

@@ -41,6 +41,7 @@ def frame_levels(waveform: Waveform) -> Floats:
 
 
 def speech_frames(levels: Floats) -> Mask:
+    """Which frames hold speech, from their levels: (frames, bands)."""
     active = np.zeros(len(levels), bool)
     # Digital silence is a gap in the recording, and says nothing about its noise.
     sounding = levels @ np.ones(levels.shape[1], levels.dtype) > _DIGITAL_SILENCE
@@ -59,6 +60,7 @@ def speech_frames(levels: Floats) -> Mask:
 
 
 def detect_speech(waveform: Waveform) -> Mask:
+    """Which of a waveform's 10 ms frames hold speech."""
     return speech_frames(frame_levels(waveform))
 
 

@@ -22,6 +22,8 @@ _HALVINGS = 36
 
 
 class BiGaussianized(Frozen):
+    """A fitted mapping from logistic log LRs to perfectly calibrated Gaussian ones."""
+
     sigma: float = Field(gt=0)
     values: tuple[float, ...] = Field(min_length=1)
     shares: tuple[float, ...]

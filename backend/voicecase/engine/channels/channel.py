@@ -24,6 +24,8 @@ _POINTS = {8000: 48, 16000: 64}
 
 
 class Channel(Frozen):
+    """The settings of a room, a microphone, noise, processing and coding."""
+
     sample_rate_hz: Rate
     reverberation_s: float
     """The time that the room takes to fall by 60 dB."""
@@ -64,5 +66,6 @@ def grid_hz(sample_rate_hz: int) -> Floats:
 
 
 def amplitudes(spectrum_db: tuple[float, ...], hz: Floats, sample_rate_hz: int) -> Floats:
+    """A spectrum's gains at some frequencies, with 1 at its highest."""
     levels = np.interp(hz, grid_hz(sample_rate_hz), spectrum_db)
     return np.exp((levels - levels.max()).astype(np.float32) * np.float32(np.log(10) / 20))

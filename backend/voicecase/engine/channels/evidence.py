@@ -26,6 +26,8 @@ def observations(waveform: Waveform, active: Mask) -> Floats:
 
 @dataclass(frozen=True)
 class Evidence:
+    """An exhibit's measurements, from which its channel is inferred."""
+
     bandwidth_hz: float
     sample_rate_hz: Rate
     """The lower of the two rates that holds the speech."""

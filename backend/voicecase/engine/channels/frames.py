@@ -33,4 +33,5 @@ def power_spectra(frames: Floats) -> Floats:
 
 
 def db(power: Floats) -> Floats:
+    """Power in decibels."""
     return 10 * np.log10(power)

@@ -46,6 +46,8 @@ _MIDDLE = slice(8, 36)
 
 
 class Drawn(Frozen):
+    """One channel that an exhibit could have gone through."""
+
     channel: Channel
     exhibit: int
     """Whose spectra and noise it has."""

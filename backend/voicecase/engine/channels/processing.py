@@ -54,5 +54,6 @@ def gain_controlled(samples: Floats, channel: Channel, rng: np.random.Generator)
 
 
 def overloaded(samples: Floats, channel: Channel, rng: np.random.Generator) -> Floats:
+    """Limited at the channel's headroom, softly or by clipping."""
     limit = samples.std() * np.float32(10 ** (channel.headroom_db / 20))
     return np.tanh(samples / limit) * limit if rng.random() < 0.5 else samples.clip(-limit, limit)

@@ -37,6 +37,8 @@ _ENVELOPE_S = 0.02
 
 
 class FineSpectrum(NamedTuple):
+    """A recording's mean spectrum, fine enough to show a room's peaks and notches."""
+
     speech_db: Floats
     noise_share: Floats
     pitch_hz: float
@@ -66,6 +68,8 @@ class FineSpectrum(NamedTuple):
 
 
 class Seat(NamedTuple):
+    """What an exhibit's fine spectrum owes to its room, and how far that can be trusted."""
+
     spectrum_db: Floats
     """The exhibit's, less the population's."""
     doubt: Floats

@@ -50,11 +50,15 @@ class Band(Frozen):
 
 
 class ResampleStep(Frozen):
+    """Changes the sampling rate."""
+
     kind: Literal["resample"] = "resample"
     sample_rate_hz: int = Field(ge=4000, le=96_000)
 
 
 class BandpassStep(Band):
+    """Keeps one band of frequencies."""
+
     kind: Literal["bandpass"] = "bandpass"
     order: int = Field(default=4, ge=1, le=12)
     """Of the Butterworth filter at each edge, which falls by 6 dB an octave for each."""
@@ -67,6 +71,8 @@ class BandpassStep(Band):
 
 
 class CodecStep(Frozen):
+    """Encodes the sound and decodes it again."""
+
     kind: Literal["codec"] = "codec"
     codec: CodecName
     bit_rate_kbps: float | None = None
@@ -122,6 +128,8 @@ class ResponseStep(Frozen):
 
 
 class LevelStep(Frozen):
+    """Sets the level of the speech."""
+
     kind: Literal["level"] = "level"
     level_dbfs: float = Field(default=-26, ge=-70, le=0)
     spread_db: Spread = 0
@@ -205,11 +213,14 @@ def kind_of(step: ResponseStep | NoiseStep | InferredStep) -> SoundKind:
 
 
 def require_inferred_last(steps: Sequence[Step]) -> None:
+    """Raise a ValueError if any step follows an inferred one."""
     if any(step.kind == "inferred" for step in steps[:-1]):
         raise ValueError("the inferred step stands for all the rest, so it must come last")
 
 
 class Condition(Frozen):
+    """A named chain of steps, applied in order."""
+
     name: str = Field(min_length=1, max_length=200)
     steps: tuple[Step, ...] = Field(min_length=1, max_length=MAX_STEPS)
 

@@ -11,6 +11,8 @@ CodecName: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Codec:
+    """A codec's names in FFmpeg, and the modes that it has."""
+
     title: str
     encoder: str
     decoder: str

@@ -30,6 +30,7 @@ pra.constants.set("num_threads", 1)
 
 
 def room_response(step: RoomStep, sample_rate_hz: int, rng: np.random.Generator) -> Waveform:
+    """By the image method. Whatever the step leaves open is drawn."""
     size_m, speaker_m, microphone_m = _layout(step, rng)
     surfaces = dict.fromkeys(("east", "west", "north", "south"), step.walls)
     surfaces |= {"floor": step.floor, "ceiling": step.ceiling}

@@ -47,6 +47,8 @@ _INFERRED_REACH = 1.3
 exhibits, and so is far narrower than a population's own."""
 _EDGE_SHIFT = 0.5
 """The share of a shift's limit beyond which two channels are both at one edge."""
+PITCH = "Pitch"
+"""The label of the one check that no channel moves."""
 _PITCH_REACH, _LEAST_PITCH_SPREAD = 3.0, 0.12
 _EDGE_EACH, _EDGE_MEAN = 0.4, 0.63
 """Shares of the pitch's limit, beyond which two voices are both at one edge of the population."""
@@ -54,6 +56,8 @@ _USUAL = (5, 50, 95)
 
 
 class Check(Frozen):
+    """One measure of how far an exhibit lies from a validation's recordings."""
+
     subject: Subject
     label: str
     distance: float
@@ -85,6 +89,7 @@ class Reference:
 
 
 def learn(reference: Reference) -> Arrays:
+    """The centres, spreads and limits against which `assess` holds an exhibit."""
     model: dict[str, Floats] = {}
     distances: dict[str, Floats] = {}
     count = len(set(reference.speakers))
@@ -162,7 +167,7 @@ def assess(model: Arrays, profiles: Arrays, strangeness: Floats) -> list[Check]:
     pitch_hz, (low, _, high) = np.median(profiles["pitch"]), model["pitch range"]
     pitch = Check(
         subject="voice",
-        label="Pitch",
+        label=PITCH,
         distance=round(abs(pitch_offset(model, profiles)), 3),
         usual=model["pitch usual"].round(3).tolist(),
         detail=f"{pitch_hz:.0f} Hz, where the population covers {low:.0f} to {high:.0f}",
@@ -189,6 +194,7 @@ def both_shifted(sides: Sequence[tuple[Arrays, Arrays]]) -> list[str]:
 
 
 def misfits(checks: Sequence[Check], subject: Subject) -> list[Check]:
+    """The checks of that subject which lie beyond their limit."""
     return [each for each in checks if each.subject == subject and each.distance > 1]
 
 

@@ -40,6 +40,8 @@ _USUAL_STRANGENESS, _MARGIN_PER_DEVIATION = 0.75, 0.55
 
 
 class Degree(NamedTuple):
+    """The range of how far two recordings share a channel: 0 is not at all, and 1 wholly."""
+
     least: Floats
     most: Floats
 
@@ -94,6 +96,7 @@ def finding(found: Degree) -> Sharing:
 
 
 def cautious_log10_lr(separate: Floats, shared: Floats, found: Degree) -> Floats:
+    """Between the two calibrations, the log LR nearest to 0 that the degree allows."""
     ends = [separate + weight * (shared - separate) for weight in found]
     return np.median([*ends, np.zeros_like(ends[0])], axis=0)
 

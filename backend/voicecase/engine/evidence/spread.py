@@ -18,6 +18,7 @@ def whitening(covariance: Floats, speakers: int) -> Floats:
 
 
 def scatter(residuals: Floats) -> Floats:
+    """The covariance of rows that are already centred."""
     return residuals.T @ residuals / len(residuals)
 
 

@@ -42,6 +42,7 @@ _MEASURES = (
 
 
 def plain_measures(waveform: Waveform, active: Mask) -> Floats:
+    """The measures of one recording that `unlikeness` holds against a validation's."""
     quality = measure_quality(waveform, active)
     stretch = (active.cumsum() - 1) // _STRETCH
     chosen = active & (stretch % max(1, int(active.sum()) // _FRAMES) == 0)

@@ -11,6 +11,8 @@ DIFFERENT = "they are of two different speakers from the relevant population"
 
 
 class Band(Frozen):
+    """The words for ratios from one value up to the next band."""
+
     from_lr: float = Field(gt=1)
     words: str = Field(min_length=1, max_length=60)
 
@@ -26,6 +28,8 @@ _ENFSI = {
 
 
 class VerbalScale(Frozen):
+    """A laboratory's words for the strength of evidence."""
+
     bands: tuple[Band, ...] = Field(
         tuple(Band(from_lr=edge, words=words) for edge, words in _ENFSI.items()),
         min_length=1,

@@ -12,6 +12,8 @@ from voicecase.engine.features.filterbank import Filterbank, mel_energies
 
 
 class Cepstra(Filterbank):
+    """Which cepstral coefficients and differences are taken from the bands."""
+
     first: int = Field(1, ge=0, description="The first coefficient kept; 0 is the level.")
     last: int = Field(14, ge=1)
     deltas: int = Field(2, ge=0, le=2, description="0 none, 1 deltas, 2 double deltas too.")

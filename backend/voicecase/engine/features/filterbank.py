@@ -21,6 +21,8 @@ _FLOOR = np.float32(1e-10)
 
 
 class Filterbank(Frozen):
+    """The frames and mel bands of an analysis."""
+
     sample_rate_hz: int = Field(8000, ge=4000, le=48000)
     frame_ms: float = Field(20, ge=5, le=100)
     step_ms: float = Field(10, ge=2, le=100)

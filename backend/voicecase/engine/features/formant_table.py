@@ -15,6 +15,8 @@ _ROUNDING_S = 0.0005
 
 @dataclass(frozen=True, repr=False, eq=False)
 class FormantTable:
+    """A recording's measured formants, by time."""
+
     times_s: Floats
     """Rising."""
     formants_hz: Floats

@@ -31,6 +31,8 @@ _BLOCK = 200  # tokens
 
 
 class Tracker(Frozen):
+    """The settings of formant tracking by linear prediction."""
+
     ceiling_hz: int = Field(4000, ge=3000, le=8000, description="The top of the band analysed.")
     order: int = Field(10, ge=6, le=20, description="Of the linear predictor.")
     frame_ms: float = Field(25, ge=10, le=50)

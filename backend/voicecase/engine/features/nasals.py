@@ -41,10 +41,12 @@ class PoleZero:
 
 
 def envelopes(waveform: Waveform, stretches: Sequence[Segment]) -> Floats:
+    """The log spectral envelope of each stretch: (stretches, frequencies)."""
     return np.array([_envelope(waveform.between(*stretch[:2])) for stretch in stretches])
 
 
 def fit_pole_zero(envelopes: Floats, poles: int, zeros: int) -> PoleZero:
+    """A model with so many poles and zeros for each log envelope."""
     levels = envelopes.mean(axis=1, keepdims=True)
     targets = envelopes - levels
     denominators = predictors(np.exp(2 * targets), poles)

@@ -32,6 +32,7 @@ def packed(features: Floats) -> Ints:
 
 
 def unpacked(features: Ints) -> Floats:
+    """Features that were packed as integers, as floats again."""
     return np.multiply(features, np.float32(1 / _LEVELS), dtype=np.float32)
 
 

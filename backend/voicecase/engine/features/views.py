@@ -71,6 +71,8 @@ def _colour(
 
 
 class View(Frozen):
+    """One way of turning speech into features."""
+
     bands: Filterbank = Filterbank(frame_ms=12, filters=22, low_hz=100, high_hz=3800)
     skipped_bands: int = Field(0, ge=0, description="The lowest bands, which are left out.")
     floor: float = Field(0, ge=0, le=1, description="Added to each band, as a share of its mean.")

@@ -30,6 +30,7 @@ class Alignment:
 
 
 def align(ubm: Gmm, frames: Floats, best: int) -> Alignment:
+    """Each frame's `best` Gaussians, with their shares."""
     chosen, shares = [], []
     for _, densities, _, _ in ubm.densities(frames):
         rows = np.arange(len(densities))

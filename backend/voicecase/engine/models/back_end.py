@@ -50,6 +50,8 @@ class BackEndModel(Parameters):
 
 
 class BackEnd(Frozen):
+    """The settings with which a back end is trained."""
+
     between_prior: float = Field(1.0, gt=0, description="k, for the between-speaker covariance.")
     within_prior: float = Field(0.7, gt=0, description="k, for the within-speaker covariance.")
     cohort_share: float = Field(

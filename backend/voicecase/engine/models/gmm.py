@@ -28,6 +28,8 @@ _SPLIT_ITERATIONS = 4
 
 @dataclass(frozen=True)
 class Gmm(Parameters):
+    """Weights are (Gaussians,), and means and variances (Gaussians, dimensions)."""
+
     weights: Floats
     means: Floats
     variances: Floats
@@ -128,6 +130,7 @@ def train_gmm(frames: Floats, gaussians: int, iterations: int, run: Run, pruning
 
 
 def em_step(gmm: Gmm, frames: Floats, variance_floor: Floats, run: Run, pruning: float = 0) -> Gmm:
+    """The mixture after one iteration of EM on these frames."""
     chunks = [frames[at : at + _CHUNK] for at in range(0, len(frames), _CHUNK)]
     parts = run.map(lambda chunk: gmm.moments(chunk, 2, pruning), chunks)
     sums = np.sum(list(parts), axis=0, dtype=float)

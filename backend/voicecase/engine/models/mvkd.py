@@ -25,6 +25,8 @@ _LEAST_EIGENVALUE = 1e-9  # of the within-speaker correlations
 
 @dataclass(frozen=True)
 class Mvkd(Parameters):
+    """A background population, as the kernel density formula takes it."""
+
     centre: Floats
     basis: Floats
     """(p, p): takes centred features to where U is the identity and C is diagonal."""

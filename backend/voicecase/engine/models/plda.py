@@ -24,6 +24,8 @@ _LEADING_SHARE = 0.1
 
 @dataclass(frozen=True)
 class Plda(Parameters):
+    """A mean, and the covariances between and within speakers."""
+
     mean: Floats
     between: Floats
     within: Floats

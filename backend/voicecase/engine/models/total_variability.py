@@ -30,6 +30,8 @@ _GAUSSIANS = 32  # for one thread
 
 @dataclass(frozen=True)
 class Statistics:
+    """Recordings' Baum-Welch statistics of orders zero and one."""
+
     counts: Floats
     first: Floats
 
@@ -52,6 +54,8 @@ class Statistics:
 
 @dataclass(frozen=True)
 class TotalVariability:
+    """The matrix T, which turns statistics into i-vectors."""
+
     matrix: Floats
 
     @classmethod

@@ -22,6 +22,8 @@ from voicecase.engine.systems.phonetic import Labels, PhoneticModel, PhoneticSys
 
 
 class Formants(PhoneticSystem):
+    """Compares the formant trajectories of one vowel."""
+
     name = "formants"
     description = (
         "The course of the second and third formants across labelled tokens of one vowel, compared "

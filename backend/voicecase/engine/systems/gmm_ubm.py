@@ -18,6 +18,8 @@ _FRAMES_PER_GAUSSIAN = 150
 
 
 class GmmUbm(CepstralSystem[Gmm]):
+    """Scores the questioned frames under a mixture adapted to the known ones."""
+
     name = "gmm-ubm"
     model_type = Gmm
     description = (

@@ -39,6 +39,8 @@ _MOST_VECTORS = 9_000  # beyond this many, stretched copies cost more than they 
 
 
 class Member(View):
+    """The view and the softness of one of the averaged systems."""
+
     softness: float = Field(2.3, ge=1, le=10, description="How much the UBM's variances widen.")
 
 
@@ -99,6 +101,8 @@ class IvectorModel(Parameters):
 
 
 class Ivector(System[IvectorModel]):
+    """Averages the scores of its members."""
+
     name = "ivector"
     model_type = IvectorModel
     description = (

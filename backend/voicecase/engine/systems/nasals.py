@@ -15,6 +15,8 @@ _BLOCK = 64  # tokens
 
 
 class Nasals(PhoneticSystem):
+    """Compares the spectra of one nasal."""
+
     name = "nasals"
     description = (
         "Pole-zero models of the spectra of labelled tokens of one nasal, compared by a "

@@ -19,6 +19,8 @@ _CLASSES = re.compile("logit|class|prob|score|softmax|label|pred", re.IGNORECASE
 
 
 class Network:
+    """A loaded ONNX session, with its outputs and metadata."""
+
     def __init__(self, session: Any) -> None:
         self._session = session
         self.outputs: list[str] = [each.name for each in session.get_outputs()]
@@ -70,6 +72,7 @@ class Network:
 @lru_cache(maxsize=4)
 def load_network(content: bytes) -> Network:
     # Otherwise its import reports to Microsoft, and stores an identity for this machine.
+    """From an ONNX file's bytes, on one thread and with telemetry off."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 

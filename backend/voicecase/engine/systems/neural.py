@@ -25,6 +25,8 @@ _NARROWBAND_HZ = 4400
 
 
 class Neural(System[BackEndModel]):
+    """Scores a network's embeddings by PLDA."""
+
     name = "neural"
     model_type = BackEndModel
     description = (

@@ -37,6 +37,8 @@ class PhoneticModel(Parameters):
 
 
 class PhoneticSystem(System[PhoneticModel]):
+    """A system that measures labelled tokens, and counts its speech in them."""
+
     model_type = PhoneticModel
     unit = "tokens"
 

@@ -36,6 +36,8 @@ class ThesisModel(Parameters):
 
 
 class Thesis(CepstralSystem[ThesisModel]):
+    """One UBM, one total-variability model, LDA and PLDA, at fixed sizes."""
+
     name = "thesis"
     model_type = ThesisModel
     description = (

@@ -27,6 +27,7 @@ def evaluate(trials: Trials, *, bootstrap: bool = True) -> Evaluation:
 
 
 def measure(trials: Trials, *, with_intervals: bool = True) -> Metrics:
+    """The metrics of some trials, without their curves."""
     if not len(trials.log10_lr):
         raise Refusal("There are no trials to evaluate.")
     require_few_enough(len(trials.log10_lr))

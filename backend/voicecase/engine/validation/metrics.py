@@ -26,10 +26,12 @@ def cost_bits(log10_lr: Floats, same: Mask) -> Floats:
 
 
 def misleading(trials: Trials) -> Mask:
+    """Which trials' LRs support the wrong proposition."""
     return np.where(trials.same, trials.log10_lr < 0, trials.log10_lr > 0)
 
 
 def cllr(trials: Trials) -> float:
+    """The log-likelihood-ratio cost, in bits (Brümmer and du Preez 2006)."""
     cost = cost_bits(trials.log10_lr, trials.same)
     return float(cost[trials.same].mean() + cost[~trials.same].mean()) / 2
 

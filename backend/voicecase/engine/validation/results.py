@@ -25,6 +25,8 @@ class DistinctPairs(Frozen):
 
 
 class Metrics(Frozen):
+    """The figures of a set of trials, with their 95% intervals."""
+
     definitions: int = 1
     """Which `DEFINITIONS` these follow. The first had no `distinct` and no `cllr_reported`."""
     speakers: int
@@ -60,11 +62,15 @@ class Metrics(Frozen):
 
 
 class Curve(Frozen):
+    """Points to draw."""
+
     x: tuple[float, ...]
     y: tuple[float, ...]
 
 
 class Curves(Frozen):
+    """What the plots of a set of trials show."""
+
     tippett_same: Curve
     """log10 LR, and the proportion of same-speaker trials at or below it."""
     tippett_different: Curve
@@ -91,6 +97,8 @@ class SpeakerResult(Frozen):
 
 
 class Evaluation(Frozen):
+    """The metrics and curves of a set of trials, and how each speaker fared."""
+
     metrics: Metrics
     curves: Curves | None
     speakers: tuple[SpeakerResult, ...]

@@ -12,6 +12,7 @@ MAX_TRIALS = 2_000_000
 
 
 def require_few_enough(trials: int) -> None:
+    """Refuse more trials than the limit."""
     if trials > MAX_TRIALS:
         raise Refusal(
             f"{trials:,} trials are more than the limit of {MAX_TRIALS:,}. "
@@ -62,6 +63,8 @@ class SpeakerPairs:
 
 @dataclass(frozen=True)
 class Trials(SpeakerPairs):
+    """Pairs of speakers, each with its log10 LR."""
+
     log10_lr: Floats
 
     @cached_property
@@ -85,6 +88,8 @@ class NamedTrials(Trials):
 
 @dataclass(frozen=True)
 class ScoredTrials(NamedTrials):
+    """Named trials that keep their scores too."""
+
     score: Floats
     """Uncalibrated."""
 

@@ -18,7 +18,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen
 from voicecase.formats.folders import BoundedReads
 
-VERSION = 2
+VERSION = 3
 INDEX = "bundle.json"
 MAX_FILES = 10_000
 MAX_INDEX_BYTES = 4 * 2**20
@@ -45,6 +45,7 @@ class Index(Header, Frozen):
 class Unpacked(NamedTuple):
     sha256: str
     """Of the bundle as a whole."""
+    version: int
     files: dict[str, Path]
 
 
@@ -79,7 +80,9 @@ def unpack_bundle(source: Path | IO[bytes], folder: Path) -> Unpacked:
             with (folder / sha256).open("wb") as target:
                 if _extract(archive, members[name], target) != sha256:
                     raise _changed(f"{name!r} does not have the hash that was recorded for it")
-    return Unpacked(whole, {name: folder / sha256 for name, sha256 in index.files.items()})
+    return Unpacked(
+        whole, index.version, {name: folder / sha256 for name, sha256 in index.files.items()}
+    )
 
 
 def _entry(name: str) -> zipfile.ZipInfo:

@@ -24,7 +24,7 @@ _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7
 
 def read_sheets(data: bytes, name: str) -> dict[str, Iterator[tuple[int, list[str]]]]:
     """Each visible sheet's numbered rows, by the sheet's title."""
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     with _refusing_damage(name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
@@ -37,13 +37,13 @@ def read_sheets(data: bytes, name: str) -> dict[str, Iterator[tuple[int, list[st
             for member in archive.infolist():
                 with archive.open(member) as part, suppress(expat.ExpatError):  # such as a picture
                     _require_moderate(part, member.filename, name)
-        book = openpyxl.load_workbook(
-            io.BytesIO(data), read_only=True, data_only=True, keep_links=False
-        )
-        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+        reader.read()
+        parts = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+        sheets = [sheet for sheet in reader.wb.worksheets if sheet.sheet_state == "visible"]
     if len(sheets) > MAX_SHEETS:
         raise Refusal(f"{name} has more than {MAX_SHEETS} sheets. Save the one that is needed.")
-    return {sheet.title: _rows(sheet, name) for sheet in sheets}
+    return {sheet.title: _rows(sheet, reader.archive, parts[sheet.title], name) for sheet in sheets}
 
 
 def _require_moderate(part: IO[bytes], path: str, name: str) -> None:
@@ -84,10 +84,12 @@ def _refusing_damage(name: str) -> Iterator[None]:
         ) from error
 
 
-def _rows(sheet: Any, name: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(
+    sheet: Any, archive: zipfile.ZipFile, part: str, name: str
+) -> Iterator[tuple[int, list[str]]]:
     with _refusing_damage(name):
         sheet.reset_dimensions()  # some programs state too small a range, which would drop rows
-        merges = _merged_downwards(sheet)
+        merges = _merged_downwards(archive.read(part))
         carried: dict[int, tuple[int, str]] = {}
         for number, cells in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS), start=1):
             if number > MAX_ROWS:
@@ -103,7 +105,7 @@ def _rows(sheet: Any, name: str) -> Iterator[tuple[int, list[str]]]:
             yield number, texts
 
 
-def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+def _merged_downwards(sheet_xml: bytes) -> dict[int, list[tuple[int, int]]]:
     """By first row, the column and last row of each merged cell: its value holds for them all.
 
     openpyxl reports these only when it loads every cell into memory.
@@ -111,11 +113,10 @@ def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
     from openpyxl.utils import range_boundaries
 
     merges = defaultdict(list)
-    with sheet._get_source() as source:
-        for reference in _MERGED.findall(source.read()):
-            column, first_row, _, last_row = range_boundaries(reference.decode())
-            if column <= MAX_COLUMNS:
-                merges[first_row].append((column - 1, last_row))
+    for reference in _MERGED.findall(sheet_xml):
+        column, first_row, _, last_row = range_boundaries(reference.decode())
+        if column <= MAX_COLUMNS:
+            merges[first_row].append((column - 1, last_row))
     return merges
 
 

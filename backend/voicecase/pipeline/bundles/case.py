@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import IO, Self
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.formats.archives.bundle import unpack_bundle
-from voicecase.pipeline.recording import Recording, Side
+from voicecase.pipeline.bundles.upgrading import with_speakers
+from voicecase.pipeline.casework.voices import Voice
+from voicecase.pipeline.recording import SIDES, Side, Snapshot
 from voicecase.pipeline.results import Comparison, ValidationResult
 
 CASE_FILE = "case.json"
@@ -23,11 +25,15 @@ MAX_CASE_BYTES = 128 * 2**20
 
 
 class Signature(Frozen):
+    """Who did something, and when."""
+
     by: str
     at: datetime
 
 
 class BundledMarking(Frozen):
+    """One version of a marking."""
+
     version: int
     channel: int
     speech: tuple[Segment, ...]
@@ -38,65 +44,96 @@ class BundledMarking(Frozen):
     checked: Signature | None
 
 
-class BundledExhibit(Frozen):
+class BundledSpeaker(Frozen):
+    """A person in the case."""
+
     name: str
-    sha256: str
     side: Side
-    reference: str
-    recorded_on: date | None
-    language: str
-    style: str
+
+
+class MarkedSpeaker(Frozen):
+    """One speaker in one exhibit."""
+
+    speaker: int
+    """Their place among the case's speakers."""
     markings: tuple[BundledMarking, ...]
     """Oldest first."""
 
 
-class UsedExhibit(Frozen):
-    """An exhibit as one analysis took it."""
+class BundledExhibit(Frozen):
+    """An exhibit's description, and who speaks in it."""
 
     name: str
     sha256: str
-    side: Side
-    marking_version: int
-    channel: int | None
-    regions: tuple[Segment, ...] | None
-    tokens: tuple[Segment, ...]
-    attributes: dict[str, str]
-
-    def recording(self, path: Path) -> Recording:
-        return Recording(path=path, **{k: v for k, v in self if k != "marking_version"})
+    reference: str
+    recorded_on: date | None
+    language: str
+    style: str
+    session: str
+    speakers: tuple[MarkedSpeaker, ...] = Field(min_length=1)
 
 
 class BundledComparison(Frozen):
-    exhibits: tuple[UsedExhibit, ...]
+    """With neither a result nor a refusal, its validation was not accepted."""
+
+    questioned: Voice
+    known: Voice
+    """Sessions, as places among the analysis's exhibits."""
+    validation: int | None
+    part_of: int | None
+    """The place of the comparison that pools it."""
     result: Comparison | None
     refusal: str | None
-    at: datetime
+    at: datetime | None
 
 
 class BundledValidation(Frozen):
+    """A validation's result, files and acceptance."""
+
+    number: int
     result: ValidationResult
     system_sha256: str
     trials_sha256: str
+    accepted: Signature | None
+    acceptance_reason: str
 
 
 class BundledAnalysis(Frozen):
+    """An analysis, with the markings as it took them."""
+
     number: int
     status: str
     method: str
     started: Signature
-    propositions: tuple[str, str]
+    propositions: tuple[tuple[str, str], ...]
     population: str
     selection: tuple[str, ...]
-    exhibits: tuple[UsedExhibit, ...]
+    exhibits: tuple[Snapshot, ...]
     conditions: dict[Side, Condition]
     cautions: tuple[str, ...]
-    validation: BundledValidation | None
-    accepted: Signature | None
-    acceptance_reason: str
+    validations: tuple[BundledValidation, ...]
     comparisons: tuple[BundledComparison, ...]
+
+    @model_validator(mode="after")
+    def _refers_to_its_own(self) -> Self:
+        numbers, count = {None, *(each.number for each in self.validations)}, len(self.exhibits)
+        pools = {each.part_of for each in self.comparisons}
+        for place, each in enumerate(self.comparisons):
+            sessions = (*each.questioned, *each.known)
+            if not (each.questioned and each.known and all(sessions)) or any(
+                not 0 <= n < count for s in sessions for n in s
+            ):
+                raise ValueError("a comparison is of an exhibit that the analysis lacks")
+            if each.validation not in numbers or (
+                each.result and each.validation is None and place not in pools
+            ):
+                raise ValueError(f"it lacks a validation of analysis {self.number}")
+        return self
 
 
 class BundledReport(Frozen):
+    """An issued report, with the hash of each of its PDFs."""
+
     identifier: str
     version: int
     approved: Signature
@@ -104,11 +141,12 @@ class BundledReport(Frozen):
 
 
 class BundledCase(Frozen):
+    """The whole of `case.json`."""
+
     reference: str
     title: str
     relevant_population: str
-    questioned_speaker: str
-    known_speaker: str
+    speakers: tuple[BundledSpeaker, ...]
     synthetic: bool
     laboratory: str
     exported: Signature
@@ -118,12 +156,21 @@ class BundledCase(Frozen):
     analyses: tuple[BundledAnalysis, ...]
     reports: tuple[BundledReport, ...]
 
+    @model_validator(mode="after")
+    def _names_its_speakers(self) -> Self:
+        marked = {each.speaker for exhibit in self.exhibits for each in exhibit.speakers}
+        if {each.side for each in self.speakers} != set(SIDES) or marked - set(
+            range(len(self.speakers))
+        ):
+            raise ValueError("a speaker is missing")
+        return self
+
     def hashes(self) -> set[str]:
-        validations = [analysis.validation for analysis in self.analyses if analysis.validation]
-        comparisons = [each for analysis in self.analyses for each in analysis.comparisons]
+        """Of all the files that it refers to."""
+        validations = [each for analysis in self.analyses for each in analysis.validations]
         return {
             *(exhibit.sha256 for exhibit in self.exhibits),
-            *(exhibit.sha256 for comparison in comparisons for exhibit in comparison.exhibits),
+            *(exhibit.sha256 for analysis in self.analyses for exhibit in analysis.exhibits),
             *(sound.sha256 for condition in self.conditions for sound in condition.sounds),
             *(
                 sha256
@@ -136,6 +183,8 @@ class BundledCase(Frozen):
 
 @dataclass(frozen=True)
 class OpenBundle:
+    """A bundle whose files are unpacked and checked."""
+
     sha256: str
     case: BundledCase
     paths: dict[str, Path]
@@ -146,13 +195,20 @@ class OpenBundle:
 def open_bundle(source: Path | IO[bytes], scratch: Path | None = None) -> Iterator[OpenBundle]:
     """Unpack a bundle for as long as it is needed, with every hash checked."""
     with TemporaryDirectory(dir=scratch) as folder:
-        sha256, files = unpack_bundle(source, Path(folder))
+        sha256, version, files = unpack_bundle(source, Path(folder))
         if CASE_FILE not in files or files[CASE_FILE].stat().st_size > MAX_CASE_BYTES:
             raise Refusal(f"The bundle has no {CASE_FILE} of up to 128 MB. Ask for another copy.")
         try:
-            case = BundledCase.model_validate_json(files[CASE_FILE].read_bytes())
-        except ValidationError as error:
-            cause = describe_errors(error)[:300]
+            content = files[CASE_FILE].read_bytes()
+            case = BundledCase.model_validate_json(
+                with_speakers(content) if version < 3 else content
+            )
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            cause = (
+                describe_errors(error)[:300]
+                if isinstance(error, ValidationError)
+                else "it is not laid out as a case."
+            )
             raise Refusal(f"The bundle's {CASE_FILE} cannot be read: {cause}") from error
         paths = {path.name: path for path in files.values()}
         if lacking := case.hashes() - paths.keys():

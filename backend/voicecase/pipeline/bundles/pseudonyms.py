@@ -29,6 +29,8 @@ class Numbering(dict[object, str]):
 
 
 class Pseudonyms:
+    """Numbers in place of the names of some recordings, and of their speakers and sessions."""
+
     def __init__(self, inputs: Sequence[Input]) -> None:
         self._names = {each.name for each in inputs}
         self.speakers, self._recordings = Numbering("Speaker"), Numbering("Recording")

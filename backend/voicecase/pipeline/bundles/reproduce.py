@@ -5,7 +5,8 @@ Training cannot be repeated, since a bundle holds no population audio.
 """
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,11 +19,14 @@ from voicecase.formats.tables.trial_table import read_trials
 from voicecase.pipeline.bundles.case import (
     BundledAnalysis,
     BundledComparison,
+    BundledValidation,
     OpenBundle,
     open_bundle,
 )
-from voicecase.pipeline.compare import compare
-from voicecase.pipeline.recording import SIDES
+from voicecase.pipeline.casework.pooling import pooled
+from voicecase.pipeline.casework.voices import Voice, sessions_of
+from voicecase.pipeline.compare import compare_all
+from voicecase.pipeline.recording import Recording
 from voicecase.pipeline.results import Comparison
 from voicecase.pipeline.validation.archive import CalibratedSystem, load_system
 from voicecase.pipeline.versions import software_versions
@@ -43,6 +47,8 @@ class Check(Frozen):
 
 
 class ReproducedComparison(Frozen):
+    """One LR, computed again."""
+
     questioned: tuple[str, ...]
     known: tuple[str, ...]
     log10_lr: float | None
@@ -52,6 +58,8 @@ class ReproducedComparison(Frozen):
 
 
 class ReproducedAnalysis(Frozen):
+    """An analysis's metrics and LRs, computed again."""
+
     number: int
     method: str
     metrics: tuple[Check, ...]
@@ -66,6 +74,8 @@ class ReproducedAnalysis(Frozen):
 
 
 class Reproduction(Frozen):
+    """Whether a bundle's results come out as it records them."""
+
     reproduced: bool
     reference: str
     synthetic: bool
@@ -75,6 +85,7 @@ class Reproduction(Frozen):
 
 
 def reproduce(path: Path, workspace: Workspace) -> Reproduction:
+    """Check the bundle at that path, and compute its results again."""
     with open_bundle(path) as bundle:
         case, analyses = bundle.case, []
         for done, analysis in enumerate(case.analyses):
@@ -85,8 +96,8 @@ def reproduce(path: Path, workspace: Workspace) -> Reproduction:
     differences = {
         f"{name} was {version}, and is {here[name]} here"
         for analysis in case.analyses
-        if analysis.validation
-        for name, version in analysis.validation.result.versions.items()
+        for validation in analysis.validations
+        for name, version in validation.result.versions.items()
         if here.get(name, version) != version
     }
     return Reproduction(
@@ -104,31 +115,75 @@ def _analysis(
 ) -> ReproducedAnalysis:
     metrics: list[Check] = []
     skipped: list[str] = []
-    comparisons: list[ReproducedComparison] = []
-    if validation := analysis.validation:
-        trials = read_trials(bundle.paths[validation.trials_sha256], name="trials.csv")
-        stored = validation.result.evaluation.metrics
-        recorded, recomputed = dict(_numbers(stored)), dict(_numbers(measure(trials)))
-        if stored.definitions == 1:
-            skipped = [n for n, v in recorded.items() if _REDEFINED.search(n) and v is not None]
-            recomputed["bounds low"], recomputed["bounds high"] = elub(trials, ordered=True)
-            recorded = {n: v for n, v in recorded.items() if not _REDEFINED.search(n)}
-            recomputed = {name: recomputed.get(name) for name in recorded}
-        metrics = [_check(n, recorded.get(n), recomputed.get(n)) for n in recorded | recomputed]
+    rows = analysis.comparisons
+    outcomes: dict[int, Comparison | Refusal] = {}
+    for validation in analysis.validations:
         system = load_system(bundle.paths[validation.system_sha256])
-        # The caps that the system applies must be those that these trials give.
-        for end, bound in zip(("low", "high"), system.description.bounds, strict=True):
-            metrics.append(_check(f"system bounds {end}", bound, recomputed.get(f"bounds {end}")))
-        comparisons = [_comparison(bundle, system, c, workspace) for c in analysis.comparisons]
-    elif analysis.comparisons:
-        raise Refusal(f"The bundle lacks the validation of analysis {analysis.number}.")
+        checks, left_out = _metrics(bundle, validation, system)
+        which = f" of validation {validation.number}" if analysis.validations[1:] else ""
+        metrics += [check.model_copy(update={"name": check.name + which}) for check in checks]
+        skipped += left_out
+        usable = validation.accepted and validation.result.verdict != "unusable"
+        own = {
+            n: row for n, row in enumerate(rows) if row.validation == validation.number and row.at
+        }
+        outcomes |= _compared(bundle, analysis, own, system, workspace) if usable and own else {}
+    parts = defaultdict(list)
+    for place, row in enumerate(rows):
+        if row.part_of is not None and isinstance(part := outcomes.get(place), Comparison):
+            parts[row.part_of].append(part)
+    outcomes |= {place: pooled(own) for place, own in parts.items()}
     return ReproducedAnalysis(
         number=analysis.number,
         method=analysis.method,
         metrics=tuple(metrics),
         not_compared=tuple(skipped),
-        comparisons=tuple(comparisons),
+        comparisons=tuple(
+            _comparison(analysis, row, outcomes.get(place))
+            for place, row in enumerate(rows)
+            if row.result or (row.refusal and place in outcomes)
+        ),
     )
+
+
+def _metrics(
+    bundle: OpenBundle, validation: BundledValidation, system: CalibratedSystem
+) -> tuple[list[Check], list[str]]:
+    """The checks, and the names of the figures that cannot be checked."""
+    trials = read_trials(bundle.paths[validation.trials_sha256], name="trials.csv")
+    stored, skipped = validation.result.evaluation.metrics, []
+    recorded, recomputed = dict(_numbers(stored)), dict(_numbers(measure(trials)))
+    if stored.definitions == 1:
+        skipped = [n for n, v in recorded.items() if _REDEFINED.search(n) and v is not None]
+        recomputed["bounds low"], recomputed["bounds high"] = elub(trials, ordered=True)
+        recorded = {n: v for n, v in recorded.items() if not _REDEFINED.search(n)}
+        recomputed = {name: recomputed.get(name) for name in recorded}
+    checks = [_check(n, recorded.get(n), recomputed.get(n)) for n in recorded | recomputed]
+    # The caps that the system applies must be those that these trials give.
+    for end, bound in zip(("low", "high"), system.description.bounds, strict=True):
+        checks.append(_check(f"system bounds {end}", bound, recomputed.get(f"bounds {end}")))
+    return checks, skipped
+
+
+def _compared(
+    bundle: OpenBundle,
+    analysis: BundledAnalysis,
+    rows: Mapping[int, BundledComparison],
+    system: CalibratedSystem,
+    workspace: Workspace,
+) -> dict[int, Comparison | Refusal]:
+    def heard(voice: Voice) -> list[Recording]:
+        own = ([analysis.exhibits[place] for place in session] for session in voice)
+        found = sessions_of(own, bundle.paths.__getitem__)
+        return [replace(r, decoding=1) for r in found] if system.description.superseded else found
+
+    ones = {voice: n for n, voice in enumerate({row.questioned for row in rows.values()})}
+    others = {voice: n for n, voice in enumerate({row.known for row in rows.values()})}
+    try:
+        matrix = compare_all(system, list(map(heard, ones)), list(map(heard, others)), workspace)
+    except Refusal as refusal:
+        return dict.fromkeys(rows, refusal)
+    return {place: matrix[ones[row.questioned]][others[row.known]] for place, row in rows.items()}
 
 
 def _numbers(metrics: Metrics) -> Iterator[tuple[str, float | None]]:
@@ -143,23 +198,18 @@ def _numbers(metrics: Metrics) -> Iterator[tuple[str, float | None]]:
 
 
 def _comparison(
-    bundle: OpenBundle, system: CalibratedSystem, stored: BundledComparison, workspace: Workspace
+    analysis: BundledAnalysis, stored: BundledComparison, outcome: Comparison | Refusal | None
 ) -> ReproducedComparison:
-    recordings = [each.recording(bundle.paths[each.sha256]) for each in stored.exhibits]
-    if system.description.superseded:
-        recordings = [replace(each, decoding=1) for each in recordings]
-    questioned, known = ([each for each in recordings if each.side == side] for side in SIDES)
-    result: Comparison | None = None
-    refusal = None
-    try:
-        result = compare(system, questioned, known, workspace)
-    except Refusal as error:
-        refusal = str(error)
+    result = outcome if isinstance(outcome, Comparison) else None
+    questioned, known = (
+        tuple(analysis.exhibits[place].name for session in voice for place in session)
+        for voice in (stored.questioned, stored.known)
+    )
     return ReproducedComparison(
-        questioned=tuple(each.name for each in questioned),
-        known=tuple(each.name for each in known),
+        questioned=questioned,
+        known=known,
         log10_lr=result.log10_lr if result else None,
-        refusal=refusal,
+        refusal=None if result else str(outcome or "It has no accepted validation."),
         checks=tuple(
             _check(name, getattr(stored.result, name, None), getattr(result, name, None))
             for name in ("log10_lr", "log10_lr_unbounded")

@@ -12,6 +12,7 @@ def weakest(calibration: Calibration, shared: Calibration | None) -> Calibration
 
 
 def verdict_of(metrics: Metrics, calibration: Calibration) -> Verdict:
+    """Rule 4: whether a validation can be accepted, and whether that needs a reason."""
     if metrics.cllr is None or metrics.cllr >= 1 or not calibration.rises:
         return "unusable"
     return "needs_reason" if metrics.intervals["cllr"][1] >= 1 else "acceptable"
@@ -23,6 +24,7 @@ def standing_verdict(result: ValidationResult) -> Verdict:
 
 
 def require_usable(verdict: Verdict, cllr: float | None, calibration: Calibration) -> None:
+    """Refuse a validation that can never support an LR."""
     if not calibration.rises:
         raise Refusal(
             "This validation's calibration falls as voices grow alike: it would give the more "
@@ -38,6 +40,7 @@ def require_usable(verdict: Verdict, cllr: float | None, calibration: Calibratio
 
 
 def require_acceptable(result: ValidationResult, reason: str | None) -> None:
+    """Refuse a validation that cannot be accepted, or that lacks the reason it needs."""
     if result.superseded:
         raise Refusal(f"{SUPERSEDED} Start a new analysis.")
     require_usable(

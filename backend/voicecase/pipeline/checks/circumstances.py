@@ -5,15 +5,18 @@ from datetime import date
 
 from voicecase.engine.validation.results import Interval
 from voicecase.formats.tables.cells import label_key
-from voicecase.pipeline.recording import SIDES, Recording, Side
+from voicecase.pipeline.recording import SIDES, Recording, Side, Snapshot
 from voicecase.pipeline.results import SideResult
 
 
-def values_of(recordings: Iterable[Recording], attribute: str) -> tuple[str, ...]:
+def values_of(recordings: Iterable[Recording | Snapshot], attribute: str) -> tuple[str, ...]:
+    """The values that these recordings state for an attribute, sorted."""
     return tuple(sorted({r.attributes.get(attribute, "") for r in recordings} - {""}))
 
 
-def gap_range(pairs: Iterable[tuple[Recording, Recording]]) -> Interval | None:
+def gap_range(
+    pairs: Iterable[tuple[Recording | Snapshot, Recording | Snapshot]],
+) -> Interval | None:
     """The least and the most days between the pairs that are dated."""
     dates = ([recording.attributes.get("date", "") for recording in pair] for pair in pairs)
     gaps = [abs(date.fromisoformat(a) - date.fromisoformat(b)).days for a, b in dates if a and b]
@@ -21,7 +24,7 @@ def gap_range(pairs: Iterable[tuple[Recording, Recording]]) -> Interval | None:
 
 
 def differences(
-    exhibits: Mapping[Side, Sequence[Recording]],
+    exhibits: Mapping[Side, Sequence[Recording | Snapshot]],
     sides: Mapping[Side, SideResult],
     gap_days: Interval | None,
 ) -> tuple[str, ...]:

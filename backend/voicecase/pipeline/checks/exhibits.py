@@ -7,8 +7,9 @@ from voicecase.engine.audio.fingerprint import Fingerprint, find_copies
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import System
 from voicecase.pipeline.checks.population import in_units
+from voicecase.pipeline.design import MIN_SHARE_OF_AMOUNT
 from voicecase.pipeline.recording import Recording, Side
-from voicecase.pipeline.speech.exhibits import whole_fingerprint
+from voicecase.pipeline.speech.exhibits import exhibit_fingerprint
 from voicecase.pipeline.speech.utterances import Utterance
 
 _BATCH = 200
@@ -19,9 +20,9 @@ def require_different(
 ) -> None:
     """`copies` has the numbers of the exhibits that hold the same audio, the lower first."""
     for (n, one), (m, other) in combinations(sorted(exhibits.items()), 2):
-        if one.sha256 == other.sha256 or (n, m) in copies:
+        if {p.sha256 for p in one.parts} & {p.sha256 for p in other.parts} or (n, m) in copies:
             raise Refusal(
-                f"{one.name} and {other.name} are the same recording, or one is a copy of the "
+                f"{one.title} and {other.title} are the same recording, or one is a copy of the "
                 "other. An LR is validated only for recordings from different sessions, so each "
                 "exhibit must be a recording of its own."
             )
@@ -42,7 +43,7 @@ def require_outside_population(
 ) -> None:
     """`copied` is whether their audio is known to be there, in another file."""
     for exhibit in exhibits:
-        if copied or exhibit.sha256 in population_sha256s:
+        if copied or any(part.sha256 in population_sha256s for part in exhibit.parts):
             raise Refusal(
                 f"{exhibit.name} is itself one of the population's recordings, or a copy of one. "
                 "The speakers of a case must be outside the population: validate again without "
@@ -75,13 +76,14 @@ def require_outside(
     if not exhibits:
         return
     utterances = list({utterance.source: utterance for utterance in fingerprints}.values())
-    own = [whole_fingerprint(each) for each in exhibits]
+    own = [exhibit_fingerprint(each) for each in exhibits]
     for exhibit, place in population_copies(own, [fingerprints[t] for t in utterances]).items():
         copy = utterances[place].recording
         raise copy_refusal(exhibits[exhibit], copy.name, copy.speaker)
 
 
 def copy_refusal(exhibit: Recording, copy_name: str, speaker: str) -> Refusal:
+    """For an exhibit that holds a population recording's audio."""
     return Refusal(
         f"{exhibit.name} holds the same audio as the population's {copy_name}. The speakers of a "
         "case must be outside the population: validate again with a selection that leaves out "
@@ -96,6 +98,23 @@ def require_measurable(
     for system, amount in zip(systems, amounts, strict=True):
         if amount < system.minimum_amount():
             raise Refusal(
-                f"{exhibit.name} has {in_units(amount, system)}, and needs at least "
+                f"{exhibit.title} has {in_units(amount, system)}, and needs at least "
                 f"{system.minimum_amount():g}. Mark more speech. {system.amount_hint()}".strip()
+            )
+
+
+def require_validated_amount(
+    exhibit: Recording,
+    side: Side,
+    systems: Sequence[System],
+    held: Sequence[float],
+    validated: Sequence[float],
+) -> None:
+    """Rule 5: it holds most of the amount that each system was validated for."""
+    for system, own, amount in zip(systems, held, validated, strict=True):
+        if own < max(MIN_SHARE_OF_AMOUNT * amount, system.minimum_amount()):
+            raise Refusal(
+                f"{exhibit.title} has {in_units(own, system)}; this validation is for {amount:g} "
+                f"on the {side} side, and needs at least {MIN_SHARE_OF_AMOUNT:.0%} of that. Mark "
+                f"more speech, or validate for a smaller amount. {system.amount_hint()}".strip()
             )

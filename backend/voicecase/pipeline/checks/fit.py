@@ -20,10 +20,9 @@ def pair_misfit(models: Models, names: str, questioned: Arrays, known: Arrays) -
         return None
     fitted = [models.fit[side] for side in SIDES]
     sides = list(zip(fitted, (questioned, known), strict=True))
-    offsets = [fit.pitch_offset(*each) for each in sides]
-    if fit.both_at_an_edge(*offsets):
+    if edge := pitches_at_an_edge(models, questioned, known):
         return (
-            f"The voices of {names} are both {'higher' if offsets[0] > 0 else 'lower'} than nearly "
+            f"The voices of {names} are both {edge} than nearly "
             "all of the population's. The validation has too few such speakers to tell how alike "
             f"they usually are. {_WAYS_OUT['voice']}"
         )
@@ -44,6 +43,13 @@ def pair_misfit(models: Models, names: str, questioned: Arrays, known: Arrays) -
                 "that can serve on both sides."
             )
     return None
+
+
+def pitches_at_an_edge(models: Models, questioned: Arrays, known: Arrays) -> str | None:
+    """From two exhibits' profiles: “higher” or “lower”, if both are beyond nearly everybody's."""
+    sides = zip(SIDES, (questioned, known), strict=True)
+    offsets = [fit.pitch_offset(models.fit[side], profiles) for side, profiles in sides]
+    return ("higher" if offsets[0] > 0 else "lower") if fit.both_at_an_edge(*offsets) else None
 
 
 def _seat_misfit(models: Models, questioned: Arrays, known: Arrays) -> str | None:
@@ -73,6 +79,7 @@ def _seat_misfit(models: Models, questioned: Arrays, known: Arrays) -> str | Non
 
 
 def misfit(name: str, side: Side, plain: str | None, checks: Sequence[fit.Check]) -> str | None:
+    """Why an exhibit gets no LR, from the plain check's reason and the other checks."""
     if plain:
         return (
             f"{name} is unlike every {side} recording of the validation: {plain}. The validation "

@@ -1,5 +1,6 @@
 """Which recordings may be used: the rules on speakers, repeated audio and too little speech."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from voicecase.engine.audio.fingerprint import find_copies
@@ -8,7 +9,7 @@ from voicecase.engine.systems.base import System
 from voicecase.formats.tables.cells import label_key
 from voicecase.pipeline.recording import Recording
 from voicecase.pipeline.results import Exclusion
-from voicecase.pipeline.speech.utterances import PAST_LIMIT, Utterance
+from voicecase.pipeline.speech.utterances import PAST_LIMIT, Utterance, by_fold
 from voicecase.pipeline.validation.measuring import Facts
 
 MIN_TRAINING_SPEAKERS = 10
@@ -16,19 +17,29 @@ _TRAINING_START_S = 15
 
 
 def in_units(amount: float, system: System) -> str:
+    """An amount of speech in words. Seconds are rounded down."""
     if system.unit == "tokens":
         return f"{amount:g} token{'' if amount == 1 else 's'} for the {system.label} system"
     return f"{int(round(amount * 100) / 10) / 10} s of speech"
 
 
 def some_of(names: Iterable[str]) -> str:
+    """The first five, and a count of the rest."""
     ordered = sorted(set(names))
     return ", ".join(ordered[:5]) + (f" and {len(ordered) - 5} more" if len(ordered) > 5 else "")
 
 
 def require_separate_speakers(train: Sequence[Recording], test: Sequence[Recording]) -> None:
-    trained = {label_key(recording.speaker) for recording in train}
-    if both := [r.speaker for r in test if label_key(r.speaker) in trained]:
+    """Rule 1. A speaker is in both sets only with one fold, whose system they do not train."""
+    folds = defaultdict(set)
+    for recording in train:
+        folds[label_key(recording.speaker)].add(recording.fold)
+    both = [
+        each.speaker
+        for each in test
+        if (own := folds.get(label_key(each.speaker))) and (each.fold is None or own != {each.fold})
+    ]
+    if both:
         raise Refusal(
             f"These speakers are in both the training set and the test set: {some_of(both)}. "
             "Test speakers must never train the system, so keep each speaker in one set."
@@ -36,7 +47,8 @@ def require_separate_speakers(train: Sequence[Recording], test: Sequence[Recordi
 
 
 def require_enough_training(train: Sequence[Utterance]) -> None:
-    speakers = len({utterance.recording.speaker for utterance in train})
+    """Rule 11, for each fold's system."""
+    speakers = min(len({each.recording.speaker for each in own}) for own in by_fold(train))
     if speakers < MIN_TRAINING_SPEAKERS:
         raise Refusal(
             f"The training set has usable speech from {speakers} speakers, and needs at least "
@@ -71,6 +83,7 @@ def screen(
 
 
 def cut_short(facts: Mapping[Utterance, Sequence[Facts]]) -> list[Exclusion]:
+    """An exclusion for each recording that has more audio than is read."""
     names = {utterance.recording.name for utterance, each in facts.items() if each[0].past_limit}
     return [Exclusion(name=name, reason=PAST_LIMIT) for name in sorted(names)]
 
@@ -106,6 +119,7 @@ def _require_one_session(one: Utterance, other: Utterance, relation: str) -> Non
 
 
 def describe_exclusions(exclusions: Sequence[Exclusion]) -> str:
+    """How many recordings were left out, with the first as an example."""
     count, first = len({each.name for each in exclusions}), exclusions[0]
     if count == 1:
         return f"{first.name} was left out, with its trials. {first.reason}"

@@ -1,7 +1,6 @@
 """All pairs of a case's exhibits, each represented once, and the LR of each pair."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import accumulate, product
 
 import numpy as np
@@ -24,12 +23,14 @@ from voicecase.pipeline.checks.exhibits import (
     require_outside_population,
 )
 from voicecase.pipeline.checks.population import in_units
-from voicecase.pipeline.comparison.examining import Examined, Pieces, examine, unfit_together
+from voicecase.pipeline.comparison.examining import examine_all, unfit_together
+from voicecase.pipeline.comparison.pieces import Pieces
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.pipeline.results import Comparison, PieceRatio
 from voicecase.pipeline.speech.utterances import PAST_LIMIT
 from voicecase.pipeline.validation.archive import CalibratedSystem
 from voicecase.pipeline.versions import software_versions
+from voicecase.pipeline.workspace import Workspace
 
 Group = Sequence[Recording]
 """Recordings of one speaker that are combined."""
@@ -38,24 +39,22 @@ Group = Sequence[Recording]
 class Matrix:
     """Exhibits are known by their place in `exhibits`."""
 
-    def __init__(self, system: CalibratedSystem, groups: dict[Side, Sequence[Group]], run: Run):
+    def __init__(
+        self, system: CalibratedSystem, groups: dict[Side, Sequence[Group]], workspace: Workspace
+    ) -> None:
         self.system, self.description = system, system.description
         listed = [(side, each) for side in SIDES for group in groups[side] for each in group]
         places = iter(range(len(listed)))
         self.groups = {side: [[next(places) for _ in g] for g in groups[side]] for side in SIDES}
-        inner = replace(run, threads=max(1, run.threads // len(listed)))
-        self.exhibits: list[Examined] = list(
-            run.map(
-                lambda each: examine(system.models, *each, inner), listed, "Hearing the exhibits"
-            )
-        )
+        self.exhibits = examine_all(system.models, listed, workspace)
         fingerprints = [each.fingerprint for each in self.exhibits]
         self.copies = set(find_copies(fingerprints))
         self.in_population = population_copies(fingerprints, system.fingerprints)
         self.trained_on = system.validation["train_sha256"].astype(str).tolist()
         self.tested_on = system.validation["test_sha256"].astype(str).tolist()
         self.pieces = {n: each.pieces for n, each in enumerate(self.exhibits) if each.pieces}
-        self._score([[n for n in self.pieces if listed[n][0] == side] for side in SIDES], run)
+        with workspace.running() as run:
+            self._score([[n for n in self.pieces if listed[n][0] == side] for side in SIDES], run)
 
     def _score(self, sides: list[list[int]], run: Run) -> None:
         """All pairs of pieces, in `scores`, where each exhibit has the rows or columns `spans`."""
@@ -71,7 +70,7 @@ class Matrix:
                     [piece for n in side for piece in self.pieces[n].representations[number]]
                     for side in sides
                 )
-                matrices.append(each.system.score(each.model, one, other, run))
+                matrices.append(each.compare(one, other, run))
             self.scores = np.stack(matrices, axis=-1)
 
     def cell(self, questioned: list[int], known: list[int]) -> Comparison | Refusal:
@@ -179,18 +178,18 @@ class Matrix:
             for amount, each, size in zip(use.amounts, self.system.trained, validated, strict=True):
                 if amount.used < amount.available:
                     yield (
-                        f"{use.name} was cut to its first {in_units(amount.used, each.system)}, of "
-                        f"{round(amount.available, 1):g}: the amount that was validated."
+                        f"{use.title} was cut to its first {in_units(amount.used, each.system)}, "
+                        f"of {round(amount.available, 1):g}: the amount that was validated."
                     )
                 elif count > 1 and amount.available > size:
                     unit = " s" if amount.unit == "seconds" else ""
                     yield (
-                        f"{use.name} was scored in {count} pieces of "
+                        f"{use.title} was scored in {count} pieces of "
                         f"{in_units(size, each.system)}, the amount that was validated, which "
                         f"cover all {round(amount.available, 1):g}{unit}."
                     )
-            if self.exhibits[place].past_limit:
-                yield f"{use.name}: {PAST_LIMIT}"
+            if self.pieces[place].past_limit:
+                yield f"{use.title}: {PAST_LIMIT}"
         for side, result in self.description.sides.items():
             if result.combined > 1:
                 yield (
@@ -216,7 +215,7 @@ def _resized(block: Floats, rows: int, columns: int) -> Floats:
 def _piece_ratios(pieces: Pieces, by_turn: Floats) -> Iterator[PieceRatio]:
     weights = _turns(len(pieces.spans_s), len(by_turn))
     log10_lrs = (by_turn @ weights / weights.sum(axis=0)).tolist()
-    name, side = pieces.use.name, pieces.use.side
+    name, side = pieces.use.title, pieces.use.side
     for (start_s, end_s), log10_lr in zip(pieces.spans_s, log10_lrs, strict=True):
         yield PieceRatio(name=name, side=side, start_s=start_s, end_s=end_s, log10_lr=log10_lr)
 

@@ -15,10 +15,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from voicecase.engine.channels.inference import Drawn
-from voicecase.formats.tables.cells import label_key
 from voicecase.pipeline.cache import key_of
 from voicecase.pipeline.design import Design
-from voicecase.pipeline.recording import SIDES, Side, other
+from voicecase.pipeline.recording import SIDES, Side, other, trial_kind
 from voicecase.pipeline.speech.inferring import Inferred
 from voicecase.pipeline.speech.utterances import SimulatedChannel, Utterance, utterances_of
 
@@ -30,6 +29,8 @@ _WIDE_TRAINING_PERCENT = 30
 
 @dataclass(frozen=True)
 class Utterances:
+    """A design's training and test utterances. A twin has the other side's channel."""
+
     train: list[Utterance]
     test: list[Utterance]
     twins: dict[Utterance, Utterance]
@@ -41,6 +42,7 @@ class Utterances:
 
 
 def could_share(design: Design, inferred: Mapping[Side, Inferred]) -> bool:
+    """Whether the two sides may have come through one channel."""
     if len(inferred) < len(SIDES):
         return False
     ratios = np.divide.outer(*(inferred[side].bandwidths_hz for side in SIDES))
@@ -50,6 +52,7 @@ def could_share(design: Design, inferred: Mapping[Side, Inferred]) -> bool:
 
 
 def design_utterances(design: Design, inferred: Mapping[Side, Inferred]) -> Utterances:
+    """Give each of a design's utterances a channel from its side's range."""
     train = utterances_of(design.train, design.conditions, for_training=True)
     test = utterances_of(design.test, design.conditions, for_training=False)
     sharing = could_share(design, inferred)
@@ -92,6 +95,7 @@ def design_utterances(design: Design, inferred: Mapping[Side, Inferred]) -> Utte
 
 
 def simulated_channel(found: Inferred, drawn: Drawn, equipment: int) -> SimulatedChannel:
+    """A drawn channel, with the noise and the seat of its exhibit."""
     noise, seat = found.noises[drawn.exhibit], found.seats[drawn.exhibit]
     return SimulatedChannel(drawn.channel, equipment, noise, seat, found.key, found.sha256s)
 
@@ -102,8 +106,7 @@ def _groups(
     """Each speaker's group. Its speakers agree in what trials are matched on."""
     kinds: dict[str, tuple[str, ...]] = {}
     for recording in (utterance.recording for utterance in utterances):
-        values = tuple(label_key(recording.attributes.get(column, "")) for column in match)
-        kinds.setdefault(recording.speaker, values)
+        kinds.setdefault(recording.speaker, trial_kind(recording, match))
     alike = defaultdict(list)
     for speaker in sorted(kinds, key=lambda speaker: key_of(side, speaker)):
         alike[kinds[speaker]].append(speaker)

@@ -35,6 +35,8 @@ _BY_TITLE = {codec.title: name for name, codec in CODECS.items()}
 
 @dataclass(frozen=True)
 class Inferred:
+    """The range of channels that one side's exhibits could have gone through."""
+
     range: Range
     noises: Sequence[Waveform | None]
     seats: Sequence[Seat]
@@ -86,6 +88,7 @@ def infer_condition(
     run: Run,
     stage: str = "Inferring the condition",
 ) -> Inferred:
+    """The range that a condition's inferred step comes to for these exhibits."""
     known = condition.inferred
     if not (known and exhibits):
         raise Refusal(NEEDS_EXHIBITS)

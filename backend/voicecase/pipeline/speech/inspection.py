@@ -19,11 +19,15 @@ _DETECTION_FRAME = round(FRAME_S * DETECTION_RATE_HZ)
 
 
 class Stretch(Frozen):
+    """A span of a file."""
+
     start_s: float
     end_s: float
 
 
 class Inspection(Frozen):
+    """What reading a whole file found."""
+
     duration_s: float
     sample_rate_hz: int
     channels: int

@@ -59,6 +59,7 @@ def simulate(
 def read_sound(
     condition: Condition, sound: Sound, assets: Mapping[str, Path], sample_rate_hz: int
 ) -> Waveform:
+    """A condition's noise or room response, at that rate."""
     if sound.sha256 not in assets:
         raise Refusal(f"The condition “{condition.name}” needs the file {sound.name}.")
     return _read_sound(assets[sound.sha256], sound, sample_rate_hz)
@@ -70,4 +71,5 @@ def _read_sound(path: Path, sound: Sound, sample_rate_hz: int) -> Waveform:
 
 
 def is_as_recorded(condition: str) -> bool:
+    """Whether a condition's name means that nothing is simulated."""
     return condition.strip().lower() in ("as-recorded", "none")

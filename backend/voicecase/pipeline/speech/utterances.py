@@ -53,6 +53,8 @@ class SimulatedChannel:
 
 @dataclass(frozen=True, eq=False)
 class Utterance:
+    """A recording, a side, and what is simulated on it there."""
+
     recording: Recording
     side: Side | None
     condition: Condition | None = None
@@ -236,3 +238,9 @@ def _order(utterance: Utterance) -> tuple[str, ...]:
         utterance.source,
         recording.name,
     )
+
+
+def by_fold(train: Sequence[Utterance]) -> list[list[Utterance]]:
+    """What trains each fold's system. Without a rotation there is one, which all of it trains."""
+    folds = 1 + max((each.recording.fold or 0 for each in train), default=0)
+    return [[each for each in train if each.recording.fold != fold] for fold in range(folds)]

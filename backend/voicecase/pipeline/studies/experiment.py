@@ -41,6 +41,8 @@ Scores: TypeAlias = Callable[[Sequence[Training], str], Floats]
 
 @dataclass(frozen=True)
 class Conclusion:
+    """A study's findings, with their trials."""
+
     findings: Findings
     trials: Mapping[str, ScoredTrials]
     """Those behind the main findings, by name."""
@@ -87,10 +89,12 @@ class Experiment(ABC, Generic[Settings]):
 
 
 def amounts_asked(seconds: Mapping[Side, float], systems: Sequence[System]) -> Amounts:
+    """Those seconds, for each system that counts its speech in seconds."""
     timed = [system.label for system in systems if system.unit == "seconds"]
     return {side: dict.fromkeys(timed, seconds[side]) for side in SIDES if side in seconds}
 
 
 def left_out(utterances: Sequence[Utterance], reason: str) -> list[Exclusion]:
+    """An exclusion for each of their recordings."""
     names = dict.fromkeys(utterance.recording.name for utterance in utterances)
     return [Exclusion(name=name, reason=reason) for name in names]

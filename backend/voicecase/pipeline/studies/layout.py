@@ -50,6 +50,7 @@ class Plan:
 
 
 def roles_of(study: Study) -> dict[Role, Sequence[Recording]]:
+    """A study's recordings, by role."""
     return {"train": study.train, "development": study.development, "test": study.test}
 
 

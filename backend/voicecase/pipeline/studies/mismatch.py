@@ -65,6 +65,8 @@ _Pair: TypeAlias = Mapping[Likeness, Sequence[Training]]
 
 
 class Mismatch(Experiment[MismatchSettings]):
+    """Asks what it costs to train or calibrate on data that is unlike the case."""
+
     def _lay_out(self, parts: Parts) -> None:
         self.roles: list[Role] = ["test", "development"] if len(self.rows) > 1 else ["test"]
         self.protocols = {

@@ -34,6 +34,8 @@ class Difference(Frozen):
 
 
 class DesignOutcome(Frozen):
+    """How one design did with one row of settings."""
+
     cllr: float
     """On the test speakers: the mean over seeds."""
     cllr_by_seed: tuple[float, ...]
@@ -44,6 +46,8 @@ class DesignOutcome(Frozen):
 
 
 class GridRow(Frozen):
+    """One row of settings, under each design."""
+
     number: int
     changes: dict[str, Any]
     refusal: str | None = None
@@ -53,6 +57,8 @@ class GridRow(Frozen):
 
 
 class MismatchFindings(Frozen):
+    """What the mismatch study found."""
+
     kind: Literal["mismatch"] = "mismatch"
     rows: tuple[GridRow, ...]
     chosen: int
@@ -69,6 +75,8 @@ class MismatchFindings(Frozen):
 
 
 class SessionOutcome(Frozen):
+    """One system's results within sessions and between them."""
+
     system: str
     """A system's name, or `fusion`."""
     half: tuple[float, Unit] | None
@@ -80,11 +88,15 @@ class SessionOutcome(Frozen):
 
 
 class SessionsFindings(Frozen):
+    """What the sessions study found."""
+
     kind: Literal["sessions"] = "sessions"
     outcomes: tuple[SessionOutcome, ...]
 
 
 class CurvePoint(Frozen):
+    """Cllr with one size of a resource."""
+
     size: float
     refusal: str | None = None
     runs: tuple[tuple[float, ...], ...] = ()
@@ -99,6 +111,8 @@ class CurvePoint(Frozen):
 
 
 class LearningCurve(Frozen):
+    """Cllr as one resource grows."""
+
     resource: Resource
     unit: Literal["speakers"] | Unit
     points: tuple[CurvePoint, ...]
@@ -107,6 +121,8 @@ class LearningCurve(Frozen):
 
 
 class SufficiencyFindings(Frozen):
+    """What the study of enough data found."""
+
     kind: Literal["enough-data"] = "enough-data"
     curves: tuple[LearningCurve, ...]
     evaluation: Evaluation
@@ -119,6 +135,8 @@ Findings: TypeAlias = Annotated[
 
 
 class StudyCounts(Counts):
+    """A validation's counts, and the study's own."""
+
     development_speakers: int
     trainings: int
 
@@ -132,6 +150,8 @@ class StudyPreview(Frozen):
 
 
 class StudyResult(Frozen):
+    """A finished study, and what it was made from."""
+
     format: Literal[1] = 1
     settings: StudySettings
     findings: Findings

@@ -26,11 +26,14 @@ from voicecase.pipeline.workspace import Workspace
 
 @dataclass(frozen=True)
 class Studied:
+    """A study's result, and its trials by name."""
+
     result: StudyResult
     trials: Mapping[str, ScoredTrials]
 
 
 def preview(study: Study) -> StudyPreview:
+    """A study's counts and warnings, before any audio is read."""
     try:
         experiment = plan(study).experiment
     except Refusal as refusal:
@@ -62,6 +65,7 @@ def run_trainings(study: Study, workspace: Workspace, part: int, parts: int) -> 
 
 
 def conduct(study: Study, workspace: Workspace) -> Studied:
+    """Measure, train and score all that a study needs, and conclude it."""
     planned = plan(study)
     with workspace.running() as run:
         experiment, corpus = measure(planned, workspace, run)

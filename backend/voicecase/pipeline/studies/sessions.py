@@ -44,6 +44,8 @@ _METRICS = ("cllr", "cllr_same", "ci95", "ci95_same")
 
 
 class Sessions(Experiment[SessionsSettings]):
+    """Asks how much testing within one session flatters a system."""
+
     def _lay_out(self, parts: Parts) -> None:
         self.protocol = self._between(parts[Part("test")], "test")
         self.development = self._between(parts[Part("development")], "development")

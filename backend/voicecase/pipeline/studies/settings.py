@@ -41,6 +41,8 @@ class Source(Frozen):
 
 
 class Sources(Frozen):
+    """Where each side's speech comes from."""
+
     questioned: Source = Source()
     known: Source = Source()
 
@@ -68,6 +70,8 @@ class _Shared(Frozen):
 
 
 class MismatchSettings(_Shared):
+    """The settings of a mismatch study."""
+
     kind: Literal["mismatch"] = "mismatch"
     other: Sources
     """The circumstances of the data that is unlike the case."""
@@ -77,6 +81,8 @@ class MismatchSettings(_Shared):
 
 
 class SessionsSettings(_Shared):
+    """The settings of a sessions study."""
+
     kind: Literal["sessions"] = "sessions"
 
 
@@ -98,6 +104,7 @@ _ADAPTER: TypeAdapter[StudySettings] = TypeAdapter(StudySettings)
 
 
 def parse_settings(values: Mapping[str, Any]) -> StudySettings:
+    """A study's settings from plain values, or a refusal that names the fault."""
     try:
         return _ADAPTER.validate_python(values)
     except ValidationError as error:
@@ -106,6 +113,8 @@ def parse_settings(values: Mapping[str, Any]) -> StudySettings:
 
 @dataclass(frozen=True)
 class Study:
+    """Settings, and the recordings to run them on."""
+
     settings: StudySettings
     train: Sequence[Recording]
     test: Sequence[Recording]

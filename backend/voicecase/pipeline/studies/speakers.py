@@ -17,18 +17,22 @@ _AMPLE_DEVELOPMENT_SPEAKERS = 40
 
 
 def speakers_of(recordings: Iterable[Recording]) -> set[str]:
+    """Their distinct speakers."""
     return {recording.speaker for recording in recordings}
 
 
 def sources_of(settings: StudySettings) -> list[Sources]:
+    """The case's circumstances, and any others that the study uses."""
     return [settings.case, settings.other] if settings.kind == "mismatch" else [settings.case]
 
 
 def needs_development(settings: StudySettings) -> bool:
+    """Whether the study needs speakers besides those who train and test."""
     return settings.kind == "sessions" or (settings.kind == "mismatch" and len(settings.grid) > 1)
 
 
 def require_values(recordings: Sequence[Recording], settings: StudySettings) -> None:
+    """Refuse a circumstance that no recording has."""
     attribute = settings.attribute
     offered = {each.attributes[attribute] for each in recordings if attribute in each.attributes}
     for value in (each.on(side).value for each in sources_of(settings) for side in SIDES):
@@ -51,6 +55,7 @@ def split_population(
 
 
 def with_development(study: Study) -> Study:
+    """Set some training speakers apart for development, if it needs them and has none."""
     if study.development or not needs_development(study.settings):
         return study
     train, development = _set_apart(study.train, study.settings, 2, _AMPLE_DEVELOPMENT_SPEAKERS)

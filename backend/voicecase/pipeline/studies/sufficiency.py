@@ -40,6 +40,8 @@ _WHOLE = "whole"
 
 
 class Sufficiency(Experiment[SufficiencySettings]):
+    """Asks whether more speakers, or more speech, would help."""
+
     def _lay_out(self, parts: Parts) -> None:
         settings, self.train = self.settings, parts[Part("train")]
         self.protocol = self._trials(parts[Part("test")], "test speakers")

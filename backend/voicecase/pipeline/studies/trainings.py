@@ -32,6 +32,8 @@ Test: TypeAlias = tuple[Protocol, Amounts]
 
 @dataclass(frozen=True, eq=False)
 class Training:
+    """One system, its training utterances, and the tests that it is scored on."""
+
     system: System
     seed: int
     train: Sequence[Utterance]
@@ -50,6 +52,7 @@ class Training:
 
 
 def families(trainings: Sequence[Training]) -> list[list[Training]]:
+    """Group the trainings that share cached work."""
     grouped: dict[str, list[Training]] = {}
     for training in trainings:
         grouped.setdefault(training.family, []).append(training)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from voicecase.engine.arrays import Arrays, Floats
 from voicecase.engine.audio.fingerprint import Fingerprint
@@ -51,6 +51,8 @@ class SystemDescription(Frozen):
     versions: dict[str, str]
     pieces: Literal["first", "all"] = "first"
     """Which pieces of a long exhibit are scored. Archives of version 1 do not say."""
+    folds: int = Field(1, ge=1, le=100)
+    """How many models of each system there are. A case's score is their mean."""
     margin: float = 0
     """How far a log10 LR above 0 is held back."""
     sharing: Sharing | None = None
@@ -84,6 +86,8 @@ class Models:
 
 @dataclass(frozen=True)
 class CalibratedSystem:
+    """Trained systems with their calibration, and the bytes of their archive."""
+
     description: SystemDescription
     models: Models
     archive: bytes
@@ -112,22 +116,30 @@ class CalibratedSystem:
 def build_system(
     description: SystemDescription, models: Models, assets: Mapping[str, bytes]
 ) -> CalibratedSystem:
+    """Write the archive of a validation's systems."""
     arrays = {
         _VALIDATION: models.validation,
         _SHARING: models.sharing,
         **{f"{side} fit": model for side, model in models.fit.items()},
-        **{each.system.label: each.model.arrays() for each in models.trained},
+        **{
+            _group(each.system.label, fold): model.arrays()
+            for each in models.trained
+            for fold, model in enumerate(each.models)
+        },
     }
     archive = write_archive(SystemArchive(description.model_dump(mode="json"), arrays, assets))
     return CalibratedSystem(description, models, archive)
 
 
 def parse_system(data: bytes, name: str = "The system archive") -> CalibratedSystem:
+    """Read an archive's bytes, or refuse them."""
     archive = parse_archive(data, name)
     try:
         description, arrays = SystemDescription.model_validate(archive.description), archive.arrays
         models = Models(
-            trained=[_trained(each, archive, name) for each in description.systems],
+            trained=[
+                _trained(each, description.folds, archive, name) for each in description.systems
+            ],
             amounts={side: [each.amounts[side] for each in description.systems] for side in SIDES},
             all_pieces=description.pieces == "all",
             validation=arrays[_VALIDATION],
@@ -189,7 +201,7 @@ def _altered(system: CalibratedSystem) -> list[str]:
     ]
 
 
-def _trained(result: SystemResult, archive: SystemArchive, name: str) -> Trained:
+def _trained(result: SystemResult, folds: int, archive: SystemArchive, name: str) -> Trained:
     """Its settings and its model decide its scores, so any later voicecase gives the same."""
     system = result.system()
     if result.version > system.version:
@@ -197,5 +209,9 @@ def _trained(result: SystemResult, archive: SystemArchive, name: str) -> Trained
             f"{name} holds version {result.version} of the {result.name} system, and this "
             f"voicecase knows only up to version {system.version}. Upgrade voicecase."
         )
-    model = system.model_type.of(archive.arrays[result.label])
-    return Trained(system.with_assets(archive.assets), model)
+    own = (archive.arrays[_group(result.label, fold)] for fold in range(folds))
+    return Trained(system.with_assets(archive.assets), tuple(map(system.model_type.of, own)))
+
+
+def _group(label: str, fold: int) -> str:
+    return f"{label} fold {fold + 1}" if fold else label

@@ -68,6 +68,8 @@ class Scores:
 
 @dataclass(frozen=True)
 class Calibrated:
+    """Cross-validated trials, and the calibrations that a case gets."""
+
     trials: Trials
     places: Ints
     """Which of the protocol's trials each one is."""

@@ -18,6 +18,7 @@ _FOILED = 8
 
 
 def fit_arrays(scored: Scored, side: Side, run: Run) -> Arrays:
+    """One side's model for the test of fit."""
     facts, tested = scored.corpus.facts, scored.protocol.utterances[side]
     trained = [utterance for utterance in scored.train if utterance.side in (None, side)]
     utterances = [*tested, *(utterance for utterance in trained if utterance.simulated)]
@@ -52,6 +53,7 @@ def _shifts(scored: Scored, side: Side, run: Run) -> Floats:
 
 
 def validation_arrays(scored: Scored) -> Arrays:
+    """The hashes, fingerprints and scores that a system's archive keeps."""
     pairs, utterances = scored.protocol.pairs, scored.protocol.utterances
     tested = [utterance.recording for side in SIDES for utterance in utterances[side]]
     every = [*scored.train, *utterances["questioned"], *utterances["known"]]

@@ -27,16 +27,20 @@ def lookalikes(
     """
     design = replace(design, systems=[each.system for each in system.trained])
     corpus, heard, _ = lay_out(design, workspace)
+    untested = [each for each in heard.train if each.recording.fold is None]
     found: list[tuple[float, Recording]] = []
     with workspace.running() as run:
         run = replace(run, progress=silent)
-        examined = (examine(system.models, "known", each, run).pieces for each in known)
+        examined = (
+            examine(system.models, "known", each, run, workspace.exhibit_cache).pieces
+            for each in known
+        )
         pieces = [each.representations for each in examined if each]
         suspect = [list(chain(*own)) for own in zip(*pieces, strict=True)]
         if not suspect:
             return []
         for measurer, utterances in (
-            (corpus.for_training, heard.train),
+            (corpus.for_training, untested),
             (corpus.for_test, heard.test),
         ):
             speakers = {
@@ -46,8 +50,10 @@ def lookalikes(
                 t for t in utterances if t.side != "known" or t.recording.speaker not in speakers
             ]
             utterances = screen(measurer.facts(utterances, run, "Measuring"), design.systems)[0]
+            if not utterances:
+                continue
             scores = [
-                each.system.score(each.model, each.represent(utterances, measurer, run), own, run)
+                each.compare(each.represent(utterances, measurer, run), own, run)
                 for each, own in zip(system.trained, suspect, strict=True)
             ]
             log10_lrs = system.description.calibration.log10_lr(np.mean(scores, axis=2).T)

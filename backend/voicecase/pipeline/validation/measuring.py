@@ -45,6 +45,8 @@ class Facts:
 
 @dataclass(frozen=True)
 class Measurer:
+    """Gives utterances' measurements, from the cache where it has them."""
+
     cache: Cache
     assets: Mapping[str, Path]
     systems: Sequence[System]

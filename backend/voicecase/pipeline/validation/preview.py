@@ -6,7 +6,7 @@ from voicecase.engine.errors import Refusal
 from voicecase.pipeline.checks.design import design_warnings, require_sound
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.results import Counts, Preview
-from voicecase.pipeline.speech.utterances import Utterance, utterances_of
+from voicecase.pipeline.speech.utterances import Utterance, by_fold, utterances_of
 from voicecase.pipeline.validation.protocol import Protocol, plan_trials
 
 
@@ -30,6 +30,8 @@ def preview(design: Design) -> Preview:
 
 
 def counts_of(train: Sequence[Utterance], protocol: Protocol) -> Counts:
+    """Of speakers, recordings and trials."""
+    folds = len(by_fold(train))
     return Counts(
         train_speakers=len({utterance.recording.speaker for utterance in train}),
         train_recordings=len({utterance.source for utterance in train}),
@@ -40,4 +42,5 @@ def counts_of(train: Sequence[Utterance], protocol: Protocol) -> Counts:
         same_trials=int(protocol.pairs.same.sum()),
         different_trials=int((~protocol.pairs.same).sum()),
         distinct=protocol.distinct(),
+        folds=folds if folds > 1 else None,
     )

@@ -23,9 +23,8 @@ from voicecase.engine.validation.trials import (
     number_recordings,
     require_few_enough,
 )
-from voicecase.formats.tables.cells import label_key
 from voicecase.pipeline.checks.population import some_of
-from voicecase.pipeline.recording import SIDES, Side
+from voicecase.pipeline.recording import SIDES, Side, trial_kind
 from voicecase.pipeline.results import Exclusion
 from voicecase.pipeline.speech.utterances import Utterance
 
@@ -37,6 +36,8 @@ Group = tuple[Utterance, ...]
 
 @dataclass(frozen=True)
 class Protocol:
+    """The trials of a test set, and the pairs that were left out."""
+
     groups: Mapping[Side, Sequence[Group]]
     chosen: Mapping[Side, Ints]
     """Each trial's group on each side."""
@@ -103,6 +104,7 @@ class Protocol:
 def plan_trials(
     utterances: Sequence[Utterance], match: Sequence[str], combined: Mapping[Side, int]
 ) -> Protocol:
+    """Rule 2: pair the sides' recordings, across sessions and within each kind."""
     kinds = _kinds(utterances, match)
     groups = {
         side: _groups(
@@ -132,8 +134,10 @@ def plan_trials(
         "questioned": np.repeat(np.arange(len(rows)), [len(row) for row in rows]),
         "known": np.concatenate([np.zeros(0, int), *rows]),
     }
+    rotated = any(each.recording.fold for each in utterances)
+    apart = f"They differ in {' or '.join([*match, *['fold'] * rotated])}."
     left_out = {
-        f"They differ in {' or '.join(match)}.": len(rows) * len(groups["known"]) - agreeing,
+        apart: len(rows) * len(groups["known"]) - agreeing,
         "They join a recording session with itself.": agreeing - len(chosen["known"]),
     }
     exclusions = [Exclusion(name=f"{n:,} pairs", reason=why) for why, n in left_out.items() if n]
@@ -170,9 +174,7 @@ def _kinds(
                 f"'{column}' is empty for {some_of(lacking)}. Fill it in, or choose what trials "
                 "are paired by (on the command line, --match none pairs all)."
             )
-    return {
-        t: tuple(label_key(t.recording.attributes[column]) for column in match) for t in utterances
-    }
+    return {each: trial_kind(each.recording, match) for each in utterances}
 
 
 def _groups(

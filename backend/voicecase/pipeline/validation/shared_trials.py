@@ -19,6 +19,8 @@ from voicecase.pipeline.validation.training import Trained, strangeness
 
 @dataclass(frozen=True)
 class Arranged:
+    """The scores of trials in one arrangement."""
+
     places: Ints
     """Which of the protocol's trials each one is."""
     scores: Floats
@@ -39,6 +41,8 @@ class Arranged:
 
 @dataclass(frozen=True)
 class Arrangements:
+    """The trials through separate channels, and through shared ones."""
+
     model: Arrays
     """For `sharing.degree` and its margin, and whether the shared trials seem shared by it."""
     separate: Arranged
@@ -53,6 +57,8 @@ def arrange(
     stated: Sharing,
     run: Run,
 ) -> Arrangements:
+    """Score a protocol's trials in both arrangements."""
+
     def profiles(utterances: Sequence[Utterance]) -> Arrays:
         return stacked([corpus.facts[utterance][0].profile for utterance in utterances])
 

@@ -30,11 +30,12 @@ import { Versions } from "./Versions";
 interface Props {
   exhibit: Exhibit;
   inspection: Schemas["Inspection"];
+  marked: Schemas["MarkedSpeaker"];
   latest: Schemas["MarkingOut"] | null;
   initial: Draft;
 }
 
-export function Editor({ exhibit, inspection, latest, initial }: Props) {
+export function Editor({ exhibit, inspection, marked, latest, initial }: Props) {
   const { id: caseId, can_edit } = useCase();
   const editor = useEditor(exhibit.id, inspection, initial, !can_edit);
   const saving = useSaving(exhibit.id, editor, latest);
@@ -94,7 +95,7 @@ export function Editor({ exhibit, inspection, latest, initial }: Props) {
                 <Anchor component={Link} to={`/cases/${caseId}/exhibits`} inherit fw={400}>
                   All exhibits
                 </Anchor>{" "}
-                / <bdi>{exhibit.name}</bdi> ({exhibit.side})
+                / <bdi>{exhibit.name}</bdi>: <bdi>{marked.speaker}</bdi> ({marked.side})
               </Title>
               <Text size="sm" role="status">
                 {status(editor, saving)}

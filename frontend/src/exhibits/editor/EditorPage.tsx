@@ -5,14 +5,14 @@ import { api, type Schemas } from "../../api/client";
 import { ErrorAlert } from "../../components/ErrorAlert";
 import { Loaded } from "../../components/Loaded";
 import { Loading } from "../../components/Loading";
-import { type Exhibit, useExhibitAddress } from "../exhibit";
+import { type Exhibit, useMarkingAddress } from "../exhibit";
 import { draftOf } from "./draft";
 import { Editor } from "./Editor";
 
 /** `?version=` opens an earlier marking, and `?channel=` starts a first one on that channel. */
 export default function EditorPage() {
   const { exhibitId = "" } = useParams();
-  const { path } = useExhibitAddress(exhibitId);
+  const { path, markedIn } = useMarkingAddress(exhibitId);
   const query = api.useQuery(
     "get",
     "/api/cases/{case_id}/exhibits/{exhibit_id}",
@@ -21,27 +21,33 @@ export default function EditorPage() {
   );
   return (
     <Loaded query={query}>
-      {(exhibit) =>
-        exhibit.survey ? (
-          <WithMarking key={exhibit.id} exhibit={exhibit} inspection={exhibit.survey} />
+      {(exhibit) => {
+        const marked = markedIn(exhibit);
+        return exhibit.survey && marked ? (
+          <WithMarking
+            key={marked.id}
+            exhibit={exhibit}
+            inspection={exhibit.survey}
+            marked={marked}
+          />
         ) : (
           <Navigate to={`/cases/${path.case_id}/exhibits`} replace />
-        )
-      }
+        );
+      }}
     </Loaded>
   );
 }
 
-function WithMarking({
-  exhibit,
-  inspection,
-}: {
+interface Props {
   exhibit: Exhibit;
   inspection: Schemas["Inspection"];
-}) {
+  marked: Schemas["MarkedSpeaker"];
+}
+
+function WithMarking({ exhibit, inspection, marked }: Props) {
   const [search] = useSearchParams();
   // Later saves, by anybody, must not replace what is being edited.
-  const [latestVersion] = useState(exhibit.marking_version);
+  const [latestVersion] = useState(marked.marking_version);
   const latest = useMarking(exhibit.id, latestVersion);
   const shown = useMarking(exhibit.id, Number(search.get("version")) || latestVersion);
   const unavailable = [latest, shown].find((query) => query.isEnabled && !query.data);
@@ -54,6 +60,7 @@ function WithMarking({
     <Editor
       exhibit={exhibit}
       inspection={inspection}
+      marked={marked}
       latest={latest.data ?? null}
       initial={initial}
     />
@@ -61,10 +68,11 @@ function WithMarking({
 }
 
 function useMarking(exhibitId: string, version: number) {
+  const { path, query } = useMarkingAddress(exhibitId);
   return api.useQuery(
     "get",
     "/api/cases/{case_id}/exhibits/{exhibit_id}/markings/{version}",
-    { params: { path: { ...useExhibitAddress(exhibitId).path, version } } },
+    { params: { path: { ...path, version }, query } },
     { enabled: version > 0, staleTime: "static" },
   );
 }

@@ -4,14 +4,13 @@ import { useState } from "react";
 import { api } from "../../api/client";
 import { useUser } from "../../api/session";
 import { ConfirmButton } from "../../components/ConfirmButton";
-import { DataTable } from "../../components/DataTable";
 import { ErrorAlert } from "../../components/ErrorAlert";
 import { formatDateTime, formatDuration } from "../../components/format";
 import { Loaded } from "../../components/Loaded";
-import { Pager } from "../../components/Pager";
+import { PagedTable } from "../../components/PagedTable";
 import { Section } from "../../components/Section";
 import { usePaging } from "../../components/usePaging";
-import { useExhibitAddress } from "../exhibit";
+import { useMarkingAddress } from "../exhibit";
 
 const FORMATS = {
   textgrid: "Praat TextGrid, with any phones",
@@ -26,11 +25,11 @@ interface Props {
 }
 
 export function Versions({ exhibitId, readOnly, onOpen }: Props) {
-  const { path, url } = useExhibitAddress(exhibitId);
+  const { path, url, query: which } = useMarkingAddress(exhibitId);
   const [me, paging] = [useUser(), usePaging()];
   const [error, setError] = useState<unknown>(null);
   const query = api.useQuery("get", "/api/cases/{case_id}/exhibits/{exhibit_id}/markings", {
-    params: { path, query: paging.query },
+    params: { path, query: { ...paging.query, ...which } },
   });
   const check = api.useMutation(
     "post",
@@ -47,77 +46,78 @@ export function Versions({ exhibitId, readOnly, onOpen }: Props) {
           total === 0 ? (
             <Text size="sm">Nothing has been saved yet.</Text>
           ) : (
-            <>
-              <DataTable
-                label="Versions of the marking"
-                head={["Version", "Channel", "Marked", "Made by", "Checked by", "Actions"]}
-              >
-                {items.map(({ version, ...each }) => (
-                  <Table.Tr key={version}>
-                    <Table.Td>{version}</Table.Td>
-                    <Table.Td>{each.channel}</Table.Td>
-                    <Table.Td>{formatDuration(each.marked_s)}</Table.Td>
-                    <Table.Td>
-                      <bdi>{each.made_by}</bdi>, {formatDateTime(each.made_at)}
-                    </Table.Td>
-                    <Table.Td>
-                      {each.checked_at ? (
-                        <>
-                          <bdi>{each.checked_by}</bdi>, {formatDateTime(each.checked_at)}
-                        </>
-                      ) : readOnly || each.made_by_id === me.id ? (
-                        "Not checked"
-                      ) : (
-                        <ConfirmButton
-                          size="xs"
-                          title={`Check version ${version}?`}
-                          message="You state that you have listened to this version, and that what it marks is the speaker of interest alone."
-                          onConfirm={() => check.mutate({ params: { path: { ...path, version } } })}
-                        >
-                          I have checked it
-                        </ConfirmButton>
-                      )}
-                    </Table.Td>
-                    <Table.Td>
-                      <Group gap="xs" wrap="nowrap">
-                        <Button
-                          size="xs"
-                          variant="default"
-                          aria-label={`Open version ${version}`}
-                          onClick={() => void onOpen(version).then(() => setError(null), setError)}
-                        >
-                          Open
-                        </Button>
-                        <Menu>
-                          <Menu.Target>
-                            <Button
-                              size="xs"
-                              variant="default"
-                              aria-label={`Export version ${version}`}
+            <PagedTable
+              paging={paging}
+              total={total}
+              label="Versions of the marking"
+              head={["Version", "Channel", "Marked", "Made by", "Checked by", "Actions"]}
+            >
+              {items.map(({ version, ...each }) => (
+                <Table.Tr key={version}>
+                  <Table.Td>{version}</Table.Td>
+                  <Table.Td>{each.channel}</Table.Td>
+                  <Table.Td>{formatDuration(each.marked_s)}</Table.Td>
+                  <Table.Td>
+                    <bdi>{each.made_by}</bdi>, {formatDateTime(each.made_at)}
+                  </Table.Td>
+                  <Table.Td>
+                    {each.checked_at ? (
+                      <>
+                        <bdi>{each.checked_by}</bdi>, {formatDateTime(each.checked_at)}
+                      </>
+                    ) : readOnly || each.made_by_id === me.id ? (
+                      "Not checked"
+                    ) : (
+                      <ConfirmButton
+                        size="xs"
+                        title={`Check version ${version}?`}
+                        message="You state that you have listened to this version, and that what it marks is the speaker of interest alone."
+                        onConfirm={() =>
+                          check.mutate({ params: { path: { ...path, version }, query: which } })
+                        }
+                      >
+                        I have checked it
+                      </ConfirmButton>
+                    )}
+                  </Table.Td>
+                  <Table.Td>
+                    <Group gap="xs" wrap="nowrap">
+                      <Button
+                        size="xs"
+                        variant="default"
+                        aria-label={`Open version ${version}`}
+                        onClick={() => void onOpen(version).then(() => setError(null), setError)}
+                      >
+                        Open
+                      </Button>
+                      <Menu>
+                        <Menu.Target>
+                          <Button
+                            size="xs"
+                            variant="default"
+                            aria-label={`Export version ${version}`}
+                          >
+                            Export
+                          </Button>
+                        </Menu.Target>
+                        <Menu.Dropdown>
+                          {Object.entries(FORMATS).map(([format, label]) => (
+                            <Menu.Item
+                              key={format}
+                              component="a"
+                              download
+                              href={`${url}/markings/${version}/file?format=${format}&marking_id=${which.marking_id}`}
                             >
-                              Export
-                            </Button>
-                          </Menu.Target>
-                          <Menu.Dropdown>
-                            {Object.entries(FORMATS).map(([format, label]) => (
-                              <Menu.Item
-                                key={format}
-                                component="a"
-                                download
-                                href={`${url}/markings/${version}/file?format=${format}`}
-                              >
-                                {label}
-                              </Menu.Item>
-                            ))}
-                          </Menu.Dropdown>
-                        </Menu>
-                      </Group>
-                    </Table.Td>
-                  </Table.Tr>
-                ))}
-              </DataTable>
-              <Pager paging={paging} total={total} />
-            </>
+                              {label}
+                            </Menu.Item>
+                          ))}
+                        </Menu.Dropdown>
+                      </Menu>
+                    </Group>
+                  </Table.Td>
+                </Table.Tr>
+              ))}
+            </PagedTable>
           )
         }
       </Loaded>

@@ -1,7 +1,7 @@
 import { useState } from "react";
 
 import { api, ApiError, client, type Schemas } from "../../api/client";
-import { useExhibitAddress } from "../exhibit";
+import { useMarkingAddress } from "../exhibit";
 import { combined, type Draft, draftOf, sameDraft } from "./draft";
 import type { EditorState } from "./useEditor";
 
@@ -10,7 +10,7 @@ export type Saving = ReturnType<typeof useSaving>;
 
 /** The base is the latest version that this editor has seen. A save names it, and so overwrites none. */
 export function useSaving(exhibitId: string, editor: EditorState, latest: Marking | null) {
-  const { path } = useExhibitAddress(exhibitId);
+  const { path, query, markedIn } = useMarkingAddress(exhibitId);
   const [base, setBase] = useState(latest);
   const [theirs, setTheirs] = useState<Marking | null>(null);
   const mutation = api.useMutation("post", "/api/cases/{case_id}/exhibits/{exhibit_id}/markings", {
@@ -22,7 +22,7 @@ export function useSaving(exhibitId: string, editor: EditorState, latest: Markin
   const unsaved = changed && !editor.readOnly;
 
   const fetchVersion = async (version: number) => {
-    const params = { path: { ...path, version } };
+    const params = { path: { ...path, version }, query };
     const url = "/api/cases/{case_id}/exhibits/{exhibit_id}/markings/{version}";
     return (await client.GET(url, { params })).data!;
   };
@@ -31,12 +31,12 @@ export function useSaving(exhibitId: string, editor: EditorState, latest: Markin
     const now = await client.GET("/api/cases/{case_id}/exhibits/{exhibit_id}", {
       params: { path },
     });
-    setTheirs(await fetchVersion(now.data!.marking_version));
+    setTheirs(await fetchVersion(markedIn(now.data!)!.marking_version));
     mutation.reset();
   };
   const saveOn = (earlier: Marking | null) =>
     mutation.mutate(
-      { params: { path }, body: { base_version: earlier?.version ?? 0, ...draft } },
+      { params: { path, query }, body: { base_version: earlier?.version ?? 0, ...draft } },
       { onSuccess: setBase, onError: (error) => void onError(error).catch(() => null) },
     );
   return {

@@ -1,0 +1,1 @@
+"""Comparisons: one row for each questioned voice against each other speaker."""

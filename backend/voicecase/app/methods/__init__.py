@@ -1,0 +1,1 @@
+"""Methods: validations that the laboratory has approved for reuse."""

@@ -1,0 +1,1 @@
+"""Validations, which belong to a case's analysis or to a method."""

@@ -1,0 +1,1 @@
+"""What spans the features, as plain calls in a written order."""

@@ -1,0 +1,1 @@
+"""Many exhibits at once: which validation speaks for each pair, and what their LRs add up to."""

@@ -1,0 +1,65 @@
+import { Anchor, Table, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { Link, useSearchParams } from "react-router";
+import type { Schemas } from "../api/client";
+import { DataTable } from "../components/DataTable";
+
+type Summary = Schemas["ValidationSummary"];
+
+const VERDICTS = { acceptable: "", needs_reason: "Needs a reason", unusable: "Of no use" };
+const HEAD = [
+  "Validation",
+  "Questioned speech",
+  "Known speech",
+  "Channel",
+  "Cllr (95% interval)",
+  "Bounds",
+];
+
+/** The number in `?validation=`, which the table's links set. */
+export function useChosenValidation(): number | undefined {
+  return Number(useSearchParams()[0].get("validation")) || undefined;
+}
+
+interface Props<Row> {
+  rows: Row[];
+  /** Further columns, by their headings. */
+  more?: Record<string, (row: Row) => ReactNode>;
+}
+
+export function ValidationTable<Row extends Summary>({ rows, more = {} }: Props<Row>) {
+  const chosen = useChosenValidation();
+  return (
+    <DataTable label="Validations" head={[...HEAD, ...Object.keys(more)]}>
+      {rows.map((row) => (
+        <Table.Tr key={row.number} bg={row.number === chosen ? "blue.0" : undefined}>
+          <Table.Td style={{ whiteSpace: "nowrap" }}>
+            <Anchor
+              component={Link}
+              to={`?validation=${row.number}`}
+              replace
+              size="sm"
+              fw={600}
+              aria-current={row.number === chosen}
+            >
+              Validation {row.number}
+            </Anchor>
+          </Table.Td>
+          <Table.Td>{row.amounts.questioned}</Table.Td>
+          <Table.Td>{row.amounts.known}</Table.Td>
+          <Table.Td>{row.sharing || "–"}</Table.Td>
+          <Table.Td style={{ whiteSpace: "nowrap" }}>
+            <strong>{row.cllr}</strong> ({row.cllr_interval})
+            <Text size="xs" fw={600}>
+              {VERDICTS[row.verdict]}
+            </Text>
+          </Table.Td>
+          <Table.Td style={{ whiteSpace: "nowrap" }}>{row.bounds}</Table.Td>
+          {Object.entries(more).map(([heading, cell]) => (
+            <Table.Td key={heading}>{cell(row)}</Table.Td>
+          ))}
+        </Table.Tr>
+      ))}
+    </DataTable>
+  );
+}
