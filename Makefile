@@ -6,7 +6,7 @@ PIP := $(BIN)/python -m pip --disable-pip-version-check
 INTERFACE := frontend/dist/index.html
 MODULES := frontend/node_modules/.package-lock.json
 
-.PHONY: demo serve install test test-laboratory check format types migration constraints wheel
+.PHONY: demo serve install test test-quick test-laboratory check format types migration constraints wheel
 
 demo: install  ## Serve a finished case. Options go in ARGS="--port 8080"
 	$(BIN)/voicecase demo $(ARGS)
@@ -19,6 +19,9 @@ install: .venv/installed $(INTERFACE)
 test: .venv/installed-dev $(INTERFACE)  ## Every test, on SQLite
 	cd frontend && npm run --silent test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+test-quick: .venv/installed-dev  ## The tests that need no browser, server or long validation
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow" $(ARGS)
 
 test-laboratory: .venv/installed-dev $(INTERFACE)  ## The API and a whole case, on PostgreSQL and Redis
 	VOICECASE_TEST_SERVICES=laboratory $(MAKE) test ARGS="tests/app tests/browser/test_three_roles.py $(ARGS)"

@@ -49,7 +49,7 @@ def measure(timings: Timings, sizes: list[str], features: list[str], interfaces:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         laboratory = stack.enter_context(served(1, []))
         stack.enter_context(running(laboratory.site, "worker"))
-        user, reviewer = laboratory.practitioner("reviewer")
+        user, reviewer = laboratory.person("reviewer")
         with laboratory.site.transaction() as db:
             db.get_one(User, user.id).roles = ["reviewer"]
             db.get_one(User, laboratory.owner.id).roles = ["practitioner", "admin"]

@@ -37,7 +37,7 @@ def large_population(laboratory: Laboratory) -> str:
 
 
 def enrol(laboratory: Laboratory, number: int) -> httpx2.Client:
-    user, client = laboratory.practitioner(f"user-{number}")
+    user, client = laboratory.person(f"user-{number}")
     with laboratory.site.transaction() as db:
         for each in range(CASES // USERS):
             details = CaseDetails.model_validate(DETAILS | {"reference": f"{number}/{each}"})

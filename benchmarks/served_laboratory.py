@@ -1,4 +1,4 @@
-"""A real server with one case that is ready to validate, for load.py and workers.py."""
+"""A real server with one case that is ready to validate."""
 
 import os
 import subprocess
@@ -55,11 +55,12 @@ def running(site: Site, *arguments: str) -> Iterator[str]:
 class Laboratory:
     def __init__(self, site: Site, url: str, speakers: int) -> None:
         self.site, self.url = site, url
-        self.owner, self.client = self.practitioner("owner")
+        self.owner, self.client = self.person("owner")
         sessions = defaultdict(list)
         for row in read_manifest(SPEECH / "recordings.csv"):
             sessions[row.speaker].append(row)
         suspect, *others = [rows[:2] for rows in sessions.values() if len(rows) > 1]
+        self.speakers = {pair[0].speaker for pair in others[:speakers]}
         manifest = site.scratch_folder / "manifest.csv"
         cells = [[str(r.path), r.speaker, r.session] for pair in others[:speakers] for r in pair]
         manifest.write_bytes(write_csv(["file", "speaker", "session"], cells))
@@ -78,8 +79,8 @@ class Laboratory:
             call(self.client, "POST", f"{self.case}/exhibits/{exhibit}/confirm")
             self.plan[side] = [exhibit]
 
-    def practitioner(self, name: str) -> tuple[User, httpx2.Client]:
-        user = User(id=uuid4(), username=name, name=name, roles=["practitioner"], password_hash="")
+    def person(self, name: str, role: str = "practitioner") -> tuple[User, httpx2.Client]:
+        user = User(id=uuid4(), username=name, name=name, roles=[role], password_hash="")
         with self.site.transaction() as db:
             db.add(user)
             cookies = {COOKIE: start_login(db, user, "127.0.0.1")}
@@ -96,9 +97,9 @@ class Laboratory:
             raise SystemExit(job["error"])
         return job["state"]
 
-    def wait_for(self, analysis: dict[str, Any]) -> None:
+    def wait_for(self, analysis: dict[str, Any], every_s: float = 0.3) -> None:
         while self.job_state(analysis) != "succeeded":
-            time.sleep(0.3)
+            time.sleep(every_s)
 
 
 @contextmanager

@@ -23,3 +23,12 @@ def corpus(shared, tmp_path_factory):
     from tests.support.corpus import real_corpus
 
     return real_corpus(shared, tmp_path_factory.getbasetemp())
+
+
+SLOW_FIXTURES = {"new_live", "chromium", "corpus", "postgres"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)

@@ -8,6 +8,9 @@ import zipfile
 from pathlib import Path
 
 import httpx2
+import pytest
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[1]
 

@@ -1,6 +1,7 @@
 """Speakers, and a marking for each speaker in an exhibit. What was a marking is now its version."""
 
-from uuid import uuid4
+from collections import defaultdict
+from uuid import UUID, uuid4
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,6 +19,7 @@ def upgrade() -> None:
     _add_speakers()
     _move_versions()
     _add_markings()
+    _tell_suspects_apart()
     with op.batch_alter_table("marking_versions") as versions:
         name = "fk_marking_versions_marking_id"
         versions.create_foreign_key(name, "markings", ["marking_id"], ["id"], ondelete="CASCADE")
@@ -95,3 +97,38 @@ def _add_markings() -> None:
         "SELECT e.id, e.created_at, e.id, s.id, e.marking_version FROM exhibits e "
         "JOIN speakers s ON s.case_id = e.case_id AND s.side = e.side"
     )
+
+
+def _tell_suspects_apart() -> None:
+    """Known exhibits stay one person's only where an analysis combined them.
+
+    Those of the latest analysis keep the case's suspect. Others take their own analysis's name.
+    """
+    run, case_id = op.get_bind().execute, sa.column("case_id", sa.Uuid)
+    key, at = sa.column("id", sa.Uuid), sa.column("created_at", sa.DateTime)
+    known = defaultdict(list)
+    query = sa.text(
+        "SELECT case_id, id, name FROM exhibits WHERE side = 'known' ORDER BY created_at"
+    )
+    for case, exhibit, name in run(query.columns(case_id=sa.Uuid, id=sa.Uuid)).all():
+        known[case].append(({exhibit}, f"the speaker in {name[-170:]}"))
+    query = sa.text("SELECT case_id, inputs FROM analyses ORDER BY number")
+    for case, inputs in run(query.columns(case_id=sa.Uuid, inputs=sa.JSON)).all():
+        together = {
+            UUID(each["exhibit_id"]) for each in inputs["exhibits"] if each["side"] == "known"
+        }
+        together = together.union(*(own for own, _ in known[case] if own & together))
+        name = inputs["propositions"]["same_speaker"].rpartition(" and the known speaker (")[2]
+        name = name.removesuffix(") are the same person.").strip("\u2066\u2069")
+        known[case] = [(together, name), *(each for each in known[case] if not each[0] & together)]
+    speakers = sa.table("speakers", key, at, case_id, *map(sa.column, ("number", "name", "side")))
+    markings = sa.table("markings", sa.column("id", sa.Uuid), sa.column("speaker_id", sa.Uuid))
+    for case, groups in known.items():
+        own = run(speakers.select().where(case_id == case)).all()
+        taken = {each.name.casefold() for each in own}
+        for number, (exhibits, name) in enumerate(groups[1:], 3):
+            name = f"{name} ({number - 1})" if name.casefold() in taken else name
+            taken.add(name.casefold())
+            new = {"id": uuid4(), "created_at": own[0].created_at, "case_id": case, "side": "known"}
+            run(speakers.insert().values(**new, number=number, name=name))
+            run(markings.update().where(markings.c.id.in_(exhibits)).values(speaker_id=new["id"]))

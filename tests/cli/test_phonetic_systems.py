@@ -13,6 +13,8 @@ from voicecase.formats.annotations.textgrid import write_textgrid
 from voicecase.formats.audio import write_wav
 from voicecase.formats.tables.reading import write_csv
 
+pytestmark = pytest.mark.slow
+
 SECONDS = 14
 SUBSETS = {"train": range(1, 21), "test": range(21, 35)}
 SUSPECT, STRANGER = 35, 36

@@ -17,6 +17,8 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.progress import silent
 from voicecase.formats.tables.manifest import read_manifest
 
+pytestmark = pytest.mark.slow
+
 
 def issued_text(client, case_id):
     [report] = ok(client.get(f"/api/cases/{case_id}/reports"))["reports"]

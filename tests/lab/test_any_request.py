@@ -15,6 +15,8 @@ from tests.support.reports import CaseReport
 from voicecase.app.http.dependencies import _transaction
 from voicecase.app.http.main import create_api
 
+pytestmark = pytest.mark.slow
+
 DESCRIPTION = create_api().openapi()
 SCHEMA = schemathesis.openapi.from_dict(DESCRIPTION)
 OPERATIONS = {

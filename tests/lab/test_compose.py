@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 from sqlalchemy import select
 
@@ -14,6 +15,8 @@ from tests.support.lab import Lab
 from tests.support.services import free_port, wait_until
 from voicecase.app.core.settings import Settings
 from voicecase.app.jobs.tables import Job
+
+pytestmark = pytest.mark.slow
 
 SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())[
     "services"

@@ -13,6 +13,8 @@ from tests.support.services import free_port, wait_until
 from voicecase.app.core.broker import Broker
 from voicecase.app.core.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 WHOLE_CASE = """
 import sys
 from pathlib import Path

@@ -24,6 +24,8 @@ from voicecase.app.backups.verify import verify
 from voicecase.app.core.tables import now
 from voicecase.app.jobs.tables import Job
 
+pytestmark = pytest.mark.slow
+
 
 class Rig:
     def __init__(self, live, shared, folder):

@@ -14,6 +14,8 @@ from tests.support.services import wait_until
 from voicecase.app.backups.verify import verify
 from voicecase.app.core.settings import Settings
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def disk(tmp_path):

@@ -23,6 +23,8 @@ from voicecase.pipeline.validation.archive import load_system
 from voicecase.pipeline.validation.split import split_speakers
 from voicecase.pipeline.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def case(shared, tmp_path_factory):

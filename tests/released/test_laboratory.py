@@ -2,7 +2,9 @@
 
 import hashlib
 import shutil
+import sqlite3
 from contextlib import closing
+from uuid import uuid4
 
 import pytest
 from typer.testing import CliRunner
@@ -13,6 +15,8 @@ from tests.support.reports import CaseReport
 from voicecase.app.core.migration import current_revision
 from voicecase.app.core.settings import Settings
 from voicecase.cli.main import app
+
+pytestmark = pytest.mark.slow
 
 
 def run(settings, *arguments):
@@ -153,3 +157,22 @@ def test_the_issued_report_is_amended_with_a_new_analysis(stored, expected, tmp_
         report.issue(lab.client(username="reviewer"))
         assert report.now["identifier"] != expected["report"]["identifier"]
         assert report.pdf().startswith(b"%PDF")
+
+
+def test_known_exhibits_that_no_analysis_combined_become_different_speakers(
+    stored, expected, tmp_path
+):
+    folder = shutil.copytree(stored / "data", tmp_path / "data")
+    with closing(sqlite3.connect(folder / "voicecase.sqlite")) as old, old:
+        old.execute("CREATE TEMP TABLE more AS SELECT * FROM exhibits WHERE side = 'known'")
+        old.execute("UPDATE more SET id = ?, name = 'b.wav', marking_version = 0", [uuid4().hex])
+        old.execute("INSERT INTO exhibits SELECT * FROM more")
+    with closing(Lab(embedded(folder))) as lab:
+        client = logged_in(lab, expected)
+        case = ok(client.get(url := f"/api/cases/{expected['case']['id']}"))
+        known = [each for each in ok(client.get(f"{url}/exhibits")) if each["side"] == "known"]
+        assert {each["speakers"][0]["speaker"] for each in known} == {
+            case["known_speaker"],
+            "the speaker in b.wav",
+        }
+        assert ok(client.get(address(expected, "compared")))["outdated"] == []

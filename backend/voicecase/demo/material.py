@@ -1,7 +1,7 @@
 """What the demo works on: a population, and two recordings of a speaker who is not in it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from pathlib import Path
 
@@ -13,8 +13,8 @@ from voicecase.engine.run import usable_cores
 from voicecase.formats.audio import write_wav
 from voicecase.formats.files import file_sha256
 from voicecase.formats.tables.manifest import ManifestRow, read_manifest
-from voicecase.formats.tables.manifest_marks import marks_of
 from voicecase.formats.tables.reading import write_csv
+from voicecase.pipeline.inputs import recordings_of
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.pipeline.speech.simulate import simulate
 
@@ -76,7 +76,10 @@ def real_material(manifest: Path, folder: Path) -> Material:
         population=manifest.stem[:200],
         source=f"The recordings listed in {manifest.name}, without those of one speaker.",
         relevant_population=f"the speakers listed in {manifest.name}",
-        exhibits={side: _exhibit(row) for side, row in zip(SIDES, pair, strict=True)},
+        exhibits={
+            side: replace(own, name=own.path.name)
+            for side, own in zip(SIDES, recordings_of(manifest, pair), strict=True)
+        },
     )
 
 
@@ -92,19 +95,6 @@ def _first_pair(rows: Sequence[ManifestRow], name: str) -> tuple[ManifestRow, Ma
     raise Refusal(
         f"No speaker in {name} has recordings from two sessions, one for each side. "
         "The demo's case needs one, and its validation ten more."
-    )
-
-
-def _exhibit(row: ManifestRow) -> Recording:
-    regions, tokens = marks_of(row)
-    return Recording(
-        name=row.path.name,
-        path=row.path,
-        sha256=file_sha256(row.path),
-        channel=row.channel,
-        regions=regions,
-        tokens=tokens,
-        attributes=row.attributes,
     )
 
 

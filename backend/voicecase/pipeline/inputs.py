@@ -26,7 +26,7 @@ def file_recording(path: Path) -> Recording:
 
 def manifest_recordings(path: Path) -> list[Recording]:
     """A manifest's recordings, with the marked speech and the tokens of their annotations."""
-    return _recordings(path, read_manifest(path))
+    return recordings_of(path, read_manifest(path))
 
 
 def manifest_exhibits(path: Path) -> tuple[list[Recording], list[Recording]]:
@@ -38,7 +38,7 @@ def manifest_exhibits(path: Path) -> tuple[list[Recording], list[Recording]]:
         replace(each, name=f"{row.file}, channel {row.channel}")
         if uses[row.file, row.condition] > 1
         else each
-        for row, each in zip(rows, _recordings(path, rows), strict=True)
+        for row, each in zip(rows, recordings_of(path, rows), strict=True)
     ]
     questioned, known = ([each for each in exhibits if each.side == side] for side in SIDES)
     if not (questioned and known):
@@ -49,7 +49,8 @@ def manifest_exhibits(path: Path) -> tuple[list[Recording], list[Recording]]:
     return questioned, known
 
 
-def _recordings(path: Path, rows: Sequence[ManifestRow]) -> list[Recording]:
+def recordings_of(path: Path, rows: Sequence[ManifestRow]) -> list[Recording]:
+    """Some rows of the manifest at that path."""
     files = LocalFiles(path.parent)
 
     def recording(row: ManifestRow) -> Recording:

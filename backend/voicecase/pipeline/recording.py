@@ -93,3 +93,8 @@ def trial_kind(recording: Recording, match: Sequence[str]) -> tuple[str, ...]:
     """What the recordings of a trial must agree in: some attributes, and any fold."""
     values = (label_key(recording.attributes.get(column, "")) for column in match)
     return (*values, str(recording.fold))
+
+
+def session_name(exhibit: Recording | Snapshot) -> str:
+    """What the case calls its recording session. Empty if nothing."""
+    return label_key(exhibit.attributes.get("session", ""))

@@ -26,6 +26,8 @@ SUPERSEDED = (
     "and its caps and intervals were too generous."
 )
 
+CAPPED = "The ratio of"
+"""How a comparison's note on its cap begins."""
 
 Role: TypeAlias = Literal["train", "development", "test"]
 
@@ -103,6 +105,8 @@ class SharingResult(Frozen):
     stated: Sharing
     found: Sharing | None
     """From the exhibits and what was stated. None where a shared channel was not simulated."""
+    of_method: bool | None = Field(None, exclude_if=absent)
+    """A method has no exhibits: `found` is what it was judged on, and each pair is tested later."""
 
 
 class Input(Frozen):
@@ -229,4 +233,4 @@ class Lookalike(Frozen):
     speaker: str
     log10_lr: float
     like: str = ""
-    """The speaker of the case, where it has several."""
+    """The exhibit that it is like, where the case has several speakers."""

@@ -33,7 +33,8 @@ PROPOSITIONS = (
 )
 NO_SUSPECT = (
     "The recordings were considered under two propositions. Both speakers of a comparison with no "
-    "suspect are questioned: the result says nothing of who either is."
+    "suspect are questioned: the result says nothing of who either is. Where this report speaks of "
+    "the known side, it means the second of them."
 )
 POPULATION = (
     "The relevant population is the set of people who might have been speaking, if the two "

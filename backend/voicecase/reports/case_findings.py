@@ -44,7 +44,7 @@ def _finding(outcome: Outcome, where: str, scale: VerbalScale) -> Finding:
     log10_lr = comparison.log10_lr
     low, high = map(format_lr, comparison.bounds)
     capped = log10_lr != comparison.log10_lr_unbounded and log10_lr in comparison.bounds
-    text = f"{statement(log10_lr)} {scale.equivalent(log10_lr)}"
+    text = f"{statement(log10_lr, suspect=bool(outcome.speaker))} {scale.equivalent(log10_lr)}"
     text += f" The validation data can support ratios from {low} to {high}"
     text += ", and this one was capped at that limit." if capped else "."
     return Finding(label=label, value=f"Likelihood ratio: {format_lr(log10_lr)}", text=text)
@@ -53,13 +53,12 @@ def _finding(outcome: Outcome, where: str, scale: VerbalScale) -> Finding:
 def _tabled(basis: Basis, scale: VerbalScale) -> Iterator[Block | str | None]:
     yield (
         "A ratio of 100 means that the evidence is 100 times as probable if the two speakers are "
-        "the same person as if they are different people. A ratio of 1/100 means the reverse. "
-        "The reason for each missing ratio is under Results."
+        "the same person as if they are different people. A ratio of 0.01 means the reverse."
     )
     columns = (
-        Column(label="Questioned recording", share=2),
-        Column(label="Likelihood ratio", numeric=True, share=1.1),
-        Column(label="In words", share=3.4),
+        Column(label="Questioned recording", share=1.8),
+        Column(label="Likelihood ratio", numeric=True, share=1),
+        Column(label="In words", share=4.2),
     )
     for (known, speaker), own in by_speaker(basis).items():
         names = listed(map(isolated, known))
@@ -73,7 +72,11 @@ def _tabled(basis: Basis, scale: VerbalScale) -> Iterator[Block | str | None]:
             (
                 (questioned_in_words(each), format_lr(c.log10_lr), scale.equivalent(c.log10_lr))
                 if (c := each.comparison)
-                else (questioned_in_words(each), "None", "No evaluation was possible.")
+                else (
+                    questioned_in_words(each),
+                    "None",
+                    "No evaluation was possible. Results says why.",
+                )
                 for each in own
             ),
         )

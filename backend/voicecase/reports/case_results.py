@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr
 from voicecase.pipeline.recording import SIDES
-from voicecase.pipeline.results import Comparison
+from voicecase.pipeline.results import CAPPED, Comparison
 from voicecase.reports.case_facts import Basis, CaseFacts, Outcome, Support
 from voicecase.reports.case_findings import MOST_IN_WORDS, by_speaker, exhibits_compared, is_tabled
 from voicecase.reports.document import (
@@ -177,7 +177,10 @@ def _tabled(basis: Basis, prefix: str) -> Iterator[Block | str | None]:
         )
         yield _figures([line for each in own for line in (each, *each.parts)])
     compared = [each.comparison for each in basis.outcomes if each.comparison]
-    yield bullets(dict.fromkeys(FOUND[each.sharing] for each in compared if each.sharing))
+    notes = (note for each in compared for note in each.notes if not note.startswith(CAPPED))
+    yield bullets(
+        dict.fromkeys([*notes, *(FOUND[each.sharing] for each in compared if each.sharing)])
+    )
     yield from map(
         warning, dict.fromkeys(words for each in compared for words in disagreements(each))
     )

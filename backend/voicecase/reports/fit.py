@@ -39,11 +39,11 @@ FOUND: dict[Sharing, str] = {
         "between them that the exhibits allow, the one nearest to 1 is reported."
     ),
 }
-_STATED: dict[Sharing, str] = {
-    "shared": " The practitioner states that they share a channel.",
-    "separate": " The practitioner states that their channels are separate.",
-    "unknown": "",
-}
+_EACH_PAIR = (
+    "The method is calibrated on trials that share a channel and on trials that do not. Which "
+    "holds is found for each pair of exhibits, and stands with its ratio."
+)
+_STATED = {"shared": "that they share a channel", "separate": "that their channels are separate"}
 _FURTHEST = 2.0
 _MOST_LISTED = 12
 _NEAR = 0.9
@@ -67,18 +67,21 @@ def fitting_in_words(fits: Sequence[Fit]) -> list[str]:
 
 
 def sharing_in_words(result: ValidationResult) -> str:
-    if result.sharing is None:
+    if (own := result.sharing) is None:
         return ""
-    if result.sharing.found:
-        return FOUND[result.sharing.found] + _STATED[result.sharing.stated]
-    if all(side.inferred for side in result.sides.values()):
-        words = "The exhibits differ so much in bandwidth that they are taken to share no channel."
+    if own.found:
+        words = _EACH_PAIR if own.of_method else FOUND[own.found]
+    elif all(side.inferred for side in result.sides.values()):
+        words = "The two sides differ so much in bandwidth that they are taken to share no channel."
     else:
         words = (
             "A channel that the exhibits share is allowed for only where both conditions are "
             "inferred. This validation holds only if they share no more than its own trials do."
         )
-    return words + _STATED[result.sharing.stated]
+    if own.stated not in _STATED:
+        return words
+    who = "The method assumes" if own.of_method else "The practitioner states"
+    return f"{words} {who} {_STATED[own.stated]}."
 
 
 def fit_blocks(result: ValidationResult, name: str = "fit") -> Iterator[Block | str | None]:

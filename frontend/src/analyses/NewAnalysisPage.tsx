@@ -5,7 +5,7 @@ import { useCase } from "../cases/useCase";
 import { EmptyState } from "../components/EmptyState";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Loading } from "../components/Loading";
-import { usePopulations } from "../validations/plan";
+import { usePopulations } from "../populations/PopulationSelect";
 import { firstPlan, markingsOf } from "./plan";
 import { Planner } from "./Planner";
 

@@ -7,7 +7,7 @@ import { useCase } from "../cases/useCase";
 import { BeforeStart } from "../components/BeforeStart";
 import { useOpen } from "../components/useOpen";
 import { ConditionsStep } from "../validations/ConditionsStep";
-import type { Populations } from "../validations/plan";
+import type { Populations } from "../populations/PopulationSelect";
 import { PopulationStep } from "../validations/PopulationStep";
 import { SetupCounts } from "../validations/SetupCounts";
 import { SystemStep } from "../validations/SystemStep";

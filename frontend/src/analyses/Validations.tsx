@@ -24,10 +24,11 @@ export function Validations({ analysis, compared }: { analysis: Analysis; compar
     <Acceptance analysis={analysis} chosen={open.filter((each) => !unticked.has(each.number))} />
   );
   const acceptance = (row: Row) => {
-    if (row.acceptance) return <bdi>By {row.acceptance.by}</bdi>;
-    if (!editable || !open.includes(row)) return "No";
+    if (row.acceptance) return <bdi>Accepted by {row.acceptance.by}</bdi>;
+    if (!editable || !open.includes(row)) return "Not accepted";
     return (
       <Checkbox
+        label="Accept"
         aria-label={`Accept validation ${row.number}`}
         checked={!unticked.has(row.number)}
         onChange={() => unticked.delete(row.number) || unticked.add(row.number)}
@@ -47,9 +48,10 @@ export function Validations({ analysis, compared }: { analysis: Analysis; compar
           title="Validations"
           description="The pairs are grouped by their amounts of speech and their conditions, and each group has a validation. Cllr is 0 for a perfect system, and 1 for one that tells you nothing. Open a validation to see its Tippett plot and the fit of its exhibits."
         >
-          <ValidationTable rows={validations} more={{ Pairs: pairs, Accepted: acceptance }} />
+          <ValidationTable rows={validations} more={{ Pairs: pairs, Acceptance: acceptance }} />
         </Section>
       )}
+      {several && accepting}
       {(!several || !compared || chosen) && (
         <>
           <Validation
@@ -63,7 +65,7 @@ export function Validations({ analysis, compared }: { analysis: Analysis; compar
         </>
       )}
       {!analysis.approved_method && <Lookalikes analysis={analysis} />}
-      {accepting}
+      {!several && accepting}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import type { Schemas } from "../api/client";
-import { firstSetup, missingInSetup, type Populations } from "../validations/plan";
+import type { Populations } from "../populations/PopulationSelect";
+import { firstSetup, missingInSetup } from "../validations/plan";
 
 export type Plan = Required<Schemas["AnalysisPlan"]>;
 

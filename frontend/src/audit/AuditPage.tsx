@@ -1,6 +1,5 @@
-import { Alert, Button, Code, Stack, TextInput } from "@mantine/core";
+import { Alert, Button, Code, Stack } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconSearch } from "@tabler/icons-react";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 
@@ -11,6 +10,7 @@ import { formatCount } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { Pager } from "../components/Pager";
+import { SearchInput } from "../components/SearchInput";
 import { usePaging } from "../components/usePaging";
 import { AuditTable } from "./AuditTable";
 
@@ -38,12 +38,10 @@ export default function AuditPage() {
       />
       <Stack>
         {check.data && <Verdict check={check.data} />}
-        <TextInput
+        <SearchInput
           aria-label="Search by person, action or name"
           placeholder="Search by person or action"
-          leftSection={<IconSearch size={16} />}
           maw={360}
-          maxLength={200}
           value={typed}
           onChange={(event) => {
             setTyped(event.currentTarget.value);

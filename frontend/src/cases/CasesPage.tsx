@@ -1,6 +1,6 @@
-import { Anchor, Button, Group, SegmentedControl, Stack, Table, TextInput } from "@mantine/core";
+import { Anchor, Button, Group, SegmentedControl, Stack, Table } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconPlus, IconSearch } from "@tabler/icons-react";
+import { IconPlus } from "@tabler/icons-react";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "react-router";
@@ -11,6 +11,7 @@ import { formatDate } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { PagedTable } from "../components/PagedTable";
+import { SearchInput } from "../components/SearchInput";
 import { usePaging } from "../components/usePaging";
 
 type State = "open" | "closed" | "purged";
@@ -46,12 +47,9 @@ export default function CasesPage() {
           value={state}
           onChange={setState}
         />
-        <TextInput
-          type="search"
+        <SearchInput
           aria-label="Search by reference or title"
           placeholder="Reference or title"
-          leftSection={<IconSearch size={16} />}
-          maxLength={200}
           value={typed}
           onChange={(event) => setTyped(event.currentTarget.value)}
         />

@@ -1,13 +1,4 @@
-import {
-  Grid,
-  Group,
-  NumberInput,
-  Select,
-  SimpleGrid,
-  Stack,
-  Textarea,
-  TextInput,
-} from "@mantine/core";
+import { Grid, Group, NumberInput, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
@@ -18,16 +9,13 @@ import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { Section } from "../components/Section";
 import { useOpen } from "../components/useOpen";
-import { ConditionsStep } from "../validations/ConditionsStep";
 import {
-  firstSetup,
-  missingInSetup,
-  populationChoices,
   type Populations,
-  SIDES,
-  type StepProps,
+  PopulationSelect,
   usePopulations,
-} from "../validations/plan";
+} from "../populations/PopulationSelect";
+import { ConditionsStep } from "../validations/ConditionsStep";
+import { firstSetup, missingInSetup, SIDES, type StepProps } from "../validations/plan";
 import { PopulationStep } from "../validations/PopulationStep";
 import { SetupCounts } from "../validations/SetupCounts";
 import { SystemStep } from "../validations/SystemStep";
@@ -106,11 +94,10 @@ function Builder({ initial, populations }: { initial: Plan; populations: Populat
           <PopulationStep {...step} populations={populations} preview={preview.data} />
           <ConditionsStep {...step}>
             {infers(plan) && (
-              <Select
+              <PopulationSelect
                 label="Example recordings"
                 description="A population of a few recordings through such channels. Its column “condition” says which side each is for."
-                placeholder="Choose one"
-                data={populationChoices(populations)}
+                populations={populations}
                 value={plan.examples_population_id}
                 onChange={(examples_population_id) => step.change({ examples_population_id })}
               />

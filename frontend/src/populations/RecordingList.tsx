@@ -1,6 +1,5 @@
-import { Anchor, Badge, Modal, Stack, Table, Text, TextInput } from "@mantine/core";
+import { Anchor, Badge, Modal, Stack, Table, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconSearch } from "@tabler/icons-react";
 import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 
@@ -10,6 +9,7 @@ import { EmptyState } from "../components/EmptyState";
 import { formatDuration } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { Pager } from "../components/Pager";
+import { SearchInput } from "../components/SearchInput";
 import { usePaging } from "../components/usePaging";
 import type { Filter } from "./filters";
 import { RecordingDetails } from "./RecordingDetails";
@@ -31,13 +31,10 @@ export function RecordingList({ populationId, filter, onlyCopies = false }: Prop
   const search = { filter, text, only_copies: onlyCopies };
   return (
     <Stack gap="xs">
-      <TextInput
-        type="search"
+      <SearchInput
         aria-label="Search by file or speaker"
         placeholder="File or speaker"
-        leftSection={<IconSearch size={16} />}
         maw={290}
-        maxLength={200}
         value={typed}
         onChange={(event) => setTyped(event.currentTarget.value)}
       />

@@ -14,11 +14,10 @@ import { type SyntheticEvent, useState } from "react";
 import { Link } from "react-router";
 
 import { api, type Schemas } from "../api/client";
-import { DataTable } from "../components/DataTable";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { formatDateTime } from "../components/format";
 import { Loaded } from "../components/Loaded";
-import { Pager } from "../components/Pager";
+import { PagedTable } from "../components/PagedTable";
 import { Section } from "../components/Section";
 import { usePaging } from "../components/usePaging";
 import { about } from "./usePopulation";
@@ -163,40 +162,39 @@ function History({ populationId }: { populationId: string }) {
     <Loaded query={query}>
       {({ items, total }) =>
         total > 0 && (
-          <div>
-            <DataTable
-              label="Withdrawn speakers"
-              minWidth={720}
-              head={["Speaker", "Withdrawn", "Audio", "Used by"]}
-            >
-              {items.map((each) => (
-                <Table.Tr key={each.id} style={{ verticalAlign: "top" }}>
-                  <Table.Th scope="row" fw={600}>
-                    <bdi>{each.speaker}</bdi>
-                  </Table.Th>
-                  <Table.Td>
-                    {formatDateTime(each.at)}, by <bdi>{each.by}</bdi>
-                    <Text size="xs" c="dimmed">
-                      {each.reason}
-                    </Text>
-                  </Table.Td>
-                  <Table.Td>
-                    {counted(each.recordings, "recording")} withdrawn
-                    {each.copies.length > 0 &&
-                      `, with ${counted(each.copies.length, "copied recording")}`}
-                    . {each.originals.length > 0 && `${stillHeard(each.originals)} `}
-                    {each.files_kept === 0
-                      ? each.originals.length === 0 && "All files are erased."
-                      : `Still stored: ${counted(each.files_kept, "file")}, in ${each.other_populations.join(", ") || "a case or an unfinished import"}.`}
-                  </Table.Td>
-                  <Table.Td>
-                    <Uses uses={each.uses} />
-                  </Table.Td>
-                </Table.Tr>
-              ))}
-            </DataTable>
-            <Pager paging={paging} total={total} />
-          </div>
+          <PagedTable
+            paging={paging}
+            total={total}
+            label="Withdrawn speakers"
+            minWidth={720}
+            head={["Speaker", "Withdrawn", "Audio", "Used by"]}
+          >
+            {items.map((each) => (
+              <Table.Tr key={each.id} style={{ verticalAlign: "top" }}>
+                <Table.Th scope="row" fw={600}>
+                  <bdi>{each.speaker}</bdi>
+                </Table.Th>
+                <Table.Td>
+                  {formatDateTime(each.at)}, by <bdi>{each.by}</bdi>
+                  <Text size="xs" c="dimmed">
+                    {each.reason}
+                  </Text>
+                </Table.Td>
+                <Table.Td>
+                  {counted(each.recordings, "recording")} withdrawn
+                  {each.copies.length > 0 &&
+                    `, with ${counted(each.copies.length, "copied recording")}`}
+                  . {each.originals.length > 0 && `${stillHeard(each.originals)} `}
+                  {each.files_kept === 0
+                    ? each.originals.length === 0 && "All files are erased."
+                    : `Still stored: ${counted(each.files_kept, "file")}, in ${each.other_populations.join(", ") || "a case or an unfinished import"}.`}
+                </Table.Td>
+                <Table.Td>
+                  <Uses uses={each.uses} />
+                </Table.Td>
+              </Table.Tr>
+            ))}
+          </PagedTable>
         )
       }
     </Loaded>

@@ -1,4 +1,4 @@
-import { Grid, Radio, Select, Stack, TextInput } from "@mantine/core";
+import { Grid, Radio, Stack, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { Navigate, useSearchParams } from "react-router";
 import { api, type Schemas } from "../api/client";
@@ -8,6 +8,7 @@ import { Loading } from "../components/Loading";
 import { PageHeader } from "../components/PageHeader";
 import { Section } from "../components/Section";
 import { EVERYONE } from "../populations/filters";
+import { PopulationSelect, usePopulations } from "../populations/PopulationSelect";
 import { PopulationFilter } from "../populations/PopulationFilter";
 import { CircumstancesStep } from "./CircumstancesStep";
 import { MethodStep } from "./MethodStep";
@@ -35,9 +36,7 @@ export default function NewStudyPage() {
 
 function Starter() {
   const from = useSearchParams()[0].get("from");
-  const populations = api.useQuery("get", "/api/populations", {
-    params: { query: { limit: 500 } },
-  });
+  const populations = usePopulations();
   const earlier = api.useQuery(
     "get",
     "/api/studies/{study_id}",
@@ -47,7 +46,7 @@ function Starter() {
   const error = populations.error ?? earlier.error;
   if (error) return <ErrorAlert error={error} />;
   if (!populations.data || (from && !earlier.data)) return <Loading />;
-  const usable = populations.data.items.filter((each) => each.recordings > 0);
+  const usable = populations.data;
   if (usable.length === 0) {
     return (
       <EmptyState title="The laboratory has no population yet">
@@ -117,17 +116,11 @@ function Planner({ initial, populations }: Props) {
             description="Its speakers are shared out, so that none both trains and tests a system."
           >
             <Stack>
-              <Select
+              <PopulationSelect
                 label="Population"
-                placeholder="Choose one"
-                allowDeselect={false}
-                searchable
-                data={populations.map(({ id, name, speakers }) => ({
-                  value: id,
-                  label: `${name} (${speakers} speakers)`,
-                }))}
-                value={plan.population_id || null}
-                onChange={(id) => id && choosePopulation(id)}
+                populations={populations}
+                value={plan.population_id}
+                onChange={(id) => choosePopulation(id)}
               />
               {plan.population_id && (
                 <PopulationFilter

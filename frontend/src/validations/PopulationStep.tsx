@@ -2,8 +2,9 @@ import { Accordion, Fieldset, MultiSelect, Radio, Select, SimpleGrid, Stack } fr
 import { api, type Schemas } from "../api/client";
 import { Section } from "../components/Section";
 import { EVERYONE } from "../populations/filters";
+import { type Populations, PopulationSelect } from "../populations/PopulationSelect";
 import { PopulationFilter } from "../populations/PopulationFilter";
-import { forPopulation, populationChoices, type Populations, SIDES, type StepProps } from "./plan";
+import { forPopulation, SIDES, type StepProps } from "./plan";
 
 interface Props extends StepProps {
   populations: Populations;
@@ -28,14 +29,11 @@ export function PopulationStep({ plan, change, populations, preview, relevant }:
       description={`Select speakers who stand for the relevant population${relevant ? `: ${relevant}` : ""}.`}
     >
       <Stack>
-        <Select
+        <PopulationSelect
           label="Population"
-          placeholder="Choose one"
-          allowDeselect={false}
-          searchable
-          data={populationChoices(populations)}
+          populations={populations}
           value={plan.population_id}
-          onChange={(id) => id && change(forPopulation(id))}
+          onChange={(id) => change(forPopulation(id))}
         />
         {plan.population_id && (
           <>
@@ -149,13 +147,11 @@ function Split({ plan, change, populations }: StepProps & { populations: Populat
         </Fieldset>
       )}
       {training_population_id !== null && (
-        <Select
+        <PopulationSelect
           label="Training population"
-          placeholder="Choose one"
-          allowDeselect={false}
-          data={populationChoices(populations)}
-          value={training_population_id || null}
-          onChange={(id) => id && change({ training_population_id: id, training_filter: EVERYONE })}
+          populations={populations}
+          value={training_population_id}
+          onChange={(id) => change({ training_population_id: id, training_filter: EVERYONE })}
         />
       )}
       {training_population_id && (

@@ -7,14 +7,6 @@ import { DataTable } from "../components/DataTable";
 type Summary = Schemas["ValidationSummary"];
 
 const VERDICTS = { acceptable: "", needs_reason: "Needs a reason", unusable: "Of no use" };
-const HEAD = [
-  "Validation",
-  "Questioned speech",
-  "Known speech",
-  "Channel",
-  "Cllr (95% interval)",
-  "Bounds",
-];
 
 /** The number in `?validation=`, which the table's links set. */
 export function useChosenValidation(): number | undefined {
@@ -29,8 +21,19 @@ interface Props<Row> {
 
 export function ValidationTable<Row extends Summary>({ rows, more = {} }: Props<Row>) {
   const chosen = useChosenValidation();
+  const channels = rows.some((row) => row.sharing);
+  const head = [
+    "Validation",
+    "Questioned speech",
+    "Known speech",
+    ...(channels ? ["Channel"] : []),
+  ];
   return (
-    <DataTable label="Validations" head={[...HEAD, ...Object.keys(more)]}>
+    <DataTable
+      minWidth={720}
+      label="Validations"
+      head={[...head, "Cllr (95% interval)", "Bounds", ...Object.keys(more)]}
+    >
       {rows.map((row) => (
         <Table.Tr key={row.number} bg={row.number === chosen ? "blue.0" : undefined}>
           <Table.Td style={{ whiteSpace: "nowrap" }}>
@@ -47,7 +50,7 @@ export function ValidationTable<Row extends Summary>({ rows, more = {} }: Props<
           </Table.Td>
           <Table.Td>{row.amounts.questioned}</Table.Td>
           <Table.Td>{row.amounts.known}</Table.Td>
-          <Table.Td>{row.sharing || "–"}</Table.Td>
+          {channels && <Table.Td>{row.sharing || "–"}</Table.Td>}
           <Table.Td style={{ whiteSpace: "nowrap" }}>
             <strong>{row.cllr}</strong> ({row.cllr_interval})
             <Text size="xs" fw={600}>

@@ -1,13 +1,13 @@
 /** The choices that an analysis and a method have in common. */
 
-import { api, type Schemas } from "../api/client";
+import type { Schemas } from "../api/client";
 import { EVERYONE } from "../populations/filters";
+import type { Populations } from "../populations/PopulationSelect";
 
 export type SetupPlan = Pick<
   Required<Schemas["AnalysisPlan"]>,
   keyof Schemas["AnalysisPlan"] & keyof Schemas["MethodPlan"]
 >;
-export type Populations = Schemas["PopulationOut"][];
 
 export interface StepProps<Plan = SetupPlan> {
   plan: Plan;
@@ -18,23 +18,6 @@ export const SIDES = [
   { side: "questioned", label: "Questioned" },
   { side: "known", label: "Known" },
 ] as const;
-
-/** Those that have recordings. */
-export function usePopulations() {
-  return api.useQuery(
-    "get",
-    "/api/populations",
-    { params: { query: { limit: 500 } } },
-    { select: ({ items }) => items.filter((each) => each.recordings > 0) },
-  );
-}
-
-export function populationChoices(populations: Populations) {
-  return populations.map(({ id, name, speakers }) => ({
-    value: id,
-    label: `${name} (${speakers} speakers)`,
-  }));
-}
 
 export function firstSetup(populations: Populations): SetupPlan {
   return {

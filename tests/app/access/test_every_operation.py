@@ -14,6 +14,8 @@ from voicecase.app.http.dependencies import _transaction
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.reviews.independence import contributors
 
+pytestmark = pytest.mark.slow
+
 DENIED = (401, 403, 404)
 READS_WITHOUT_AN_ANSWER = {
     "list_import_folders",  # no server folder is configured

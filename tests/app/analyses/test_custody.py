@@ -12,6 +12,8 @@ from tests.support.lab import ok
 from tests.support.populations import import_population
 from voicecase.app.core.tables import Base
 
+pytestmark = pytest.mark.slow
+
 _trims = count(1)
 
 

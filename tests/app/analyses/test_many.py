@@ -14,6 +14,8 @@ from tests.support.voices import SECOND, SUSPECT, spoken
 from voicecase.pipeline.bundles.reproduce import reproduce
 from voicecase.pipeline.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 
 def table_of(case, url):
     return ok(case.client.get(f"{url}/comparisons"))
@@ -58,6 +60,7 @@ def test_each_group_is_accepted_by_itself_and_a_short_call_changes_no_other(sear
     assert case.client.post(f"{url}/acceptance", json={"validations": [1]}).status_code == 409
     assert case.client.post(f"{url}/acceptance", json={"validations": [9]}).status_code == 404
     report = CaseReport(case.client, case.id).start(analysis_ids=[url.rpartition("/")[2]])
+    assert "declaring that none of its suspects" in json.dumps(report.document())
     assert "has not been accepted" in json.dumps(report.document())
 
     case.accept(url)
@@ -96,6 +99,10 @@ def test_two_questioned_voices_need_no_suspect_and_no_declaration(new_case, voic
     other = case.add(voices["second-call"], "questioned")
     assert "both sides" in case.preview(known=case.plan["questioned"])["refusal"]
     assert "not with both" in case.preview(known=[other, *case.plan["known"]])["refusal"]
+    for exhibit_id in (other, *case.plan["questioned"]):
+        describe(case, exhibit_id, "questioned", session="One call")
+    assert "parts of one session" in ok(case.client.get(case.validate(known=[other])))["failure"]
+    describe(case, other, "questioned", session="")
     analysis = case.accept(case.validate(known=[other]))
     assert analysis["comparisons"][0]["ratio"]["log10_lr"] > 0
     assert analysis["propositions"]["same_speaker"] == (
@@ -162,3 +169,23 @@ def test_a_corrected_description_voids_nothing_and_other_cases_block_nothing(cas
     assert report.now["obstacles"] == []
     describe(case, case.plan["known"][0], "known", recorded_on="2026-01-02")
     assert "a change in interview.wav" in report.act(reviewer, "approve").json()["detail"]
+
+
+def test_calls_of_one_day_are_pooled_only_on_stated_grounds(case, voices):
+    case.plan["questioned"].append(case.add(voices["second-call"], "questioned"))
+    for exhibit_id in case.plan["questioned"]:
+        describe(case, exhibit_id, "questioned", recorded_on="2026-03-01")
+    assert "grounds" in case.preview(pooled=True)["refusal"]
+    assert (
+        "One telephone."
+        in case.preview(pooled=True, pooling_grounds="One telephone.")["warnings"][-1]
+    )
+
+
+def test_a_ratio_follows_its_marking_when_the_names_are_corrected(case):
+    call = f"{case.url}/exhibits/{case.plan['questioned'][0]}"
+    ok(case.client.post(f"{call}/speakers", json={"speaker": {"name": "B", "side": "questioned"}}))
+    case.accept(url := case.validate())
+    ok(case.client.put(case.url, json=DETAILS | {"questioned_speaker": "Caller A"}))
+    assert table_of(case, url)["rows"][0]["questioned"] == "call.wav (Caller A)"
+    assert "the speaker of interest" not in case.client.get(f"{url}/comparisons/0").text

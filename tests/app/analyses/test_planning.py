@@ -7,6 +7,7 @@ from tests.support.analyses import INFERRED
 from tests.support.cases import DETAILS
 from tests.support.lab import ok
 from tests.support.populations import import_population
+from tests.support.voices import SUSPECT, spoken
 from voicecase.app.conditions.service import preset_id
 
 
@@ -91,8 +92,8 @@ def test_a_test_speaker_never_trains_through_another_population(lab, case, manif
         assert (counts["test_speakers"], counts["train_speakers"]) == (12, len(rows) // 2 - 12)
 
 
-def test_each_side_takes_its_exhibits_style_unless_told_otherwise(
-    lab, new_case, manifest, rows, voices
+def test_each_side_takes_its_longest_exhibits_style_unless_told_otherwise(
+    lab, new_case, manifest, rows, voices, tmp_path
 ):
     styled = manifest.with_name("styled.csv")
     styles = ("Telephone", "Interview")
@@ -108,6 +109,8 @@ def test_each_side_takes_its_exhibits_style_unless_told_otherwise(
     )
     preview = case.preview()
     assert preview["styles"] == {"questioned": "Telephone", "known": ""}
+    short = base.add(spoken(tmp_path / "short.wav", SUSPECT, 9, 5), "questioned", style="interview")
+    assert case.preview(questioned=[*case.plan["questioned"], short])["styles"] == preview["styles"]
     assert any("stranger.wav (shouting)" in each for each in preview["warnings"])
     counts = case.preview(known_style="interview")["counts"]
     assert counts["questioned_recordings"] == counts["known_recordings"] == counts["test_speakers"]

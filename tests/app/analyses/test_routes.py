@@ -7,6 +7,8 @@ from tests.support.lab import ok
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.formats.tables.trial_table import parse_trials
 
+pytestmark = pytest.mark.slow
+
 PARTS = ("", "/report", "/report.pdf", "/trials.csv", "/figures/det.svg", "/lookalikes/0/audio")
 
 

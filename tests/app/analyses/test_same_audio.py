@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 import soundfile
 
 from tests.support.analyses import ready_case
@@ -14,6 +15,8 @@ from voicecase.app.backups.restore import mend
 from voicecase.app.jobs import runner
 from voicecase.formats.files import file_sha256
 from voicecase.pipeline.cache import Cache
+
+pytestmark = pytest.mark.slow
 
 
 def count_elsewhere(case):

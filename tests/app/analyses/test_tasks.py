@@ -2,6 +2,7 @@ import csv
 import io
 
 import numpy as np
+import pytest
 import soundfile
 
 from tests.support.analyses import case_recordings
@@ -13,6 +14,8 @@ from voicecase.engine.audio.waveform import Waveform
 from voicecase.engine.conditions.presets import PRESETS
 from voicecase.formats.audio import write_wav
 from voicecase.pipeline.speech.simulate import simulate
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_copy_of_the_known_recording_cannot_be_the_questioned_one(new_case, voices, tmp_path):

@@ -23,6 +23,8 @@ from voicecase.app.jobs.runner import run_queued
 from voicecase.cli.main import app
 from voicecase.engine.errors import Refusal
 
+pytestmark = pytest.mark.slow
+
 
 def run(settings, *arguments):
     return CliRunner().invoke(app, list(map(str, arguments)), env=settings.environment())

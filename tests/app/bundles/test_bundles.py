@@ -19,6 +19,8 @@ from voicecase.formats.archives.bundle import write_bundle
 from voicecase.pipeline.bundles.reproduce import reproduce
 from voicecase.pipeline.workspace import Workspace
 
+pytestmark = pytest.mark.slow
+
 EXHIBIT = f"{CHINESE} {POLISH}.wav"
 
 

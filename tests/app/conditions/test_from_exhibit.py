@@ -9,6 +9,8 @@ from tests.support.exhibits import read_exhibit
 from tests.support.lab import ok
 from tests.support.populations import import_population, speech_manifest
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_proposed_condition_makes_the_population_measure_like_the_exhibit(
     lab, shared, tmp_path, practitioner, case_id, exhibit

@@ -10,6 +10,8 @@ from tests.support.handlers import IN_WORKERS, open_gate, stored, submit
 from tests.support.lab import ok
 from tests.support.services import wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def served(new_live):

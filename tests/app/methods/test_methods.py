@@ -1,19 +1,24 @@
 """A method is built once, approved by somebody else, and then serves the cases in its scope."""
 
 import json
+from uuid import UUID
 
 import numpy as np
 import pytest
 import soundfile
 
+import voicecase as vc
 from tests.reports.samples import pages
 from tests.support.analyses import AS_RECORDED, INFERRED, ready_case
 from tests.support.lab import ok
 from tests.support.populations import import_population
 from tests.support.reports import CaseReport
 from tests.support.voices import SUSPECT, spoken, synthetic_population, synthetic_recordings
+from voicecase.app.methods.tables import Method
 from voicecase.pipeline.bundles.reproduce import reproduce
 from voicecase.pipeline.workspace import Workspace
+
+pytestmark = pytest.mark.slow
 
 NOTE = {"note": "The best data that there are."}
 
@@ -29,8 +34,12 @@ def lab(new_lab):
 
 
 @pytest.fixture(scope="module")
-def plan(lab, tmp_path_factory):
-    manifest = synthetic_population(tmp_path_factory.mktemp("population"))
+def manifest(tmp_path_factory):
+    return synthetic_population(tmp_path_factory.mktemp("population"))
+
+
+@pytest.fixture(scope="module")
+def plan(lab, manifest):
     return AS_RECORDED | {
         "name": "Calls",
         "scope": "Clean calls of synthetic voices",
@@ -105,6 +114,7 @@ def test_a_case_gets_its_ratios_at_once_and_keeps_them_after_retirement(
     assert rows[0]["log10_lr"] > 0 < rows[1]["log10_lr"]
     assert "the method starts at 7" in rows[2]["refusal"]
     assert "call.wav fit" in analysis["validation"]["fit"]["fitting"][0]
+    assert "only where both conditions are inferred" in analysis["validation"]["fit"]["sharing"]
     assert "call.wav" not in builder.get(f"{url}/report").text
 
     ok(builder.post(f"{url}/retirement", json={"note": "Replaced."}))
@@ -129,6 +139,18 @@ def test_an_exhibit_outside_the_scope_is_told_why_and_gets_no_ratio(
     assert "muffled.wav is unlike" in refusal
     [comparison] = ok(case.client.get(case.validate()))["comparisons"]
     assert (comparison["ratio"], comparison["refusal"]) == (None, refusal)
+
+
+def test_a_recording_that_trained_a_method_gets_no_ratio_from_it(lab, build, case_for, manifest):
+    own = manifest.with_name("voice-002-1-conversation.wav")
+    case = case_for(url := build(), own)
+    assert "one of the population's recordings" in case.preview()["refusal"]
+    with lab.site.transaction() as db:
+        sha256 = db.get(Method, UUID(url[-36:])).setup.validations[0].system_sha256
+    with pytest.raises(vc.Refusal, match="one of the population's recordings"):
+        vc.load(lab.site.files.path(sha256)).compare(
+            own, own.with_name("voice-002-2-conversation.wav")
+        )
 
 
 def test_a_method_holds_no_cases_audio(

@@ -9,6 +9,8 @@ from tests.support.cases import DETAILS, open_case
 from tests.support.lab import ok
 from tests.support.reports import SECRET, CaseReport, compared_case, stocked_lab
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def stock(new_lab, tmp_path_factory):

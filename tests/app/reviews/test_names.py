@@ -5,6 +5,8 @@ import pytest
 from tests.support.exhibits import colleague
 from tests.support.reports import AWKWARD, SECRET, compared_case, stocked_lab
 
+pytestmark = pytest.mark.slow
+
 LEFT_OUT = {"rules": [{"attribute": "speaker", "values": [f"{AWKWARD[0]}0"], "exclude": True}]}
 
 

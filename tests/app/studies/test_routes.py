@@ -12,6 +12,8 @@ from voicecase.app.conditions.service import preset_id
 from voicecase.formats.tables.reading import write_csv
 from voicecase.pipeline.studies import run
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def lab(new_lab):

@@ -22,6 +22,8 @@ from voicecase.engine.conditions.noise import quietest
 from voicecase.engine.features.pitch import median_pitch_hz
 from voicecase.engine.run import Run
 
+pytestmark = pytest.mark.slow
+
 
 def voice(speaker, seconds=8):
     return Voices().speak(speaker, 1, "conversation", seconds).waveform

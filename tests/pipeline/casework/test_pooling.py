@@ -34,4 +34,4 @@ def test_the_share_as_high_is_never_below_what_the_trials_show():
     for level in np.linspace(0.1, cap, 12):
         seen = np.mean(log10_lr[one != other] >= level)
         assert 0 < max(seen, 1e-9) <= share_as_high(evaluation, level) <= 1.5 * seen + 0.005
-    assert share_as_high(evaluation, cap + 0.1) == 0
+    assert share_as_high(evaluation, 9) == pytest.approx(1 / (40 * 39 / 2 + 1))

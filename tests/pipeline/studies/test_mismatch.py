@@ -17,6 +17,8 @@ from voicecase.pipeline.validate import validate
 from voicecase.pipeline.workspace import Workspace
 from voicecase.reports.studies.document import study_finding
 
+pytestmark = pytest.mark.slow
+
 
 def style_study(folder, style_effect):
     styles = ("call", "interview", "chat")

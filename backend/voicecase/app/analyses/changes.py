@@ -17,7 +17,7 @@ from voicecase.app.validations.selection import own_style
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.casework.voices import voices_of
 from voicecase.pipeline.design import one_language
-from voicecase.pipeline.recording import Snapshot
+from voicecase.pipeline.recording import SIDES, Snapshot, other, session_name
 from voicecase.reports.wording import isolated
 
 
@@ -31,7 +31,11 @@ def described_now(inputs: AnalysisInputs, present: Sequence[Marking]) -> list[Sn
     """Its snapshots, under the speakers and descriptions that the case now gives."""
     return [
         then.model_copy(
-            update={"speaker": own.speaker.name, "attributes": markings.attributes_of(own.exhibit)}
+            update={
+                "name": own.title,
+                "speaker": own.speaker.name,
+                "attributes": markings.attributes_of(own.exhibit),
+            }
         )
         for then, own in zip(inputs.markings, present, strict=True)
     ]
@@ -45,7 +49,7 @@ def changes_since(db: Session, case: Case, analysis: Analysis) -> list[str]:
     if inputs.suspects and not case.declared_at:
         changes.append("The declaration that the suspect is not in the population was withdrawn.")
     changes += [
-        f"The marked speech of {isolated(then.name)} has changed."
+        f"The marked speech of {isolated(own.title)} has changed."
         for then, own in zip(inputs.markings, present, strict=True)
         if own.version != then.marking_version and _marks_other_speech(db, then, own)
     ]
@@ -61,10 +65,22 @@ def _marks_other_speech(db: Session, then: Snapshot, marking: Marking) -> bool:
 
 
 def _decided_otherwise(inputs: AnalysisInputs, described: Sequence[Snapshot]) -> Iterator[str]:
-    if voices_of(described, pooled=inputs.plan.pooled, suspects=inputs.suspects) != inputs.voices:
+    voices = voices_of(described, pooled=inputs.plan.pooled, suspects=inputs.suspects)
+    if voices != inputs.voices or _across_sides(described) != _across_sides(inputs.markings):
         yield "Which recordings are of one speaker, or of one session or day, has changed."
+    then, present = (
+        [own[place] for place in inputs.deciding] for own in (inputs.markings, described)
+    )
     for side, options in inputs.style_options.items():
-        if own_style(described, side, options) != own_style(inputs.markings, side, options):
+        if own_style(present, side, options) != own_style(then, side, options):
             yield f"The speaking style on the {side} side now selects other population recordings."
-    if inputs.language_decides and one_language(described) != one_language(inputs.markings):
+    if inputs.language_decides and one_language(present) != one_language(then):
         yield "The exhibits' languages now call for another pairing of trials."
+
+
+def _across_sides(every: Sequence[Snapshot]) -> list[bool]:
+    """Whether each is said to be of one session with a marking of the other side."""
+    names = {
+        side: {session_name(each) for each in every if each.side == side} - {""} for side in SIDES
+    }
+    return [session_name(each) in names[other(each.side)] for each in every]

@@ -35,6 +35,10 @@ class AnalysisInputs(Frozen):
     suspects: bool
     """Otherwise both sides hold questioned speakers."""
     voices: dict[Side, tuple[Voice, ...]]
+    deciding: tuple[int, ...] = ()
+    """The places of each side's longest marking, whose style and language choose the trials."""
+    extends_declaration: bool = False
+    """A suspect was added after the declaration, and starting declared the same of them."""
     unlike: tuple[str, ...] = ()
     """How exhibits sound worse than the test recordings, where no condition is simulated."""
     style_options: dict[Side, tuple[str, ...]] = Field(default_factory=dict)
@@ -44,7 +48,7 @@ class AnalysisInputs(Frozen):
 
     @property
     def pooled(self) -> bool:
-        return len(self.voices["questioned"][0]) > 1
+        return self.plan.pooled and sum(map(len, self.voices["questioned"][0])) > 1
 
     @property
     def cautions(self) -> list[str]:

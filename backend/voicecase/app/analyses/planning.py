@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.inputs import AnalysisInputs
@@ -20,9 +21,11 @@ from voicecase.app.exhibits.service import markings_of
 from voicecase.app.exhibits.tables import Marking
 from voicecase.app.methods.service import require_usable_method
 from voicecase.app.methods.tables import Method
-from voicecase.app.validations.setups import SetupDraft, draft_setup
+from voicecase.app.populations.tables import PopulationRecording
+from voicecase.app.validations.setups import SetupDraft, draft_setup, selected_recording_ids
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.casework.voices import divided, voices_of
+from voicecase.pipeline.checks.exhibits import require_outside_population
 from voicecase.pipeline.design import default_match
 from voicecase.pipeline.recording import SIDES, Side
 
@@ -41,10 +44,15 @@ def draft(db: Session, case: Case, plan: AnalysisPlan) -> Draft:
     inputs = _inputs(db, case, plan, chosen)
     qualities = [markings.get_version(db, marking).quality for _, marking in chosen]
     speech_s = [each.net_speech_s for each in qualities]
+    exhibits = [each.recording(site_of(db).files.location(each.sha256)) for each in inputs.markings]
     if plan.method_id:
         if plan.population_id:
             raise Refusal("Choose a method or a population, and not both.")
         require_usable_method(db, method := find(db, Method, plan.method_id))
+        used = PopulationRecording.id.in_(selected_recording_ids(db, method.setup))
+        require_outside_population(
+            exhibits, set(db.scalars(select(PopulationRecording.sha256).where(used)))
+        )
         rows = lay_out(inputs.voices, speech_s, combines=False)
         preview = AnalysisPreview(warnings=inputs.cautions, arrangement=arrangement(inputs, rows))
         return Draft(inputs, rows, method, preview)
@@ -52,7 +60,12 @@ def draft(db: Session, case: Case, plan: AnalysisPlan) -> Draft:
         max(len(part) for v in inputs.voices[side] for part in divided(v, speech_s, combines=True))
         for side in SIDES
     )
-    setup = draft_setup(db, plan, inputs.markings, case.id, sessions)
+    deciding = tuple(
+        max((n for n, (own, _) in enumerate(chosen) if own == side), key=speech_s.__getitem__)
+        for side in SIDES
+    )
+    setup = draft_setup(db, plan, [inputs.markings[n] for n in deciding], case.id, sessions)
+    require_outside_population(exhibits, setup.selection.sha256s)
     rows = lay_out(inputs.voices, speech_s, combines=setup.selection.combines)
     decides = plan.match is None and "language" in default_match(setup.selection.test, [])
     inputs = inputs.model_copy(
@@ -60,6 +73,7 @@ def draft(db: Session, case: Case, plan: AnalysisPlan) -> Draft:
             "unlike": tuple(unsimulated(db, setup, inputs.markings, qualities)),
             "style_options": setup.selection.style_options,
             "language_decides": decides,
+            "deciding": deciding,
         }
     )
     scored = [row for row in rows if not row.pools]
@@ -122,7 +136,7 @@ def _inputs(
         raise Refusal(
             "These questioned markings are named as different speakers, so they cannot be pooled."
         )
-    if len(voices["questioned"][0]) > 1 and not plan.pooling_grounds:
+    if plan.pooled and len(set(plan.questioned)) > 1 and not plan.pooling_grounds:
         raise Refusal("State your grounds for taking the questioned recordings as one speaker's.")
     if len(voices["known"]) > MOST_SPEAKERS:
         raise Refusal(f"An analysis compares with up to {MOST_SPEAKERS} speakers. Choose fewer.")
@@ -131,6 +145,11 @@ def _inputs(
         relevant_population=case.relevant_population,
         markings=tuple(taken),
         marking_ids=tuple(each.id for _, each in chosen),
+        extends_declaration=any(
+            case.declared_at and each.speaker.created_at > case.declared_at
+            for _, each in chosen
+            if each.speaker.side == "known"
+        ),
         suspects=suspects,
         voices=voices,
     )

@@ -51,7 +51,8 @@ def serve_analysis(job: Attempt) -> None:
                     validation=validation, number=validation.number, fits=tuple(each.fits)
                 )
                 use.accepted_by_id, use.accepted_at = analysis.started_by_id, analysis.created_at
-                use.acceptance_reason = analysis.method.approval_note
+                note = analysis.method.approval_note
+                use.acceptance_reason = note and f"The method was approved with this note: {note}"
                 analysis.uses.append(use)
         conclude_all(rows)
         analysis.grouped = True

@@ -27,7 +27,8 @@ def _failed(db: Session, job: Job) -> None:
 
 
 def _retried(db: Session, job: Job) -> None:
-    analysis_of(db, job).failure = None
+    analysis = analysis_of(db, job)
+    analysis.failure, analysis.job_id = None, job.id
 
 
 @handler("analyses.validate", on_failure=_failed, on_retry=_retried)

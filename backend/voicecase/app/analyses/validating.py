@@ -1,5 +1,6 @@
 """Giving an analysis validations of its own, a round at a time."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from sqlalchemy.orm import Session
@@ -67,7 +68,7 @@ class Round:
     def validate(self) -> None:
         """Train and test. Questioned and known recordings are not scored against each other."""
         covered = list(cover(self.design, self.pairs, self.open, self.workspace))
-        found = self._lookalikes(covered[0]) if self.number == 1 else None
+        found = self._lookalikes(covered)
         left = self.open - {pair for each in covered for pair in each.pairs}
         if self.number >= MOST_ROUNDS:
             self.refused |= dict.fromkeys(left, UNGROUPED)
@@ -91,7 +92,10 @@ class Round:
                 self.pending.assign(rows, each.pairs, validation)
             conclude_all(rows)
             analysis.rounds, analysis.grouped, analysis.aim = self.number, not left, None
-            analysis.lookalikes = analysis.lookalikes if found is None else found
+            every = (*analysis.lookalikes, *found)
+            analysis.lookalikes = tuple(
+                {(each.like, each.speaker): each for each in every}.values()
+            )
         if left:
             Round(self.job, verify=False).share_out()
 
@@ -102,20 +106,21 @@ class Round:
             {"like": like, "amounts": design.amounts, "combined": design.combined}
         )
 
-    def _lookalikes(self, first: Covered) -> tuple[Lookalike, ...]:
-        assert first.validation, "the longest pair always gets one"
+    def _lookalikes(self, covered: Sequence[Covered]) -> list[Lookalike]:
+        """Each speaker is looked for under the first validation that their recordings fit."""
         self.job.progress("Looking for the case's speakers in the population", 0, 0)
-        voices, system = self.inputs.voices["known"], first.validation.system
-        found = []
-        for voice in voices:
-            own = self.inputs.recordings(voice, self.job.site.files.path)
-            marking = self.inputs.markings[voice[0][0]]
-            name = marking.speaker if self.inputs.suspects else marking.name
-            found += [
-                each.model_copy(update={"like": name if voices[1:] else ""})
-                for each in lookalikes(system, first.design, own, self.workspace)
-            ]
-        return tuple(found)
+        found, searched = [], set[int]()
+        for each in covered:
+            places = {known for (_, known), refusal in each.pairs.items() if not refusal} - searched
+            searched |= places
+            for place in sorted(places):
+                assert each.validation, "a pair that is not refused has one"
+                marking = self.inputs.markings[self.pending.voices["known"][place][0][0]]
+                like = {"like": marking.name if self.inputs.voices["known"][1:] else ""}
+                own = self.pending.groups["known"][place]
+                alike = lookalikes(each.validation.system, each.design, own, self.workspace)
+                found += [one.model_copy(update=like) for one in alike]
+        return found
 
 
 def measure_share(job: Attempt) -> None:

@@ -9,6 +9,10 @@ from voicecase.app.validations.schemas import SetupSettings
 from voicecase.pipeline.recording import SIDES, Snapshot
 from voicecase.reports.wording import counted, isolated, listed
 
+EXTENDS_DECLARATION = (
+    "A suspect was added after the declaration. By starting, you declare that none of these "
+    "suspects is in the population."
+)
 _MOST_NAMED = 4
 
 
@@ -34,7 +38,7 @@ def arrangement(inputs: AnalysisInputs, rows: Sequence[StoredComparison]) -> lis
             if voice[1:]:
                 speaker = isolated(inputs.markings[voice[0][0]].speaker)
                 said.append(f"The {len(voice)} sessions of {speaker} are {how}.")
-    return said
+    return [*said, EXTENDS_DECLARATION] if inputs.extends_declaration else said
 
 
 def summary_of(inputs: AnalysisInputs, settings: SetupSettings, method: Method | None) -> str:

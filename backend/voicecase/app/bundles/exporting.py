@@ -33,6 +33,8 @@ from voicecase.formats.files import file_sha256
 from voicecase.pipeline.bundles import case as bundled
 from voicecase.pipeline.bundles.case import Signature
 
+MOST_IN_FULL = 1000
+"""With more comparisons, each leaves out its pieces and its copy of the markings."""
 README = """\
 This is a voicecase bundle: one case of forensic voice comparison.
 
@@ -117,6 +119,7 @@ class Packer:
     def analysis(self, analysis: Analysis) -> bundled.BundledAnalysis:
         record, settings = AnalysisRecord(self.db, analysis), analysis.setup.settings
         record.load_results()
+        brief = {"exhibits": (), "pieces": None} if len(record.sheet.rows) > MOST_IN_FULL else {}
         pairs = map(record.sheet.propositions, record.sheet.wholes)
         return bundled.BundledAnalysis(
             number=analysis.number,
@@ -138,7 +141,7 @@ class Packer:
                     known=row.voice("known"),
                     validation=row.validation.number if row.validation else None,
                     part_of=row.part_of,
-                    result=row.result,
+                    result=row.result and row.result.model_copy(update=brief),
                     refusal=row.refusal,
                     at=row.settled_at,
                 )

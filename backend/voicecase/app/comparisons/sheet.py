@@ -25,7 +25,7 @@ from voicecase.pipeline.recording import SIDES, Side, Snapshot
 from voicecase.pipeline.results import Comparison
 from voicecase.reports.evaluation import tippett
 from voicecase.reports.figures import Figure
-from voicecase.reports.pieces import pieces_figure, remarks_on
+from voicecase.reports.pieces import disagreements, pieces_figure, remarks_on
 from voicecase.reports.search import expected_in_words, search_in_words
 from voicecase.reports.wording import listed, shortened
 
@@ -98,7 +98,13 @@ class Sheet:
                 tested = part.validation.result
                 own = {s: [self.markings[n] for n in self.places(part, s)] for s in SIDES}
                 found += differences(own, tested.sides, tested.gap_days)
-        return row.result.model_copy(update={"differences": tuple(dict.fromkeys(found))})
+        notes = list(row.result.notes)
+        for own_result in (part.result for part in self.parts(row) if row.pools and part.result):
+            notes += [*own_result.notes, *disagreements(own_result)]
+        changes = {"differences": found, "notes": notes}
+        return row.result.model_copy(
+            update={n: tuple(dict.fromkeys(v)) for n, v in changes.items()}
+        )
 
     @property
     def search(self) -> str:
@@ -149,7 +155,7 @@ class Sheet:
         return ComparisonView(
             questioned=list(self.names(row, "questioned")),
             known=list(self.names(row, "known")),
-            ratio=_ratio(result, scale, row.place) if result else None,
+            ratio=_ratio(result, scale, row.place, suspect=self.suspects) if result else None,
             refusal=row.refusal,
         )
 
@@ -200,14 +206,14 @@ def _pieces_name(place: int) -> str:
     return f"pieces-{place + 1}"
 
 
-def _ratio(result: Comparison, scale: VerbalScale, place: int) -> RatioView:
+def _ratio(result: Comparison, scale: VerbalScale, place: int, *, suspect: bool) -> RatioView:
     return RatioView(
         log10_lr=result.log10_lr,
         log10_lr_unbounded=result.log10_lr_unbounded,
         lr=format_lr(result.log10_lr),
         lr_unbounded=format_lr(result.log10_lr_unbounded),
         bounds=ratio_range(result.bounds),
-        statement=statement(result.log10_lr),
+        statement=statement(result.log10_lr, suspect=suspect),
         equivalent=scale.equivalent(result.log10_lr),
         notes=list(remarks_on(result)),
         pieces=pieces_figure(result, _pieces_name(place)),

@@ -96,7 +96,7 @@ def snapshot_of(db: Session, marking: Marking) -> Snapshot:
     """The marking as it now stands."""
     version = ready_version(db, marking)
     return Snapshot(
-        name=marking.title,
+        name=marking.exhibit.name,  # results keep it, so it holds no name that could be corrected
         side=marking.speaker.side,
         sha256=marking.exhibit.sha256,
         channel=version.channel,

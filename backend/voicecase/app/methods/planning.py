@@ -49,8 +49,7 @@ def draft_method(db: Session, plan: MethodPlan) -> MethodDraft:
         said = (*setup.settings.selection, f"Conditions were inferred from examples in {source}.")
         setup = replace(setup, settings=setup.settings.model_copy(update={"selection": said}))
     heard = [each for own in examples.values() for each in own]
-    speakers = {each.sha256 for each in (*setup.selection.train, *setup.selection.test)}
-    if any(each.sha256 in speakers for each in heard):
+    if setup.selection.sha256s.intersection(each.sha256 for each in heard):
         raise Refusal("The examples are among the speakers' own recordings. Choose other examples.")
     hashes = {*setup.assets, *(each.sha256 for each in heard)}
     if db.scalar(select(Exhibit.id).where(Exhibit.sha256.in_(hashes)).limit(1)):

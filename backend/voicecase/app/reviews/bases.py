@@ -70,8 +70,9 @@ def _outcome(sheet: Sheet, row: StoredComparison) -> Outcome:
 
 def steps_of(record: AnalysisRecord) -> Iterator[Step]:
     analysis, uses = record.analysis, supporting(record)
+    declaring = ", declaring that none of its suspects is in the population"
     yield Step(
-        action=f"Started analysis {record.number}",
+        action=f"Started analysis {record.number}{declaring * analysis.inputs.extends_declaration}",
         person=analysis.started_by.name,
         at=analysis.created_at,
     )

@@ -36,6 +36,10 @@ class Selection:
     sentences: list[str]
     """How the recordings were selected."""
 
+    @property
+    def sha256s(self) -> set[str]:
+        return {each.sha256 for each in (*self.train, *self.test)}
+
 
 def select_speakers(
     db: Session,

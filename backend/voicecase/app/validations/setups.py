@@ -21,7 +21,6 @@ from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.registry import SystemSettings
 from voicecase.formats.tables.reading import column_name
 from voicecase.pipeline.casework.voices import sessions_of
-from voicecase.pipeline.checks.exhibits import require_outside_population
 from voicecase.pipeline.design import Design, case_conditions, default_match
 from voicecase.pipeline.recording import SIDES, Recording, Side, Snapshot
 from voicecase.pipeline.validation.preview import preview
@@ -66,7 +65,6 @@ def draft_setup(
     population = find(db, Population, plan.population_id)
     selection = select_speakers(db, site, population.id, plan, exhibits, sessions)
     recordings = [each.recording(site.files.location(each.sha256)) for each in exhibits]
-    require_outside_population(recordings, {r.sha256 for r in (*selection.train, *selection.test)})
     match = default_match(selection.test, recordings) if plan.match is None else plan.match
     settings = SetupSettings(
         population=population.name,

@@ -6,9 +6,6 @@ from pydantic import Field, model_validator
 
 from voicecase.engine.settings import Frozen
 
-SAME = "the questioned and known recordings are of one speaker"
-DIFFERENT = "they are of two different speakers from the relevant population"
-
 
 class Band(Frozen):
     """The words for ratios from one value up to the next band."""
@@ -64,17 +61,14 @@ def format_lr(log10_lr: float) -> str:
     return f"{mantissa * 10.0**exponent:,.{max(0, 1 - exponent)}f}"
 
 
-def statement(log10_lr: float) -> str:
+def statement(log10_lr: float, *, suspect: bool = True) -> str:
     """The LR as a sentence about the probability of the evidence."""
     times = format_lr(abs(log10_lr))
-    if times == "1.0":
-        return f"The evidence is as probable if {SAME} as if {DIFFERENT}."
-    if log10_lr > 0:
-        return f"The evidence is {times} times as probable if {SAME} as if {DIFFERENT}."
-    return (
-        f"The evidence is {times} times as probable if the questioned and known recordings are of "
-        "two different speakers from the relevant population as if they are of one speaker."
-    )
+    both = "the questioned and known recordings" if suspect else "the questioned recordings"
+    one, two = "one speaker", "two different speakers from the relevant population"
+    first, second = (two, one) if log10_lr < 0 and times != "1.0" else (one, two)
+    how = "as probable" if times == "1.0" else f"{times} times as probable"
+    return f"The evidence is {how} if {both} are of {first} as if they are of {second}."
 
 
 def _rounded(lr: float) -> float:

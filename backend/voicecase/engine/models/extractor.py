@@ -9,6 +9,7 @@ Moments are `Gmm.moments` of order 1, one for each recording or piece.
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy.linalg import eigh
@@ -42,6 +43,11 @@ class Extractor(Aligner):
     """(sides, gaussians, dimensions)"""
     matrix: Floats
     """T: (gaussians, dimensions, rank)."""
+
+    @cached_property
+    def variability(self) -> TotalVariability:
+        """Kept, since preparing T costs more than an exhibit's i-vectors do."""
+        return TotalVariability(self.matrix)
 
 
 def train_aligner(frames: Floats, gaussians: int, softness: float, run: Run) -> Aligner:
@@ -85,7 +91,7 @@ def train_extractor(
 def extract(extractor: Extractor, moments: Rows, sides: Ints, run: Run) -> Floats:
     """I-vectors, each from statistics centred on the side with that number."""
     statistics = _statistics(extractor, extractor.side_means, moments, sides)
-    return TotalVariability(extractor.matrix).ivectors(statistics, run)
+    return extractor.variability.ivectors(statistics, run)
 
 
 def principal_matrix(pieces: Statistics, rank: int, iterations: int, run: Run) -> Floats:

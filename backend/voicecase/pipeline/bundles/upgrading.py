@@ -11,8 +11,14 @@ def with_speakers(content: bytes) -> bytes:
     """As version 3 has it."""
     case = from_json(content)
     case["speakers"] = [{"name": case.pop(f"{side}_speaker"), "side": side} for side in SIDES]
+    known = [each for each in case["exhibits"] if each["side"] == "known"]
     for exhibit in case["exhibits"]:
-        speaker = {"speaker": SIDES.index(exhibit.pop("side")), "markings": exhibit.pop("markings")}
+        place = SIDES.index(exhibit.pop("side"))
+        if any(exhibit is each for each in known[1:]):  # nothing says that it is the same person
+            name = f"the speaker in {exhibit['name'][-170:]} ({len(case['speakers'])})"
+            place = len(case["speakers"])
+            case["speakers"].append({"name": name, "side": "known"})
+        speaker = {"speaker": place, "markings": exhibit.pop("markings")}
         exhibit |= {"session": "", "speakers": [speaker]}
     for analysis in case["analyses"]:
         _upgrade(analysis)

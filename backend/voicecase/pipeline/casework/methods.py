@@ -13,7 +13,7 @@ from voicecase.pipeline.casework.grouping import NEARLY, STEP
 from voicecase.pipeline.casework.pairs import Pair, Pairs
 from voicecase.pipeline.design import Amounts, Design
 from voicecase.pipeline.recording import SIDES, Side
-from voicecase.pipeline.results import Fit
+from voicecase.pipeline.results import Fit, SharingResult
 from voicecase.pipeline.validation.archive import CalibratedSystem
 from voicecase.pipeline.validation.concluding import Validation, conclude, run_test
 from voicecase.pipeline.workspace import Workspace
@@ -49,7 +49,10 @@ def validate_over(
     for place, amounts in enumerate(product(*ladders)):
         tested = run_test(_at(design, amounts), workspace) if place else first
         judged_as = design.sharing if tested.models.sharing else None
-        yield tested.design.amounts, conclude(tested, judged_as, workspace)
+        made = conclude(tested, judged_as, workspace)
+        sharing = SharingResult(stated=design.sharing, found=judged_as, of_method=True)
+        result = made.result.model_copy(update={"sharing": sharing})
+        yield tested.design.amounts, replace(made, result=result)
 
 
 def _at(design: Design, seconds: Sequence[float]) -> Design:

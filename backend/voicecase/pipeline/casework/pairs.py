@@ -11,7 +11,11 @@ import numpy as np
 from voicecase.engine.audio.fingerprint import Fingerprint, find_copies
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import System
-from voicecase.pipeline.checks.exhibits import require_different, require_measurable
+from voicecase.pipeline.checks.exhibits import (
+    require_different,
+    require_measurable,
+    require_other_sessions,
+)
 from voicecase.pipeline.comparison.examining import Examined, examine_all, unfit_together
 from voicecase.pipeline.comparison.matrix import Group
 from voicecase.pipeline.recording import SIDES, Recording, Side
@@ -78,6 +82,9 @@ class Pairs:
                 if isinstance(held := self._held[place], str):
                     return held
             require_different({n: self.exhibits[n] for n in places}, self._copies)
+            require_other_sessions(
+                self.groups["questioned"][pair[0]], self.groups["known"][pair[1]]
+            )
         except Refusal as refusal:
             return str(refusal)
         return None

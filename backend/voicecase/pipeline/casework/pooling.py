@@ -39,11 +39,12 @@ def pooled(parts: Sequence[Comparison], refusals: Sequence[str] = ()) -> Compari
 def share_as_high(evaluation: Evaluation, log10_lr: float) -> float:
     """Of different-speaker comparisons, the share that a validation expects at that LR or above.
 
-    Where its trials held none, it is still taken as one more pair of speakers than they had.
+    Where its trials held none, it is still taken as 1 in one more than their pairs of speakers.
+    Its cap is ignored, so that a small difference between caps makes no ratio look rare.
     """
     metrics, curves = evaluation.metrics, evaluation.curves
-    if not (curves and metrics.bounds) or log10_lr > metrics.bounds[1] + 1e-9:
-        return 0
+    if curves is None:
+        return 1
     levels, shares = curves.tippett_different.x, curves.tippett_different.y
     # The curve is thinned, so the point below counts, whose share is the larger.
     seen = shares[max(0, bisect_right(levels, log10_lr) - 1)] if log10_lr <= levels[-1] else 0

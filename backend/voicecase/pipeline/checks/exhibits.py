@@ -1,14 +1,14 @@
 """Which exhibits may be compared: no audio twice, and none from the population (rule 1)."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, product
 
 from voicecase.engine.audio.fingerprint import Fingerprint, find_copies
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.base import System
 from voicecase.pipeline.checks.population import in_units
 from voicecase.pipeline.design import MIN_SHARE_OF_AMOUNT
-from voicecase.pipeline.recording import Recording, Side
+from voicecase.pipeline.recording import Recording, Side, session_name
 from voicecase.pipeline.speech.exhibits import exhibit_fingerprint
 from voicecase.pipeline.speech.utterances import Utterance
 
@@ -28,6 +28,18 @@ def require_different(
             )
 
 
+def require_other_sessions(questioned: Sequence[Recording], known: Sequence[Recording]) -> None:
+    """Rule 2: two parts of one session sound more alike than any validation allows for."""
+    for one, other in product(
+        *([p for each in own for p in each.parts] for own in (questioned, known))
+    ):
+        if session_name(one) and session_name(one) == session_name(other):
+            raise Refusal(
+                f"{one.name} and {other.name} are said to be parts of one session. An LR is "
+                "validated only for recordings from different sessions."
+            )
+
+
 def require_combinable(recordings: Sequence[Recording]) -> None:
     """A validation combines different sessions, which say more than two parts of one do."""
     for one, other in combinations(recordings, 2):
@@ -39,7 +51,10 @@ def require_combinable(recordings: Sequence[Recording]) -> None:
 
 
 def require_outside_population(
-    exhibits: Sequence[Recording], population_sha256s: Container[str], *, copied: bool = False
+    exhibits: Sequence[Recording],
+    population_sha256s: Container[str | None],
+    *,
+    copied: bool = False,
 ) -> None:
     """`copied` is whether their audio is known to be there, in another file."""
     for exhibit in exhibits:

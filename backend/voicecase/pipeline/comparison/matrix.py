@@ -26,7 +26,7 @@ from voicecase.pipeline.checks.population import in_units
 from voicecase.pipeline.comparison.examining import examine_all, unfit_together
 from voicecase.pipeline.comparison.pieces import Pieces
 from voicecase.pipeline.recording import SIDES, Recording, Side
-from voicecase.pipeline.results import Comparison, PieceRatio
+from voicecase.pipeline.results import CAPPED, Comparison, PieceRatio
 from voicecase.pipeline.speech.utterances import PAST_LIMIT
 from voicecase.pipeline.validation.archive import CalibratedSystem
 from voicecase.pipeline.versions import software_versions
@@ -95,7 +95,8 @@ class Matrix:
         require_different({n: self.exhibits[n].recording for n in places}, self.copies)
         for place, recording in zip(places, self._recordings(places), strict=True):
             # One calibration can be fitted again without a test recording's speaker.
-            if recording.sha256 not in self.tested_on or self.description.shared_calibration:
+            refittable = self.description.folds == 1 and not self.description.shared_calibration
+            if not (refittable and recording.sha256 in self.tested_on):
                 copied = place in self.in_population
                 require_outside_population([recording], self.trained_on, copied=copied)
         for place in places:
@@ -135,7 +136,7 @@ class Matrix:
         notes += self._notes(places)
         if capped != unbounded:
             notes.append(
-                f"The ratio of {format_lr(unbounded)} was capped at {format_lr(capped)}, the "
+                f"{CAPPED} {format_lr(unbounded)} was capped at {format_lr(capped)}, the "
                 "furthest that the validation data support."
             )
         by_turn = dict.fromkeys(questioned, log10_lrs.mean(axis=1))

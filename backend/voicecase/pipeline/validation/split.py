@@ -1,6 +1,5 @@
 """Sharing one population between the two sides, and between training and test."""
 
-import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from voicecase.pipeline.cache import key_of
 from voicecase.pipeline.recording import SIDES, Recording, Side
 from voicecase.pipeline.validation.protocol import ADVISED_TEST_SPEAKERS, MIN_TEST_SPEAKERS
 
-FOLDS = int(os.environ.get("FOLDS", "3"))
+FOLDS = 3
 _AMPLE_TEST_SPEAKERS = 100
 
 

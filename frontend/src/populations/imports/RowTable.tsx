@@ -2,9 +2,8 @@ import { Badge, Table, Text } from "@mantine/core";
 import { keepPreviousData } from "@tanstack/react-query";
 
 import { api } from "../../api/client";
-import { DataTable } from "../../components/DataTable";
 import { Loaded } from "../../components/Loaded";
-import { Pager } from "../../components/Pager";
+import { PagedTable } from "../../components/PagedTable";
 import { usePaging } from "../../components/usePaging";
 import { about } from "../usePopulation";
 import { listAttributes } from "../words";
@@ -38,46 +37,45 @@ export function RowTable({
   return (
     <Loaded query={query}>
       {({ items, total }) => (
-        <div>
-          <DataTable
-            label="Rows of the import, problems first"
-            minWidth={820}
-            head={["Row", "Status", "File", "Speaker", "Session", "Details"]}
-          >
-            {items.map((row) => {
-              const status =
-                STATUSES[row.status === "ready" && !isChecked ? "unchecked" : row.status];
-              const condition = row.condition && { condition: row.condition };
-              const channel = row.channel && { channel: String(row.channel) };
-              return (
-                <Table.Tr key={row.row} style={{ verticalAlign: "top" }}>
-                  <Table.Td>{row.row}</Table.Td>
-                  <Table.Td>
-                    <Badge color={status.color} miw="max-content">
-                      {status.label}
-                    </Badge>
+        <PagedTable
+          paging={paging}
+          total={total}
+          label="Rows of the import, problems first"
+          minWidth={820}
+          head={["Row", "Status", "File", "Speaker", "Session", "Details"]}
+        >
+          {items.map((row) => {
+            const status =
+              STATUSES[row.status === "ready" && !isChecked ? "unchecked" : row.status];
+            const condition = row.condition && { condition: row.condition };
+            const channel = row.channel && { channel: String(row.channel) };
+            return (
+              <Table.Tr key={row.row} style={{ verticalAlign: "top" }}>
+                <Table.Td>{row.row}</Table.Td>
+                <Table.Td>
+                  <Badge color={status.color} miw="max-content">
+                    {status.label}
+                  </Badge>
+                </Table.Td>
+                {[row.file, row.speaker, row.session].map((text, place) => (
+                  <Table.Td key={place} maw={280}>
+                    <bdi>{text}</bdi>
                   </Table.Td>
-                  {[row.file, row.speaker, row.session].map((text, place) => (
-                    <Table.Td key={place} maw={280}>
-                      <bdi>{text}</bdi>
-                    </Table.Td>
-                  ))}
-                  <Table.Td w="40%">
-                    {row.messages.map((message, place) => (
-                      <Text key={place} size="sm">
-                        {message}
-                      </Text>
-                    ))}
-                    <Text size="xs" c="dimmed" lineClamp={2}>
-                      {listAttributes({ ...condition, ...(channel || null), ...row.attributes })}
+                ))}
+                <Table.Td w="40%">
+                  {row.messages.map((message, place) => (
+                    <Text key={place} size="sm">
+                      {message}
                     </Text>
-                  </Table.Td>
-                </Table.Tr>
-              );
-            })}
-          </DataTable>
-          <Pager paging={paging} total={total} />
-        </div>
+                  ))}
+                  <Text size="xs" c="dimmed" lineClamp={2}>
+                    {listAttributes({ ...condition, ...(channel || null), ...row.attributes })}
+                  </Text>
+                </Table.Td>
+              </Table.Tr>
+            );
+          })}
+        </PagedTable>
       )}
     </Loaded>
   );
