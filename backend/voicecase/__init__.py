@@ -2,7 +2,7 @@
 
 `read_manifest` reads a population, and `validate` trains and tests a system on it for two
 `Recording`s. Its `compare` then gives their LR. `load` opens a saved system, and `evaluate` judges
-any table of trials.
+any table of trials. `diarise` proposes who speaks when in a conversation.
 
 Bad input raises `Refusal`, whose message names the cause and the way out.
 """
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from voicecase.engine.errors import Refusal
+    from voicecase.scripting.diarisation import Diarisation, diarise
     from voicecase.scripting.evaluation import Evaluation, evaluate
     from voicecase.scripting.recordings import Population, Recording, read_manifest
     from voicecase.scripting.system import Comparison, System, load
@@ -19,12 +20,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Comparison",
+    "Diarisation",
     "Evaluation",
     "Population",
     "Recording",
     "Refusal",
     "System",
     "Validation",
+    "diarise",
     "evaluate",
     "load",
     "read_manifest",
@@ -32,6 +35,7 @@ __all__ = [
 ]
 _HOMES = {
     "engine.errors": ("Refusal",),
+    "scripting.diarisation": ("Diarisation", "diarise"),
     "scripting.evaluation": ("Evaluation", "evaluate"),
     "scripting.recordings": ("Population", "Recording", "read_manifest"),
     "scripting.system": ("Comparison", "System", "load"),

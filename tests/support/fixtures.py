@@ -12,6 +12,8 @@ from functools import cache
 import pytest
 
 SERVICES = os.environ.get("VOICECASE_TEST_SERVICES", "embedded")
+OFFLINE = "needs a download from Hugging Face"
+"""The one skip that CI allows, since it can install everything else."""
 
 
 @pytest.hookimpl(wrapper=True)
@@ -25,7 +27,8 @@ def pytest_make_collect_report():
 
 
 def _forbid_skipping_in_ci(report):
-    if report.skipped and os.environ.get("VOICECASE_TEST_NO_SKIPS"):
+    forbidden = os.environ.get("VOICECASE_TEST_NO_SKIPS") and OFFLINE not in str(report.longrepr)
+    if report.skipped and forbidden:
         report.outcome, report.longrepr = "failed", f"Nothing may be skipped: {report.longrepr}"
     return report
 

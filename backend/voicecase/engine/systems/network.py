@@ -69,10 +69,9 @@ class Network:
             raise Refusal("This ONNX model does not give one embedding of 16 to 2,048 values.")
 
 
-@lru_cache(maxsize=4)
-def load_network(content: bytes) -> Network:
+def open_session(content: bytes) -> Any:
+    """An ONNX file's bytes as a session, on one thread and with telemetry off."""
     # Otherwise its import reports to Microsoft, and stores an identity for this machine.
-    """From an ONNX file's bytes, on one thread and with telemetry off."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
@@ -80,8 +79,14 @@ def load_network(content: bytes) -> Network:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # recordings run in parallel instead
     options.log_severity_level = 4
+    return onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+
+
+@lru_cache(maxsize=4)
+def load_network(content: bytes) -> Network:
+    """From an ONNX file's bytes, or a refusal of them."""
     try:
-        return Network(onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"]))
+        return Network(open_session(content))
     except Exception as error:
         raise _not_a_network(error) from None
 

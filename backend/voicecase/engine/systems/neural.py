@@ -70,13 +70,17 @@ class Neural(System[BackEndModel]):
         return self.model_sha256, self.front_end, self.output, self.piece_s
 
     def measure(self, speech: Speech, *, for_training: bool) -> Arrays:
-        bands = self._log_mel_bands(speech)
+        bands = self.log_mel_bands(speech)
         bands -= bands.mean(axis=0, dtype=float).astype(np.float32)
         pieces = np.array_split(bands, -(-len(bands) // round(100 * self.piece_s)))
-        embeddings = np.array([self._network.embed(piece, self.output) for piece in pieces])
-        if not np.isfinite(embeddings).all():
-            raise Refusal("The neural model gives values that are not numbers. Install another.")
+        embeddings = np.array(list(map(self.embed, pieces)))
         return {"embeddings": embeddings, "frames": np.array(len(bands))}
+
+    def embed(self, bands: Floats) -> Floats:
+        """From `log_mel_bands`, less their mean."""
+        if not np.isfinite(embedding := self._network.embed(bands, self.output)).all():
+            raise Refusal("The neural model gives values that are not numbers. Install another.")
+        return embedding
 
     def train(self, training: TrainingSet, run: Run) -> BackEndModel:
         require_repeated_speakers(training.speakers, training.sessions)
@@ -117,7 +121,8 @@ class Neural(System[BackEndModel]):
             return self.front_end
         return "wespeaker" if self._network.outputs[0] == "embs" else "kaldi"
 
-    def _log_mel_bands(self, speech: Speech) -> Floats:
+    def log_mel_bands(self, speech: Speech) -> Floats:
+        """Of the active frames: (frames, bands)."""
         import kaldi_native_fbank
 
         waveform = speech.waveform

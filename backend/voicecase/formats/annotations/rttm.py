@@ -17,6 +17,7 @@ from voicecase.formats.annotations.times import (
     time_text,
 )
 
+_FIELD_BREAK = re.compile(r'[\s;,"]+')
 _TURN = re.compile(r'\s*"?(SPEAKER|NON-SPEECH)"?(\s+|[;,])\S.*[0-9]', re.IGNORECASE)
 _OTHER_TYPES = {
     *("A/P", "CB", "EDIT", "FILLER", "IP", "LEXEME", "NO_RT_METADATA", "NON-LEX", "NOSCORE"),
@@ -88,8 +89,12 @@ def _non_speech_label(subtype: str) -> str:
 def write_rttm(
     recording: str, channel: int, speech: Iterable[Segment], noise: Iterable[Segment]
 ) -> str:
-    name = re.sub(r'[\s;,"]+', "_", recording) or "recording"
-    rows = [(each, "SPEAKER", "<NA> speech") for each in speech]
+    """A stretch of speech is given to its label, or else to `speech`."""
+    name = _FIELD_BREAK.sub("_", recording) or "recording"
+    rows = [
+        (each, "SPEAKER", f"<NA> {_FIELD_BREAK.sub('_', each.label) or 'speech'}")
+        for each in speech
+    ]
     rows += [(each, "NON-SPEECH", "noise <NA>") for each in noise]
     return "".join(
         f"{kind} {name} {channel} {time_text(each.start_s)} {time_text(each.duration_s)} "

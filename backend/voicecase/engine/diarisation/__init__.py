@@ -1,0 +1,1 @@
+"""Who speaks when in one recording. No other recording is ever consulted."""

@@ -1,0 +1,127 @@
+"""Which stretches of one recording are one speaker's, and how many speakers there are.
+
+A channel makes all its voices alike, so no fixed likeness tells two speakers apart. Two clusters
+are judged instead by
+
+    ratio = between / √(within₁ · within₂),
+
+where each term is a mean cosine over pairs of stretches. It is near 1 for one speaker, in any
+channel. Stretches start in many clusters, and those with the highest ratio merge. The constants
+were chosen on conversations of training speakers.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy.cluster import hierarchy
+
+from voicecase.engine.arrays import Floats, Ints
+
+MOST_SPEAKERS = 20
+_SAME_FROM = 0.85
+"""The ratio at which two clusters are one speaker."""
+_LEAST_S, _FAR_BELOW = 5.0, 0.6
+"""Fewer seconds make no speaker of their own, unless their ratio with all others is below this."""
+_FADING_S = 0.15
+"""A stretch of d seconds keeps d / (d + this) of its likeness to its speaker's others."""
+_PRIOR_PAIRS = 3.0
+"""How many pairs the recording's usual `within` counts for, in each cluster's own."""
+_USUAL = 0.75
+"""The mean cosine within a speaker, for a recording that is too short to tell."""
+
+
+class Clusters(NamedTuple):
+    """Each stretch's speaker, numbered from 0."""
+
+    speakers: Ints
+    margins: Floats
+    """How much more like its speaker a stretch is than like the next, as a share of `within`."""
+
+
+def cluster(
+    embeddings: Floats,
+    durations_s: Floats,
+    count: int | None = None,
+) -> Clusters:
+    """Embeddings are of unit length. `count` is the number of speakers, if that is known."""
+    if len(embeddings) < 2:
+        return Clusters(np.zeros(len(embeddings), int), np.ones(len(embeddings)))
+    voices = _Voices(embeddings, durations_s)
+    labels = voices.start(count or 0)
+    while (pair := voices.closest(labels, count)) is not None:
+        labels = voices.refined(np.where(labels == pair[1], pair[0], labels))
+    likeness = voices.likeness(labels) / voices.usual(labels)
+    own = likeness[np.arange(len(labels)), labels]
+    likeness[np.arange(len(labels)), labels] = 0
+    return Clusters(labels, own - likeness.max(axis=1))
+
+
+class _Voices:
+    def __init__(self, embeddings: Floats, durations_s: Floats) -> None:
+        self.durations_s, self.embeddings = durations_s, embeddings
+        self.vectors = embeddings * (1 + _FADING_S / durations_s)[:, None]
+        self.weights = (durations_s / (durations_s + 1)) ** 2
+
+    def start(self, least: int) -> Ints:
+        """From the longer stretches, by average linkage."""
+        long = self.durations_s >= min(1.0, float(np.median(self.durations_s)))
+        long |= long.sum() < max(2, least)
+        wanted = max(least, min(2 * MOST_SPEAKERS, 2 + round(math.sqrt(long.sum()))))
+        tree = hierarchy.linkage(self.embeddings[long], "average", "cosine")
+        labels = np.full(len(long), -1)
+        labels[long] = hierarchy.fcluster(tree, wanted, "maxclust") - 1
+        labels[~long] = self.likeness(labels)[~long].argmax(axis=1)
+        return labels
+
+    def refined(self, labels: Ints) -> Ints:
+        """Each stretch moves to the cluster that it is most like. None is left empty."""
+        labels = np.unique(labels, return_inverse=True)[1]
+        for _ in range(3):
+            moved = self.likeness(labels).argmax(axis=1)
+            labels = moved if len(set(moved)) > labels.max() else labels
+        return labels
+
+    def likeness(self, labels: Ints) -> Floats:
+        """Each stretch's mean cosine with each cluster's other stretches: (stretches, clusters)."""
+        members = self._members(labels)
+        own = (self.vectors**2).sum(axis=1)[:, None]
+        sums, totals = self.vectors @ (self.vectors.T @ members), members.sum(axis=0) - members
+        return np.where(totals > 1e-9, (sums - members * own) / np.maximum(totals, 1e-9), 1)
+
+    def usual(self, labels: Ints) -> float:
+        """The mean cosine within clusters."""
+        sums, pairs = (np.trace(each) for each in self._pairs(labels))
+        return float((sums + 0.1 * _USUAL) / (pairs + 0.1))
+
+    def closest(self, labels: Ints, count: int | None) -> tuple[int, int] | None:
+        """The two clusters to merge next, if any should be."""
+        clusters = labels.max() + 1
+        if clusters <= (count or 1):
+            return None
+        sums, pairs = self._pairs(labels)
+        prior = _PRIOR_PAIRS * self.weights.mean() ** 2
+        within = (np.diag(sums) + prior * self.usual(labels)) / (np.diag(pairs) + prior)
+        ratios = (
+            sums / np.maximum(pairs, 1e-9) / np.sqrt(np.maximum(np.outer(within, within), 1e-9))
+        )
+        np.fill_diagonal(ratios, -np.inf)
+        small = np.bincount(labels, self.durations_s) < _LEAST_S
+        excess = ratios - np.where(small[:, None] | small, _FAR_BELOW, _SAME_FROM)
+        if excess.max() < 0 and not count and clusters <= MOST_SPEAKERS:
+            return None
+        ranked = np.where(excess >= 0, ratios, ratios - 10)
+        one, other = np.unravel_index(ranked.argmax(), ratios.shape)
+        return int(one), int(other)
+
+    def _members(self, labels: Ints) -> Floats:
+        return (labels[:, None] == np.arange(labels.max() + 1)) * self.weights[:, None]
+
+    def _pairs(self, labels: Ints) -> tuple[Floats, Floats]:
+        """For each two clusters, the weighted sum of cosines between stretches, and the weight."""
+        members = self._members(labels)
+        sums, totals = members.T @ self.vectors, members.sum(axis=0)
+        alone = (members**2).T @ (self.vectors**2).sum(axis=1)
+        return sums @ sums.T - np.diag(alone), np.outer(totals, totals) - np.diag(
+            (members**2).sum(axis=0)
+        )
