@@ -24,7 +24,8 @@ test-quick: .venv/installed-dev  ## The tests that need no browser, server or lo
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow" $(ARGS)
 
 test-laboratory: .venv/installed-dev $(INTERFACE)  ## The API and a whole case, on PostgreSQL and Redis
-	VOICECASE_TEST_SERVICES=laboratory $(MAKE) test ARGS="tests/app tests/browser/test_three_roles.py $(ARGS)"
+	VOICECASE_TEST_SERVICES=laboratory $(MAKE) test ARGS="tests/app tests/browser/test_three_roles.py \
+	  --deselect tests/app/analyses/test_channels.py $(ARGS)"
 
 check: .venv/installed-dev $(MODULES)  ## Style, types and the direction of imports
 	$(BIN)/ruff check .

@@ -36,9 +36,12 @@ SLOW_FIXTURES = {"new_live", "chromium", "corpus", "postgres", "segmentation"}
 
 
 def pytest_collection_modifyitems(items):
+    """Files with slow tests go first, so that no worker is left with one at the end."""
     for item in items:
         if SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
 
 
 @pytest.fixture(scope="session")

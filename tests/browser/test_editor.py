@@ -1,5 +1,7 @@
 """The exhibits tab and the marking editor, in Chromium with the real worker."""
 
+from types import SimpleNamespace
+
 import pytest
 from playwright.sync_api import expect
 
@@ -180,3 +182,27 @@ def test_two_people_at_once_lose_nothing_and_a_reviewer_changes_nothing(served, 
     review.says("in 4 regions. Saved as version 3")
     expect(review.page.get_by_role("button", name="Save marking")).to_have_count(0)
     assert review.page.evaluate("document.documentElement.scrollWidth") <= 420
+
+
+def test_the_other_party_gets_a_marking_of_their_own(served, open_page, shared):
+    call, page = Call(served, shared), open_page(served, "practitioner")
+    call.save(call.client, 0, (0, 2))
+    page.goto(f"/cases/{call.case_id}/exhibits")
+    page.get_by_label("Add a speaker to").select_option(label="Somebody new…")
+    page.get_by_role("dialog").get_by_label("Name").fill("Suspect B")
+    page.get_by_role("dialog").get_by_label("Known").check()
+    page.get_by_role("button", name="Save the speaker").click()
+    link = page.get_by_role("link", name="Mark their speech")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert_accessible(page)
+    editor = Editor(page, SimpleNamespace(url=link.get_attribute("href")))
+    expect(page.get_by_role("heading", name="Suspect B (known)")).to_be_visible()
+    editor.drag(3, 5)
+    editor.press("s")
+    editor.save(1)
+    first, second = ok(call.client.get(call.url))["speakers"]
+    assert (first["marking_version"], call.saved(1)) == (1, [0, 2])
+    assert second["marking"]["marked_s"] == pytest.approx(2, abs=0.1)
+    page.goto(f"/cases/{call.case_id}/propositions")
+    expect(page.get_by_text("known speaker (Suspect B) are the same person")).to_be_visible()
+    assert_accessible(page)

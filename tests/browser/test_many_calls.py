@@ -92,6 +92,7 @@ def test_twelve_calls_against_three_suspects(live, open_page, tmp_path):
     go_on(page, "Start an analysis")
     choose_as_recorded(page)
     expect(page.get_by_text("12 questioned voices against 3 known speakers")).to_be_visible()
+    assert_accessible(page)
     start_analysis_in_browser(page)
     assert page.get_by_role("group", name="Validations").get_by_role("link").count() >= 4
     assert_accessible(page)
@@ -120,6 +121,7 @@ def test_twelve_calls_against_three_suspects(live, open_page, tmp_path):
     for name in ("call-1.wav", "Suspect A.wav"):
         player = dialog.get_by_label(f"Marked speech of {name}")
         assert player.evaluate("audio => audio.play().then(() => audio.duration)") > 30
+    assert_accessible(page)
     page.keyboard.press("Escape")
 
     printed = issue(page, open_page(live, "reviewer"))
@@ -175,6 +177,8 @@ def test_a_routine_case_takes_few_clicks_with_an_approved_method(live, open_page
     press(page, "Each of the 2 holds one speaker")
     go_on(page, "Start an analysis")
     page.get_by_label("Clean calls, version 1").check()
+    expect(page.get_by_role("button", name="Accept the method")).to_be_enabled()
+    assert_accessible(page)
     press(page, "Accept the method and compare")
     assert headline(page) > 1
     assert page.evaluate("window.clicks") == 6

@@ -53,8 +53,10 @@ def test_a_case_passes_through_all_three_roles(live, open_page, shared, tmp_path
     accept_in_browser(practitioner)
     assert shown_lr(practitioner, "stranger.wav") < 1 < shown_lr(practitioner, "call.wav")
     expect(practitioner.get_by_text("Do not multiply")).to_be_visible()
-    expect(practitioner.get_by_role("figure").get_by_text("call.wav")).to_be_visible()
     assert_accessible(practitioner)
+    practitioner.get_by_role("button", name="call.wav").click()
+    expect(practitioner.get_by_role("dialog").get_by_text("This case", exact=True)).to_be_visible()
+    practitioner.keyboard.press("Escape")
 
     for stranger in (admin, reviewer):
         stranger.goto(case_url)
@@ -70,7 +72,8 @@ def test_a_case_passes_through_all_three_roles(live, open_page, shared, tmp_path
     reviewer.get_by_role("link", name=DETAILS["reference"]).click()
     open_tab(reviewer, "Analyses")
     reviewer.get_by_role("link", name="Analysis 1").click()
-    expect(reviewer.get_by_text("Accepted by Practitioner")).to_be_visible()
+    expect(reviewer.get_by_text("Accepted by Practitioner").first).to_be_visible()
+    reviewer.goto(f"{reviewer.url}?validation=1")
     expect(reviewer.get_by_role("link", name="New analysis")).to_have_count(0)
     reviewer.get_by_role("link", name="Read the validation report").click()
     expect(reviewer.get_by_text(f"Cllr {cllr}")).to_be_visible()

@@ -31,6 +31,10 @@ PROPOSITIONS = (
     "The recordings were considered under two propositions. The questioned recording is the one "
     "whose speaker is in dispute. The known recording is one whose speaker is not."
 )
+EACH_COMPARISON = (
+    "Each comparison has the pair of propositions that names its two speakers, for its own "
+    "recordings alone. It does not assume that the other questioned recordings hold the same voice."
+)
 NO_SUSPECT = (
     "The recordings were considered under two propositions. Both speakers of a comparison with no "
     "suspect are questioned: the result says nothing of who either is. Where this report speaks of "
@@ -122,13 +126,11 @@ def _conclusion(case: CaseFacts) -> Section:
 
 
 def _propositions(case: CaseFacts) -> Section:
-    several = len(case.propositions) > 1
+    several = any(basis.outcomes[1:] for basis in case.bases)
     return section(
         "Propositions",
         PROPOSITIONS if case.suspects else NO_SUSPECT,
-        "Each comparison has the pair of propositions that names its two speakers."
-        if several
-        else None,
+        EACH_COMPARISON if several else None,
         *(
             facts(("Same speaker", same), ("Different speakers", different))
             for same, different in case.propositions

@@ -52,8 +52,9 @@ def _finding(outcome: Outcome, where: str, scale: VerbalScale) -> Finding:
 
 def _tabled(basis: Basis, scale: VerbalScale) -> Iterator[Block | str | None]:
     yield (
-        "A ratio of 100 means that the evidence is 100 times as probable if the two speakers are "
-        "the same person as if they are different people. A ratio of 0.01 means the reverse."
+        "For example, a ratio of 100 means that the evidence is 100 times as probable if the two "
+        "speakers are the same person as if they are different people. "
+        "A ratio of 0.01 means the reverse."
     )
     columns = (
         Column(label="Questioned recording", share=1.8),

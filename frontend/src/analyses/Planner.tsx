@@ -91,19 +91,21 @@ export function Planner({ initial, markings, populations, methods }: Props) {
                 ? `${KEPT} The recordings are compared at once, and that cannot be undone.`
                 : `${KEPT} You will see how the system did before the recordings are compared.`
             }
+            lead={
+              <List
+                size="sm"
+                spacing={4}
+                listStyleType="none"
+                p={0}
+                fw={600}
+                style={{ overflowWrap: "anywhere" }}
+              >
+                {preview.data?.arrangement.map((sentence) => (
+                  <List.Item key={sentence}>{sentence}</List.Item>
+                ))}
+              </List>
+            }
           >
-            <List
-              size="sm"
-              spacing={4}
-              listStyleType="none"
-              p={0}
-              fw={600}
-              style={{ overflowWrap: "anywhere" }}
-            >
-              {preview.data?.arrangement.map((sentence) => (
-                <List.Item key={sentence}>{sentence}</List.Item>
-              ))}
-            </List>
             <SetupCounts preview={preview.data} />
           </BeforeStart>
         </Grid.Col>

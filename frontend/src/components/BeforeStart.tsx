@@ -17,6 +17,8 @@ interface Props {
   starting: boolean;
   onStart: () => void;
   note?: string;
+  /** What must be read before starting. The children are details, and follow the button. */
+  lead?: ReactNode;
   children?: ReactNode;
 }
 
@@ -27,6 +29,7 @@ export function BeforeStart({
   checking,
   error,
   note,
+  lead,
   children,
   ...start
 }: Props) {
@@ -39,7 +42,7 @@ export function BeforeStart({
       >
         <Stack gap="sm" aria-live="polite">
           {missing && <Text size="sm">{missing}</Text>}
-          {shown && children}
+          {shown && lead}
           {shown?.refusal ? (
             <Alert color="red" p="sm" title="This cannot start" icon={<IconBan />}>
               {shown.refusal}
@@ -60,6 +63,7 @@ export function BeforeStart({
               {note}
             </Text>
           )}
+          {shown && children}
         </Stack>
       </Section>
     </Box>

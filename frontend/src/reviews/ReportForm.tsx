@@ -3,6 +3,7 @@ import { useForm } from "@mantine/form";
 import { useState } from "react";
 
 import { api, type Schemas } from "../api/client";
+import { queryClient } from "../api/queries";
 import { useCase } from "../cases/useCase";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Section } from "../components/Section";
@@ -23,7 +24,12 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
   // As it was on opening, so that a colleague's save in the meantime is never overwritten.
   const [report] = useState(current);
   const start = api.useMutation("post", "/api/cases/{case_id}/reports", INLINE);
-  const edit = api.useMutation("put", REPORT, INLINE);
+  const edit = api.useMutation("put", REPORT, {
+    ...INLINE,
+    // The form closes on the new revision, so that what is sent next is what was saved.
+    onSuccess: () =>
+      queryClient.invalidateQueries({ queryKey: ["get", "/api/cases/{case_id}/reports"] }),
+  });
   const usable = analyses.filter((each) => !each.unusable).map((each) => each.id);
   const chosen = report?.analysis_ids ?? usable.slice(-1);
   const form = useForm({

@@ -57,7 +57,7 @@ class Metrics(Frozen):
 
     @model_serializer(mode="wrap")
     def _as_stored(self, write: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """Earlier metrics are written back as they were, since reports are hashed with them."""
+        """Earlier metrics are written back as they were, with no figure that they lacked."""
         return {name: value for name, value in write(self).items() if name in self.model_fields_set}
 
 
