@@ -46,9 +46,16 @@ def case(lab, new_case):
 
 
 @pytest.fixture(scope="session")
-def finished(new_case, voices):
-    """A case that nothing changes, its analysis's address, and the analysis after comparison."""
+def compared(new_case, voices):
     case = new_case()
     case.plan["questioned"].append(case.add(voices["stranger"], "questioned"))
     url = case.validate()
     return case, url, case.accept(url)
+
+
+@pytest.fixture
+def finished(compared):
+    """A case that nothing changes, its analysis's address, and the analysis after comparison."""
+    case = compared[0]
+    case.client = case.lab.client("practitioner")  # a user's newer logins end the oldest
+    return compared
