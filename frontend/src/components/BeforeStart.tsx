@@ -38,7 +38,9 @@ export function BeforeStart({
     <Box pos="sticky" top="calc(var(--app-shell-header-offset) + 1rem)">
       <Section
         title="Before you start"
-        actions={checking && !missing && <Loader size="xs" aria-label="Counting" />}
+        actions={
+          checking && !missing && <Loader size="xs" role="progressbar" aria-label="Counting" />
+        }
       >
         <Stack gap="sm" aria-live="polite">
           {missing && <Text size="sm">{missing}</Text>}
