@@ -28,8 +28,8 @@ from voicecase.reports.fit import FIT, FOUND, fit_blocks
 from voicecase.reports.metrics import bounds_in_words, cllr_with_interval, reported_cllr_fact
 from voicecase.reports.pieces import disagreements, pieces_figure, remarks_on
 from voicecase.reports.search import expected_in_words
-from voicecase.reports.validation import (
-    BOUNDS,
+from voicecase.reports.validation import BOUNDS
+from voicecase.reports.validation_wording import (
     condition_in_words,
     limitations,
     system_names,

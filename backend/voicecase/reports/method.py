@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from voicecase.pipeline.results import ValidationResult
 from voicecase.reports.document import Document, Imprint, section, warning
-from voicecase.reports.validation import ValidationContext, validation_document, validations_table
+from voicecase.reports.validation import ValidationContext, validation_document
+from voicecase.reports.validation_wording import validations_table
 
 
 def method_document(

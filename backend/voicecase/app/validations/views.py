@@ -11,7 +11,7 @@ from voicecase.reports.evaluation import evaluation_figures
 from voicecase.reports.figures import Figure
 from voicecase.reports.fit import fit_figure, fitting_in_words, sharing_in_words
 from voicecase.reports.metrics import cllr_with_interval, recorded
-from voicecase.reports.validation import (
+from voicecase.reports.validation_wording import (
     amounts_in_words,
     judged_in_words,
     trials_in_words,

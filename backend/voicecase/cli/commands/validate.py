@@ -77,7 +77,7 @@ def command(
 ) -> None:
     """Train a system and test it: writes metrics.json, trials.csv, report.pdf and system.zip."""
     from voicecase.reports.fit import fit_in_words, sharing_in_words
-    from voicecase.reports.validation import verdict_in_words
+    from voicecase.reports.validation_wording import verdict_in_words
     from voicecase.scripting.paths import write
     from voicecase.scripting.validation import validate
 

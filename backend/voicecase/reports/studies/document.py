@@ -25,7 +25,7 @@ from voicecase.reports.document import (
 )
 from voicecase.reports.studies import mismatch, sessions, sufficiency
 from voicecase.reports.studies.wording import CLLR, TITLES, flattened, source_in_words
-from voicecase.reports.validation import SIMULATED
+from voicecase.reports.validation_wording import SIMULATED
 from voicecase.reports.wording import (
     Step,
     counted,
