@@ -145,11 +145,12 @@ RESHAPING = ("0007", "0008", "0009")
 """These read and move what rows hold, so the next test gives them a real laboratory."""
 
 
-def test_every_migration_keeps_a_filled_database(engine):
+@pytest.mark.parametrize("later", [False, True])
+def test_every_migration_keeps_a_filled_database(engine, later):
     with closing(engine.connect()) as connection:
         revisions = migration.revisions(connection)[::-1]
     for last, revision in pairwise(revisions[1:]):
-        if revision in RESHAPING:
+        if revision in RESHAPING or (revision > RESHAPING[-1]) != later:
             continue
         with migration.changing_tables(engine) as connection:
             migration.upgrade(connection, last)

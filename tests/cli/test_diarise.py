@@ -1,31 +1,18 @@
-"""Two women of the training data take turns, in real speech."""
-
 import numpy as np
 import pytest
 import soundfile
 from typer.testing import CliRunner
 
 import voicecase as vc
-from tests.support.channels import speakers_of
+from tests.support.conversations import turns_of_woman, two_women
 from voicecase.cli.main import app
-from voicecase.engine.audio.segments import Segment, total_s, within
+from voicecase.engine.audio.segments import total_s, within
 from voicecase.formats.annotations import read_speech
-
-TURN_S, TURNS = 4, 6
 
 
 @pytest.fixture(scope="module")
 def call(shared, tmp_path_factory):
-    sources = [shared / "speech" / own[0]["file"] for own in speakers_of(shared, "F", "train")[:2]]
-    voices = [soundfile.read(each)[0] for each in sources]
-    length = 16000 * TURN_S
-    turns = [voices[n % 2][n // 2 * length :][:length] for n in range(TURNS)]
-    for turn in turns:
-        turn[-8000:] *= 0.003  # a pause
-    soundfile.write(
-        path := tmp_path_factory.mktemp("call") / "a call.wav", np.concatenate(turns), 16000
-    )
-    return path
+    return two_women(shared, tmp_path_factory.mktemp("call") / "a call.wav")
 
 
 @pytest.fixture
@@ -46,7 +33,7 @@ def test_each_speaker_gets_her_own_turns_in_a_file_that_markings_can_be_read_fro
     assert list(found.speakers) == ["speaker1", "speaker2"]
     for number, label in enumerate(found.speakers):
         own = read_speech(tmp_path / "a call.rttm", label=label).regions
-        truth = [Segment(n * TURN_S, (n + 1) * TURN_S) for n in range(number, TURNS, 2)]
+        truth = turns_of_woman(number)
         assert total_s(within(own, truth)) > max(0.95 * total_s(own), 0.6 * total_s(truth))
         assert total_s(found.recording(label).marked.regions) == pytest.approx(
             total_s(own), abs=0.01

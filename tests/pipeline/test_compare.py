@@ -55,7 +55,10 @@ def test_all_of_a_long_exhibit_counts_in_pieces(corpus, system, tmp_path):
     assert (first.log10_lr + second.log10_lr) / 2 == pytest.approx(result.log10_lr_unbounded)
 
     joined = np.concatenate([samples_of(one), samples_of(other), samples_of(other)[::-1][:800]])
-    both = lr(system, written(tmp_path / "both.wav", joined), again)
+    mixed = written(tmp_path / "both.wav", joined)
+    with pytest.raises(Refusal, match=r"both.wav may hold a second voice, for about \d+ s: at 0:"):
+        lr(system, mixed, again)
+    both = lr(system, replace(mixed, one_voice="It is a test."), again)
     ratios = [each.log10_lr for each in both.pieces if each.side == "questioned"]
     assert ratios[0] > 0 > ratios[-1]
     assert both.log10_lr_unbounded < result.log10_lr_unbounded

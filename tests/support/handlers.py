@@ -9,7 +9,6 @@ from sqlalchemy import select
 
 from voicecase.app.audit import service as audit
 from voicecase.app.audit.tables import AuditEvent
-from voicecase.app.exhibits import tasks  # noqa: F401
 from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.registry import HANDLERS, handler
 from voicecase.engine.errors import Refusal

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
+from voicecase.engine.errors import Refusal
+
 if TYPE_CHECKING:
     from voicecase.scripting.recordings import Recording
 
@@ -26,6 +28,17 @@ Formants = Annotated[
     typer.Option(metavar="TABLE", help="Your own formant measurements, if validated so."),
 ]
 
+OneVoice = Annotated[
+    str | None,
+    typer.Option(
+        metavar="REASON", help="Why it is all one person, though a second voice is heard."
+    ),
+]
+Controls = Annotated[
+    list[str] | None,
+    typer.Option(metavar="LABEL", help="Somebody else in the marking file, to test as a control."),
+]
+
 
 class ExhibitOptions(NamedTuple):
     channel: int | None
@@ -33,9 +46,15 @@ class ExhibitOptions(NamedTuple):
     label: str | None
     phones: Path | None
     formants: Path | None = None
+    one_voice: str | None = None
 
     def exhibit(self, path: Path) -> "Recording":
         from voicecase.scripting.recordings import Recording
 
         files = self._asdict()
         return Recording(path, files.pop("channel"), **files)
+
+    def controls(self, path: Path, labels: list[str] | None) -> list["Recording"]:
+        if self.label in (labels or ()):
+            raise Refusal(f"{self.label} is the speaker of interest, and cannot be a control too.")
+        return [self._replace(label=label, one_voice=None).exhibit(path) for label in labels or ()]

@@ -1,10 +1,13 @@
 """Proposing who speaks when in a file."""
 
+from functools import lru_cache
 from pathlib import Path
 
-from voicecase.engine.diarisation.clustering import MOST_SPEAKERS
+import numpy as np
+
+from voicecase.engine.diarisation.embedding import embeddings_of
 from voicecase.engine.diarisation.segmentation import Segmenter
-from voicecase.engine.diarisation.turns import Turns, find_turns
+from voicecase.engine.diarisation.turns import Heard
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.audition import auditioned
 from voicecase.engine.systems.network import RATE_HZ
@@ -25,22 +28,29 @@ class Diariser:
         )
         self._segmenter = Segmenter(segmentation)
 
-    def turns(
-        self,
-        path: Path,
-        workspace: Workspace,
-        channel: int | None = None,
-        speakers: int | None = None,
-    ) -> Turns:
-        """`speakers` is their number, if that is known."""
-        if speakers is not None and not 1 <= speakers <= MOST_SPEAKERS:
-            raise Refusal(f"The number of speakers must be from 1 to {MOST_SPEAKERS}.")
+    def hear(
+        self, path: Path, workspace: Workspace, channel: int | None = None, name: str | None = None
+    ) -> Heard:
+        """Put one channel through both networks."""
         waveform = read_audio(
-            path, channel=channel, max_rate_hz=RATE_HZ, max_duration_s=LONGEST_S + 1
+            path, channel=channel, name=name, max_rate_hz=RATE_HZ, max_duration_s=LONGEST_S + 1
         )
-        if waveform.duration_s > LONGEST_S:
-            raise Refusal(
-                f"{path.name} is over {LONGEST_S // 3600} hours long. Diarise it in parts."
-            )
+        require_short_enough(name or path.name, waveform.duration_s)
         with workspace.running() as run:
-            return find_turns(waveform, self._segmenter, self._network, run, speakers)
+            alone, overlaps = self._segmenter.stretches(waveform, run)
+            embeddings = (
+                embeddings_of(waveform, alone, self._network, run) if alone else np.zeros(0)
+            )
+        return Heard(alone, overlaps, np.array(embeddings, np.float32))
+
+
+def require_short_enough(name: str, duration_s: float) -> None:
+    """Refuse a recording whose speakers cannot be proposed at once."""
+    if duration_s > LONGEST_S:
+        raise Refusal(
+            f"{name} is over {LONGEST_S // 3600} hours long, which is the most for which speakers "
+            "are proposed. Mark it by hand, or give it in parts."
+        )
+
+
+diariser = lru_cache(maxsize=1)(Diariser)

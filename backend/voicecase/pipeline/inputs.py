@@ -67,6 +67,7 @@ def recordings_of(path: Path, rows: Sequence[ManifestRow]) -> list[Recording]:
             session=row.session,
             side=row.condition,
             attributes=row.attributes,
+            one_voice=row.attributes.get("one_voice", ""),
             formants=read_formant_table(files.find(table)) if table else None,
         )
 

@@ -47,6 +47,10 @@ class Recording:
     """Where speakers rotate: the one system that this speaker tests, and does not train."""
     further: tuple["Recording", ...] = ()
     """Of an exhibit: the later parts of its session, whose speech is joined to its own."""
+    one_voice: str = ""
+    """Of an exhibit: why it is all one person, should a second voice be heard in it."""
+    control: bool = False
+    """Somebody else in an exhibit's file, who may have less speech than was validated."""
 
     @property
     def parts(self) -> tuple["Recording", ...]:
@@ -74,6 +78,17 @@ class MarkedAudio(Frozen):
     regions: tuple[Segment, ...] | None
 
 
+class Origin(Frozen):
+    """Of a marking whose turns the software proposed, and a person then confirmed."""
+
+    embedding_sha256: str
+    segmentation_sha256: str
+    corrections: int
+    """To the proposal of the whole recording."""
+    edited: bool = False
+    """The marked speech was changed by hand afterwards."""
+
+
 class Snapshot(MarkedAudio):
     """A marking as an analysis took it. Analyses, reports and bundles all hold this."""
 
@@ -82,11 +97,15 @@ class Snapshot(MarkedAudio):
     attributes: dict[str, str]
     speaker: str = ""
     """What the case called them at the time."""
+    one_voice: str = ""
+    """Why it is all one person, should a second voice be heard in it."""
 
     def recording(self, path: Path) -> Recording:
         """As the pipeline takes it, with its file at that path."""
         own = ("name", "side", "sha256", "channel", "regions", "tokens", "attributes")
-        return Recording(path=path, **{name: getattr(self, name) for name in own})
+        return Recording(
+            path=path, one_voice=self.one_voice, **{name: getattr(self, name) for name in own}
+        )
 
 
 def trial_kind(recording: Recording, match: Sequence[str]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from pydantic import Field
 
+from voicecase.engine.audio.segments import Segment
 from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.channels.summary import Summary
 from voicecase.engine.conditions.chain import Condition
@@ -89,6 +90,17 @@ class SideResult(Frozen):
     """What the condition's inferred step came to."""
 
 
+class SecondVoice(Frozen):
+    """Speech in one file of an exhibit that sounds like another person's."""
+
+    name: str
+    source: str
+    """Stands for the file, its channel and its marked regions."""
+    spans: tuple[Segment, ...]
+    reason: str = ""
+    """Why it is one person all the same, as somebody who listened has written."""
+
+
 class Fit(Frozen):
     """How well a validation covers one exhibit."""
 
@@ -97,6 +109,8 @@ class Fit(Frozen):
     checks: tuple[Check, ...] = ()
     refusal: str | None
     """Why the exhibit gets no LR, if it gets none."""
+    second_voices: tuple[SecondVoice, ...] | None = Field(None, exclude_if=absent)
+    """None where it could not be checked."""
 
 
 class SharingResult(Frozen):
@@ -153,6 +167,8 @@ class ValidationResult(Frozen):
     """How far a log10 LR above 0 is held back."""
     shared_calibration: Calibration | None = Field(None, exclude_if=absent)
     """Fitted on trials that share a channel. `calibration` is then of those that do not."""
+    doubted: tuple[Exclusion, ...] | None = Field(None, exclude_if=absent)
+    """The population's recordings that may hold a second voice, and at what times."""
 
     @property
     def superseded(self) -> bool:
@@ -179,6 +195,8 @@ class ExhibitUse(MarkedAudio):
 
     amounts: tuple[AmountUsed, ...]
     further: tuple[MarkedAudio, ...] | None = Field(None, exclude_if=absent)
+    second_voices: tuple[SecondVoice, ...] | None = Field(None, exclude_if=absent)
+    """None where it could not be checked."""
 
     @property
     def title(self) -> str:
@@ -194,6 +212,19 @@ class PieceRatio(Frozen):
     start_s: float
     end_s: float
     log10_lr: float
+
+
+class ControlRatio(Frozen):
+    """Somebody else in an exhibit, put in its speaker's place. It is a test, and no evidence."""
+
+    name: str
+    side: Side
+    speech_s: float | None = None
+    """It may be less than was validated."""
+    log10_lr: float | None = None
+    refusal: str | None = None
+    alarming: bool = False
+    """Its ratio is like that of the exhibit's own speaker."""
 
 
 class Comparison(Frozen):
@@ -214,6 +245,12 @@ class Comparison(Frozen):
     pieces: tuple[PieceRatio, ...] | None = Field(None, exclude_if=absent)
     sharing: Sharing | None = Field(None, exclude_if=absent)
     """Whether these exhibits were taken to share a channel, where that was allowed for."""
+    controls: tuple[ControlRatio, ...] | None = Field(None, exclude_if=absent)
+
+    @property
+    def alarming(self) -> bool:
+        """Whether a control got a ratio like this one."""
+        return any(each.alarming for each in self.controls or ())
 
     def seconds_used(self, side: Side) -> float | None:
         """Of speech on a side. None where every system counts tokens."""

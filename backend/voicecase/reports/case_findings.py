@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
-from voicecase.pipeline.results import SUPERSEDED
+from voicecase.pipeline.results import SUPERSEDED, Comparison
 from voicecase.reports.case_facts import Basis, CaseFacts, Outcome
 from voicecase.reports.document import Block, Column, Finding, subheading, table
+from voicecase.reports.voices import ALARMING, doubts
 from voicecase.reports.wording import isolated, listed
 
 MOST_IN_WORDS = 3
@@ -71,7 +72,7 @@ def _tabled(basis: Basis, scale: VerbalScale) -> Iterator[Block | str | None]:
         yield table(
             columns,
             (
-                (questioned_in_words(each), format_lr(c.log10_lr), scale.equivalent(c.log10_lr))
+                (questioned_in_words(each), format_lr(c.log10_lr), _in_words(c, scale))
                 if (c := each.comparison)
                 else (
                     questioned_in_words(each),
@@ -81,6 +82,10 @@ def _tabled(basis: Basis, scale: VerbalScale) -> Iterator[Block | str | None]:
                 for each in own
             ),
         )
+
+
+def _in_words(comparison: Comparison, scale: VerbalScale) -> str:
+    return scale.equivalent(comparison.log10_lr) + f" {ALARMING}" * comparison.alarming
 
 
 def by_speaker(basis: Basis) -> dict[tuple[tuple[str, ...], str], list[Outcome]]:
@@ -102,6 +107,8 @@ def reservations(case: CaseFacts) -> Iterator[str]:
         yield "The results of different analyses are not independent, and must not be multiplied."
     if any(each.result.superseded for basis in case.bases for each in basis.validations):
         yield SUPERSEDED
+    compared = (each.comparison for basis in case.bases for each in basis.outcomes)
+    yield from dict.fromkeys(words for each in compared if each for words in doubts(each))
     for basis in case.bases:
         doubtful = defaultdict(list)
         for each in basis.validations:

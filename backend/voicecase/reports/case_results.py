@@ -36,6 +36,7 @@ from voicecase.reports.validation_wording import (
     trials_in_words,
     validations_table,
 )
+from voicecase.reports.voices import voice_remarks
 from voicecase.reports.wording import (
     amount,
     isolated,
@@ -179,7 +180,13 @@ def _tabled(basis: Basis, prefix: str) -> Iterator[Block | str | None]:
     compared = [each.comparison for each in basis.outcomes if each.comparison]
     notes = (note for each in compared for note in each.notes if not note.startswith(CAPPED))
     yield bullets(
-        dict.fromkeys([*notes, *(FOUND[each.sharing] for each in compared if each.sharing)])
+        dict.fromkeys(
+            [
+                *notes,
+                *(FOUND[each.sharing] for each in compared if each.sharing),
+                *(words for each in compared for words in voice_remarks(each)),
+            ]
+        )
     )
     yield from map(
         warning, dict.fromkeys(words for each in compared for words in disagreements(each))

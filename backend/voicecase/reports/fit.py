@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from voicecase.engine.evidence.sharing import Sharing
+from voicecase.pipeline.checks.voices import second_voice_in_words
 from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import Fit, ValidationResult
 from voicecase.reports.document import Block, bullets, plots, subheading, warning
@@ -90,6 +91,9 @@ def fit_blocks(result: ValidationResult, name: str = "fit") -> Iterator[Block | 
         return
     yield FIT
     yield from map(warning, result.misfits)
+    yield from (
+        warning(second_voice_in_words(v)) for each in fits for v in each.second_voices or ()
+    )
     yield bullets(fitting_in_words(fits))
     if figure := fit_figure(fits):
         yield plots(figure.model_copy(update={"name": name}))

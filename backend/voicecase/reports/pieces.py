@@ -9,6 +9,7 @@ from voicecase.pipeline.results import Comparison, PieceRatio
 from voicecase.reports.evaluation import LOG_LR
 from voicecase.reports.figures import EMPHASIS, Axis, Figure, Mark, Series, Tick, style
 from voicecase.reports.fit import FOUND
+from voicecase.reports.voices import voice_remarks
 from voicecase.reports.wording import isolated, shortened
 
 
@@ -22,6 +23,7 @@ def remarks_on(comparison: Comparison) -> Iterator[str]:
     yield from disagreements(comparison)
     if comparison.sharing:
         yield FOUND[comparison.sharing]
+    yield from voice_remarks(comparison)
 
 
 def disagreements(comparison: Comparison) -> Iterator[str]:

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Sequence
 
 from voicecase.engine.conditions.wording import describe
 from voicecase.engine.settings import Frozen
 from voicecase.pipeline.recording import SIDES, Side
-from voicecase.pipeline.results import SUPERSEDED, ValidationResult
+from voicecase.pipeline.results import SUPERSEDED, Exclusion, ValidationResult
 from voicecase.reports.counts import count_facts
 from voicecase.reports.document import (
     Block,
@@ -121,6 +122,7 @@ def validation_document(
         _results(result),
         _speakers(result),
         _exclusions(result),
+        *([_second_voices(result.doubted)] if result.doubted else []),
         section("Limitations", bullets(limitations(result))),
         section("System and settings", *system_blocks(result)),
     ]
@@ -244,4 +246,13 @@ def _exclusions(result: ValidationResult) -> Section:
         "Exclusions",
         bullets(f"{', '.join(excluded)}: {reason}" for reason, excluded in names.items())
         or "No recording or trial was left out.",
+    )
+
+
+def _second_voices(doubted: Sequence[Exclusion]) -> Section:
+    return section(
+        "Recordings that may hold a second voice",
+        "These were used as they are. Among hundreds of recordings, a few are false alarms, as "
+        "when somebody imitates another person. Times are minutes and seconds in the file.",
+        bullets(f"{isolated(each.name)}: {each.reason}" for each in doubted),
     )

@@ -1,14 +1,15 @@
 """Who speaks when."""
 
-from functools import lru_cache
+from dataclasses import replace
 from pathlib import Path
 
 from voicecase.engine.audio.segments import total_s
-from voicecase.engine.diarisation.turns import Turns
+from voicecase.engine.diarisation.proposing import proposed, require_count
+from voicecase.engine.diarisation.turns import Turns, turns_of
 from voicecase.engine.errors import Refusal
 from voicecase.formats.annotations.rttm import write_rttm
 from voicecase.formats.audio import probe
-from voicecase.pipeline.diarise import Diariser
+from voicecase.pipeline.diarise import diariser
 from voicecase.pipeline.workspace import Workspace
 from voicecase.scripting.paths import File, existing, write
 from voicecase.scripting.recordings import Recording
@@ -38,7 +39,9 @@ class Diarisation:
             known = ", ".join(self.speakers) or "nobody"
             raise Refusal(f"{self._path.name} has no {speaker}. It has: {known}.")
         own = [each[:2] for each in self.turns if each.label == speaker]
-        return Recording(self._path, self._channel, regions=own)
+        found = Recording(self._path, self._channel, regions=own)
+        found.marked = replace(found.marked, speaker=speaker)
+        return found
 
     def rttm(self) -> str:
         return write_rttm(self._path.stem, self._channel or 1, self.turns, ())
@@ -66,8 +69,6 @@ def diarise(
     as ONNX files. `speakers` is their number, if you know it.
     """
     path, networks = existing(file), (existing(each).read_bytes() for each in (model, segmentation))
-    found = _diariser(*networks).turns(path, Workspace(), channel, speakers)
-    return Diarisation(path, channel, found)
-
-
-_diariser = lru_cache(maxsize=1)(Diariser)
+    require_count(speakers)
+    heard = diariser(*networks).hear(path, Workspace(), channel)
+    return Diarisation(path, channel, turns_of(heard, proposed(heard, speakers)))

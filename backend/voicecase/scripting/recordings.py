@@ -20,7 +20,8 @@ class Recording:
 
     `channel` counts from 1, and is needed if the channels differ. The speech is all of it, the
     `regions` as (start, end) in seconds, or what a `marking` file gives to `label`. `phones` and
-    `formants` are files for the phonetic systems.
+    `formants` are files for the phonetic systems. If a second voice is heard in it, it is refused,
+    unless `one_voice` says why it is all one person.
 
     >>> vc.Recording("known.wav", regions=[(0, 8.5), (10, 14)])
     <Recording known.wav, 12.5 s marked>
@@ -36,6 +37,7 @@ class Recording:
         label: str | None = None,
         phones: File | None = None,
         formants: File | None = None,
+        one_voice: str | None = None,
     ) -> None:
         path = existing(file)
         info = probe(path)
@@ -55,6 +57,8 @@ class Recording:
             regions=speech.regions if speech else _stated(regions, path.name),
             tokens=read_tokens(existing(phones)) if phones else (),
             formants=read_formant_table(existing(formants)) if formants else None,
+            speaker=label or "",
+            one_voice=(one_voice or "").strip(),
         )
         """As the pipeline takes it."""
 

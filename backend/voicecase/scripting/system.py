@@ -1,12 +1,17 @@
 """A validated system, and the LRs that it gives."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
+from voicecase.engine.errors import Refusal
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr, statement
-from voicecase.pipeline import results
+from voicecase.pipeline import recording, results
 from voicecase.pipeline.compare import compare
+from voicecase.pipeline.comparison.controls import beside
 from voicecase.pipeline.validation.archive import CalibratedSystem, load_system
 from voicecase.pipeline.workspace import Workspace
+from voicecase.reports.voices import doubts
 from voicecase.scripting.paths import File, existing, write
 from voicecase.scripting.recordings import Recording, exhibit
 
@@ -43,15 +48,26 @@ class System:
             *[doubtful] * (description.verdict == "needs_reason"),
         )
 
-    def compare(self, questioned: Recording | File, known: Recording | File) -> Comparison:
+    def compare(
+        self,
+        questioned: Recording | File,
+        known: Recording | File,
+        *,
+        controls: Iterable[Recording] = (),
+    ) -> Comparison:
         """The LR, or a `Refusal` if the validation does not speak for these recordings.
+
+        `controls` are other people in the same two files. Each is put in its speaker's place, and
+        `warnings` says if one then gets a high LR too.
 
         >>> vc.load("system.zip").compare("questioned.wav", "known.wav")
         <Comparison: LR ...>
         """
         one, other = exhibit(questioned), exhibit(known)
-        details = compare(self.validated, [one.marked], [other.marked], Workspace())
-        return Comparison(details, (*self.warnings, *one.warnings, *other.warnings))
+        others = [_control(each.marked, one.marked, other.marked) for each in controls]
+        details = compare(self.validated, [one.marked], [other.marked], Workspace(), others)
+        warnings = (*self.warnings, *one.warnings, *other.warnings, *doubts(details))
+        return Comparison(details, warnings)
 
     def save(self, file: File) -> Path:
         """Write the system archive, which holds no audio and no names."""
@@ -61,6 +77,14 @@ class System:
         names = " + ".join(each.label for each in self.validated.description.systems)
         low, high = map(format_lr, self.bounds)
         return f"<System {names}: Cllr {self.cllr:.3f}, LRs from {low} to {high}>"
+
+
+def _control(control: recording.Recording, *exhibits: recording.Recording) -> recording.Recording:
+    if not beside([control], exhibits):
+        raise Refusal(
+            f"A control must speak in one of the two exhibits, and {control.name} is neither."
+        )
+    return replace(control, speaker=control.speaker or "the other speaker")
 
 
 def load(file: File) -> System:

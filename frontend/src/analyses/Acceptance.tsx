@@ -6,6 +6,7 @@ import { useCase } from "../cases/useCase";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Section } from "../components/Section";
 import { Cautions } from "../components/Cautions";
+import { reasonNeeded } from "../validations/ValidationTable";
 import { type Analysis, useAnalysisAddress } from "./useAnalysis";
 
 interface Props {
@@ -50,7 +51,9 @@ export function Acceptance({ analysis, chosen }: Props) {
       </Section>
     );
   }
-  const needsReason = chosen.some((each) => each.verdict === "needs_reason");
+  const cause = reasonNeeded(chosen);
+  const needsReason = cause !== null;
+  const unexplained = analysis.second_voices.filter((each) => !each.marking.one_voice);
   return (
     <Section
       title={several ? "Accept the ticked validations?" : "Accept this validation?"}
@@ -61,11 +64,17 @@ export function Acceptance({ analysis, chosen }: Props) {
           title="No likelihood ratio will be given for this"
           items={several ? [] : analysis.obstacles}
         />
+        <Cautions
+          items={unexplained.map(
+            ({ name }) =>
+              `${name} may hold a second voice, as the top of this page shows. Mend its marking and start a new analysis, or give a reason there.`,
+          )}
+        />
         <Textarea
           label={needsReason ? "Reason for accepting" : "Reason for accepting (optional)"}
           description={
             needsReason
-              ? `Cllr's interval reaches 1, so say why the case can still rest on ${several ? "the validations that need a reason" : "this validation"}. The report prints it.`
+              ? `${cause}, so say why the case can still rest on ${several ? "the validations that need a reason" : "this validation"}. The report prints it.`
               : "The report prints it."
           }
           required={needsReason}
@@ -79,7 +88,9 @@ export function Acceptance({ analysis, chosen }: Props) {
         <Group>
           <Button
             loading={accept.isPending}
-            disabled={chosen.length === 0 || (needsReason && !reason.trim())}
+            disabled={
+              chosen.length === 0 || unexplained.length > 0 || (needsReason && !reason.trim())
+            }
             onClick={() =>
               accept.mutate(
                 {

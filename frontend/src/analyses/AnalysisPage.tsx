@@ -7,6 +7,7 @@ import { formatDateTime } from "../components/format";
 import { JobProgress } from "../components/JobProgress";
 import { Loaded } from "../components/Loaded";
 import { Section } from "../components/Section";
+import { SecondVoiceNotice } from "../exhibits/SecondVoice";
 import { AnalysisList, Elsewhere } from "./AnalysisList";
 import { Cautions } from "../components/Cautions";
 import { Result } from "./Result";
@@ -64,6 +65,17 @@ function Page({ analysis }: { analysis: Analysis }) {
           ]}
         />
       )}
+      {analysis.second_voices.map(({ exhibit_id, marking_id, name, marking, sample_rate_hz }) => (
+        <SecondVoiceNotice
+          key={marking_id}
+          exhibitId={exhibit_id}
+          markingId={marking_id}
+          name={name}
+          marking={marking}
+          spans={marking.second_voice}
+          rateHz={sample_rate_hz}
+        />
+      ))}
       {(isWorking(analysis) || analysis.status === "failed") && <Work analysis={analysis} />}
       {compared && <Result analysis={analysis} />}
       <Validations key={analysis.id} analysis={analysis} compared={compared} />
@@ -125,6 +137,7 @@ function Inputs({ analysis }: { analysis: Analysis }) {
           items={[
             ["Questioned", side("questioned")],
             [analysis.suspects ? "Known" : "Also questioned", side("known")],
+            ["Controls", analysis.controls.join("; ") || "None was named"],
             [
               "Selection",
               analysis.selection.map((sentence) => <div key={sentence}>{sentence}</div>),

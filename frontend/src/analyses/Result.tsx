@@ -1,6 +1,7 @@
-import { Modal, Stack, Text } from "@mantine/core";
+import { Button, Modal, Stack, Text } from "@mantine/core";
 import { useState } from "react";
-import { api } from "../api/client";
+import { Link } from "react-router";
+import { api, type Schemas } from "../api/client";
 import { PropositionPair } from "../cases/PropositionPair";
 import { ComparisonDetail } from "../comparisons/ComparisonDetail";
 import { ComparisonList } from "../comparisons/ComparisonList";
@@ -9,7 +10,7 @@ import { Cautions } from "../components/Cautions";
 import { DownloadButton } from "../components/DownloadButton";
 import { Loaded } from "../components/Loaded";
 import { Section } from "../components/Section";
-import { type Analysis, useAnalysisAddress } from "./useAnalysis";
+import { type Analysis, useAnalysis, useAnalysisAddress } from "./useAnalysis";
 
 const COMPARISONS = "/api/cases/{case_id}/analyses/{analysis_id}/comparisons";
 
@@ -68,12 +69,24 @@ function One({ place, withPropositions }: { place: number; withPropositions?: bo
   const query = api.useQuery("get", `${COMPARISONS}/{place}`, {
     params: { path: { ...path, place } },
   });
+  const exhibits = useAnalysis().data?.exhibits ?? [];
+  const sideBySide = ({ markings }: Schemas["ComparisonDetail"]) =>
+    `a=${exhibits[markings[0]!.place]?.marking_id}&b=${exhibits[markings.at(-1)!.place]?.marking_id}`;
   return (
     <Loaded query={query}>
       {(comparison) => (
         <Stack>
           {withPropositions && <PropositionPair propositions={comparison.propositions} />}
           <ComparisonDetail comparison={comparison} urlOf={urlOf} figureUrl={figureUrl} />
+          <Button
+            component={Link}
+            to={`/cases/${path.case_id}/exhibits/listen?${sideBySide(comparison)}`}
+            variant="default"
+            size="xs"
+            w="fit-content"
+          >
+            Listen side by side
+          </Button>
         </Stack>
       )}
     </Loaded>

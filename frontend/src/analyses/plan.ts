@@ -1,14 +1,15 @@
 import type { Schemas } from "../api/client";
+import { type Exhibit, type Marking, markingsOf as allMarkings } from "../exhibits/exhibit";
 import type { Populations } from "../populations/PopulationSelect";
 import { firstSetup, missingInSetup } from "../validations/plan";
 
 export type Plan = Required<Schemas["AnalysisPlan"]>;
 
-/** One speaker in one exhibit. */
-export type Marking = Schemas["MarkedSpeaker"] & { exhibit: Schemas["ExhibitOut"] };
+export type { Marking };
 
-export function markingsOf(exhibits: Schemas["ExhibitOut"][]): Marking[] {
-  return exhibits.flatMap((exhibit) => exhibit.speakers.map((each) => ({ ...each, exhibit })));
+/** Controls are not chosen: each goes with its exhibit. */
+export function markingsOf(exhibits: Exhibit[]): Marking[] {
+  return allMarkings(exhibits).filter((each) => !each.control);
 }
 
 /** Every questioned marking against every suspect. With no suspect, against the one with most speech. */

@@ -995,6 +995,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/markings/{version}/one-voice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * State One Voice
+         * @description Say why the second voice that an analysis heard is the same person's.
+         */
+        post: operations["state_one_voice"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cases/{case_id}/exhibits/{exhibit_id}/markings/{version}/file": {
         parameters: {
             query?: never;
@@ -1384,7 +1404,7 @@ export interface paths {
         put?: never;
         /**
          * Download Model
-         * @description Fetch the model from Hugging Face. Nothing else in the application uses the internet.
+         * @description Fetch both networks from Hugging Face, or one. Nothing else here uses the internet.
          */
         post: operations["download_model"];
         delete?: never;
@@ -1402,9 +1422,50 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Upload Model */
+        /**
+         * Upload Model
+         * @description Either network. Which it is, is found by trying it.
+         */
         post: operations["upload_model"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Notes
+         * @description In order of their time in the recording.
+         */
+        get: operations["list_notes"];
+        put?: never;
+        /** Add Note */
+        post: operations["add_note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/notes/{note_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove Note */
+        delete: operations["remove_note"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1807,6 +1868,81 @@ export interface paths {
         head?: never;
         /** Correct Population Recording */
         patch: operations["correct_population_recording"];
+        trace?: never;
+    };
+    "/api/cases/{case_id}/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Proposals */
+        get: operations["list_proposals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/lanes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Lanes */
+        get: operations["get_lanes"];
+        put?: never;
+        /**
+         * Propose Speakers
+         * @description For an exhibit that came before the networks did, or for a further channel.
+         */
+        post: operations["propose_speakers"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/lanes/corrections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Correct Lanes */
+        post: operations["correct_lanes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/lanes/confirmation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm Lanes
+         * @description Name speakers, and save their turns as the next versions of their markings.
+         */
+        post: operations["confirm_lanes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/reviews": {
@@ -2530,6 +2666,10 @@ export interface components {
             obstacles: string[];
             /** Lookalikes */
             lookalikes: components["schemas"]["LookalikeView"][];
+            /** Second Voices */
+            second_voices: components["schemas"]["SecondVoiceView"][];
+            /** Controls */
+            controls: string[];
             acceptance: components["schemas"]["Acceptance"] | null;
             /** Comparisons */
             comparisons: components["schemas"]["ComparisonView"][];
@@ -2721,6 +2861,13 @@ export interface components {
              */
             suspect_not_in_population?: boolean;
         };
+        /** CaseProposals */
+        CaseProposals: {
+            /** Unavailable */
+            unavailable: string | null;
+            /** Proposals */
+            proposals: components["schemas"]["ProposalSummary"][];
+        };
         /** CaseReports */
         CaseReports: {
             /** Reports */
@@ -2903,6 +3050,8 @@ export interface components {
             log10_lr: number | null;
             /** Lr */
             lr: string | null;
+            /** Alarming */
+            alarming: boolean;
             /** Expected */
             expected: string | null;
             /** Refusal */
@@ -2984,6 +3133,13 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+        };
+        /** Correction */
+        Correction: {
+            /** Revision */
+            revision: number;
+            /** Change */
+            change: components["schemas"]["Move"] | components["schemas"]["Merge"] | components["schemas"]["Split"] | components["schemas"]["Recount"] | components["schemas"]["Plain"];
         };
         /**
          * Counts
@@ -3719,6 +3875,28 @@ export interface components {
             /** Logo Sha256 */
             logo_sha256: string | null;
         };
+        /** Lane */
+        Lane: {
+            /** Number */
+            number: number;
+            /** Speech S */
+            speech_s: number;
+            /** Turns */
+            turns: components["schemas"]["Region"][];
+            /** Typical */
+            typical: components["schemas"]["Region"][];
+            /** Marking Id */
+            marking_id: string | null;
+            /** Changed */
+            changed: boolean;
+        };
+        /** LaneConfirmation */
+        LaneConfirmation: {
+            /** Revision */
+            revision: number;
+            /** Lanes */
+            lanes: components["schemas"]["NamedLane"][];
+        };
         /**
          * LevelStep
          * @description Sets the level of the speech.
@@ -3820,6 +3998,8 @@ export interface components {
              * @enum {string}
              */
             side: "questioned" | "known";
+            /** Control */
+            control: boolean;
             /** Marking Version */
             marking_version: number;
             marking: components["schemas"]["MarkingSummary"] | null;
@@ -3885,6 +4065,12 @@ export interface components {
             checked_by: string | null;
             /** Checked At */
             checked_at: string | null;
+            /** Proposed */
+            proposed: boolean;
+            /** Second Voice */
+            second_voice: components["schemas"]["Region"][];
+            /** One Voice */
+            one_voice: string;
             /** Speech */
             speech: components["schemas"]["Region"][];
             /** Noise */
@@ -3919,6 +4105,12 @@ export interface components {
             checked_by: string | null;
             /** Checked At */
             checked_at: string | null;
+            /** Proposed */
+            proposed: boolean;
+            /** Second Voice */
+            second_voice: components["schemas"]["Region"][];
+            /** One Voice */
+            one_voice: string;
         };
         /** Measure */
         Measure: {
@@ -3928,6 +4120,18 @@ export interface components {
             value: string;
             /** Meaning */
             meaning: string;
+        };
+        /** Merge */
+        Merge: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "merge";
+            /** Lane */
+            lane: number;
+            /** Into */
+            into: number;
         };
         /** MethodDecision */
         MethodDecision: {
@@ -4083,15 +4287,49 @@ export interface components {
             /** Can Delete */
             can_delete: boolean;
         };
+        /** MixedMarking */
+        MixedMarking: {
+            /**
+             * Marking Id
+             * Format: uuid
+             */
+            marking_id: string;
+            /** Version */
+            version: number;
+            /** Second Voice */
+            second_voice: components["schemas"]["Region"][];
+        };
         /** ModelState */
         ModelState: {
             installed: components["schemas"]["InstalledModel"] | null;
+            segmentation: components["schemas"]["InstalledModel"] | null;
             /** Repository */
             repository: string;
             /** File */
             file: string;
+            /** Segmentation Repository */
+            segmentation_repository: string;
+            /** Segmentation File */
+            segmentation_file: string;
             /** Download Job Id */
             download_job_id: string | null;
+        };
+        /**
+         * Move
+         * @description Give the turns in a span to a speaker. Giving them to their own says that they are right.
+         */
+        Move: {
+            /** Start S */
+            start_s: number;
+            /** End S */
+            end_s: number;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "move";
+            /** To */
+            to: number | ("new" | "nobody");
         };
         /** NamePreset */
         NamePreset: {
@@ -4099,6 +4337,18 @@ export interface components {
             name: string;
             /** Pattern */
             pattern: string;
+        };
+        /** NamedLane */
+        NamedLane: {
+            /** Speaker */
+            speaker: string | components["schemas"]["NewSpeaker"];
+            /** Lane */
+            lane: number;
+            /**
+             * Base Version
+             * @default 0
+             */
+            base_version?: number;
         };
         /** NewSpeaker */
         NewSpeaker: {
@@ -4109,6 +4359,11 @@ export interface components {
              * @enum {string}
              */
             side: "questioned" | "known";
+            /**
+             * Control
+             * @default false
+             */
+            control?: boolean;
         };
         /**
          * NoiseStep
@@ -4148,6 +4403,36 @@ export interface components {
              * @default []
              */
             files?: components["schemas"]["Sound"][];
+        };
+        /** NoteIn */
+        NoteIn: {
+            /** Time S */
+            time_s: number;
+            /** Text */
+            text: string;
+        };
+        /** NoteOut */
+        NoteOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Time S */
+            time_s: number;
+            /** Text */
+            text: string;
+            author: components["schemas"]["Person"];
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** OneVoice */
+        OneVoice: {
+            /** Reason */
+            reason: string;
         };
         /** Page[AuditEventOut] */
         Page_AuditEventOut_: {
@@ -4295,6 +4580,17 @@ export interface components {
             roles: ("practitioner" | "admin" | "reviewer")[];
         };
         /**
+         * Plain
+         * @description `again` proposes what nobody has settled.
+         */
+        Plain: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "again" | "undo";
+        };
+        /**
          * Plots
          * @description One figure, or two side by side, each with its title and caption.
          */
@@ -4417,6 +4713,43 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /** ProposalSummary */
+        ProposalSummary: {
+            /**
+             * Exhibit Id
+             * Format: uuid
+             */
+            exhibit_id: string;
+            /** Channel */
+            channel: number;
+            /** Job Id */
+            job_id: string | null;
+            /** Pending */
+            pending: boolean;
+            /** Speakers */
+            speakers: number | null;
+            /** Mixed */
+            mixed: components["schemas"]["MixedMarking"][];
+        };
+        /** ProposalView */
+        ProposalView: {
+            /** Channel */
+            channel: number;
+            /** Revision */
+            revision: number;
+            /** Lanes */
+            lanes: components["schemas"]["Lane"][];
+            /** Doubtful */
+            doubtful: components["schemas"]["Region"][];
+            /** Overlaps */
+            overlaps: components["schemas"]["Region"][];
+            /** Uncertain */
+            uncertain: components["schemas"]["UncertainTurn"][];
+            /** Can Undo */
+            can_undo: boolean;
+            /** Reproposed S */
+            reproposed_s: number;
+        };
         /**
          * PropositionTerms
          * @description The blanks in the two propositions.
@@ -4507,6 +4840,8 @@ export interface components {
             equivalent: string;
             /** Notes */
             notes: string[];
+            /** Doubts */
+            doubts: string[];
             /** Differences */
             differences: string[];
             pieces: components["schemas"]["Figure"] | null;
@@ -4559,6 +4894,16 @@ export interface components {
              * @default false
              */
             only_copies?: boolean;
+        };
+        /** Recount */
+        Recount: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "count";
+            /** Speakers */
+            speakers: number;
         };
         /** Region */
         Region: {
@@ -4851,6 +5196,27 @@ export interface components {
              */
             number?: number;
         };
+        /**
+         * SecondVoiceView
+         * @description A marking in which one was heard.
+         */
+        SecondVoiceView: {
+            /**
+             * Exhibit Id
+             * Format: uuid
+             */
+            exhibit_id: string;
+            /**
+             * Marking Id
+             * Format: uuid
+             */
+            marking_id: string;
+            /** Name */
+            name: string;
+            /** Sample Rate Hz */
+            sample_rate_hz: number;
+            marking: components["schemas"]["MarkingSummary"];
+        };
         /** Section */
         Section: {
             /** Title */
@@ -5042,6 +5408,8 @@ export interface components {
              * @enum {string}
              */
             side: "questioned" | "known";
+            /** Control */
+            control: boolean;
             propositions: components["schemas"]["Propositions"] | null;
         };
         /**
@@ -5064,6 +5432,16 @@ export interface components {
             least_s: number;
             /** Most S */
             most_s: number;
+        };
+        /** Split */
+        Split: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "split";
+            /** Lane */
+            lane: number;
         };
         /**
          * Step
@@ -5434,6 +5812,15 @@ export interface components {
             /** Min Tokens */
             min_tokens: number;
         };
+        /** UncertainTurn */
+        UncertainTurn: {
+            /** Start S */
+            start_s: number;
+            /** End S */
+            end_s: number;
+            /** Lane */
+            lane: number | null;
+        };
         /**
          * Use
          * @description An analysis or study, as far as the person asking may know of it.
@@ -5513,6 +5900,8 @@ export interface components {
              * @enum {string}
              */
             verdict: "acceptable" | "needs_reason" | "unusable";
+            /** Many Doubted */
+            many_doubted: boolean;
             /** Pairs */
             pairs: number;
             /** Refused */
@@ -5540,6 +5929,8 @@ export interface components {
              * @enum {string}
              */
             verdict: "acceptable" | "needs_reason" | "unusable";
+            /** Many Doubted */
+            many_doubted: boolean;
         };
         /** ValidationView */
         ValidationView: {
@@ -7807,6 +8198,45 @@ export interface operations {
             };
         };
     };
+    state_one_voice: {
+        parameters: {
+            query?: {
+                marking_id?: string | null;
+            };
+            header?: never;
+            path: {
+                version: number;
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OneVoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MarkingSummary"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     export_marking: {
         parameters: {
             query?: {
@@ -8734,7 +9164,9 @@ export interface operations {
     };
     remove_model: {
         parameters: {
-            query?: never;
+            query?: {
+                role?: "embedding" | "segmentation";
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -8761,7 +9193,9 @@ export interface operations {
     };
     download_model: {
         parameters: {
-            query?: never;
+            query?: {
+                role?: ("embedding" | "segmentation") | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -8809,6 +9243,105 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ModelState"];
                 };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_notes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteOut"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NoteIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    remove_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                note_id: string;
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Refused, with the cause */
             "4XX": {
@@ -9727,6 +10260,179 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PopulationRecordingOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_proposals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseProposals"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_lanes: {
+        parameters: {
+            query: {
+                channel: number;
+            };
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposalView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    propose_speakers: {
+        parameters: {
+            query: {
+                channel: number;
+            };
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    correct_lanes: {
+        parameters: {
+            query: {
+                channel: number;
+            };
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Correction"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposalView"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    confirm_lanes: {
+        parameters: {
+            query: {
+                channel: number;
+            };
+            header?: never;
+            path: {
+                case_id: string;
+                exhibit_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LaneConfirmation"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposalView"];
                 };
             };
             /** @description Refused, with the cause */

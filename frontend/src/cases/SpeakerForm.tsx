@@ -30,11 +30,34 @@ export function SpeakerForm({ initial, withSide, saving, onSave, onCancel }: Pro
           {...form.getInputProps("name")}
         />
         {withSide && (
-          <Radio.Group label="Their identity is" {...form.getInputProps("side")}>
-            <Group mt={4}>
-              <Radio value="questioned" label="Questioned" />
-              <Radio value="known" label="Known" />
-            </Group>
+          <Radio.Group
+            label="They are"
+            value={form.values.control ? "control" : form.values.side}
+            onChange={(role) =>
+              form.setValues(
+                role === "control"
+                  ? { control: true }
+                  : { control: false, side: role as NewSpeaker["side"] },
+              )
+            }
+          >
+            <Stack mt={4} gap="xs">
+              <Radio
+                value="questioned"
+                label="Questioned"
+                description="A voice whose identity is in question."
+              />
+              <Radio
+                value="known"
+                label="Known"
+                description="A suspect, whose identity is not in dispute."
+              />
+              <Radio
+                value="control"
+                label="A control"
+                description="Certainly somebody else, such as the interviewer. If they get a high ratio too, the system is hearing the channel."
+              />
+            </Stack>
           </Radio.Group>
         )}
         <ErrorAlert error={saving.error} />

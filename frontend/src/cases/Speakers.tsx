@@ -3,6 +3,7 @@ import { api } from "../api/client";
 import { Section } from "../components/Section";
 import { PropositionPair } from "./PropositionPair";
 import { RenameSpeaker } from "./RenameSpeaker";
+import { roleOf } from "./speakerOptions";
 import { useCase } from "./useCase";
 
 /** Those beyond the two that the case was opened with. */
@@ -19,14 +20,14 @@ export function Speakers() {
       description="Each suspect has propositions of their own. Say who speaks in a recording under Exhibits."
     >
       <Stack>
-        {further.map(({ id, name, side, propositions }) => (
+        {further.map(({ id, name, side, control, propositions }) => (
           <Stack key={id} gap="xs">
             <Group gap="xs">
               <Text flex={1} style={{ overflowWrap: "anywhere" }}>
                 <strong>
                   <bdi>{name}</bdi>
                 </strong>{" "}
-                ({side})
+                ({roleOf({ side, control })})
               </Text>
               {can_edit && <RenameSpeaker id={id} name={name} side={side} />}
               {can_edit && (

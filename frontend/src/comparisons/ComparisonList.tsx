@@ -75,6 +75,7 @@ export function ComparisonList({ rows, suspects, onOpen }: Props) {
             <>
               <Table.Td fw={600} style={{ background: shade(row.log10_lr) }}>
                 {row.lr}
+                {row.alarming && <Text size="xs">A control is as high</Text>}
               </Table.Td>
               <Table.Td>{row.expected ?? "–"}</Table.Td>
             </>

@@ -39,10 +39,11 @@ export function HeatMap({ rows, columns, heading, onOpen }: Props) {
                 ta="center"
                 fz="sm"
                 fw={row.lr ? 600 : 400}
-                aria-label={`${standing(row)}: ${row.questioned} against ${heading(row)}`}
+                aria-label={`${standing(row)}: ${row.questioned} against ${heading(row)}${row.alarming ? ". A control is as high" : ""}`}
                 onClick={() => onOpen(row.place)}
               >
                 {standing(row)}
+                {row.alarming && <Text size="xs">A control is as high</Text>}
               </UnstyledButton>
             </Table.Td>
           ))}

@@ -2,6 +2,7 @@ import { Alert, Button, Group, List, Stack, Text } from "@mantine/core";
 import { IconBan } from "@tabler/icons-react";
 import { useState } from "react";
 import type { Schemas } from "../api/client";
+import { Cautions } from "../components/Cautions";
 import classes from "../components/Headline.module.css";
 import { type DownloadUrl, FigureView } from "../figures/FigureView";
 
@@ -46,6 +47,7 @@ export function Outcome({ comparison, figureUrl }: Props) {
         <Text>{ratio.statement}</Text>
         <Text fw={600}>{ratio.equivalent}</Text>
       </Stack>
+      <Cautions items={ratio.doubts} />
       <List size="sm" spacing={4}>
         <List.Item>Its log₁₀ is {ratio.log10_lr.toFixed(2).replace("-", "−")}.</List.Item>
         <List.Item>

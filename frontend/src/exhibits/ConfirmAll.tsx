@@ -5,15 +5,19 @@ import { client } from "../api/client";
 import { refetchAll } from "../api/queries";
 import { useCase } from "../cases/useCase";
 import type { Exhibit } from "./exhibit";
+import { useProposals } from "./lanes/useProposals";
 
-/** For the recordings that are not marked yet, and leave no doubt about their channel. */
+/** For the recordings that are not marked yet, and leave no doubt about channel or speakers. */
 export function ConfirmAll({ exhibits }: { exhibits: Exhibit[] }) {
   const case_id = useCase().id;
+  const { of } = useProposals();
+  const mayBeAlone = (own: ReturnType<typeof of>) => !own?.pending && (own?.speakers ?? 1) < 2;
   const waiting = exhibits.filter(
-    ({ marking, speakers, survey }) =>
+    ({ id, marking, speakers, survey }) =>
       !marking &&
       speakers.length === 1 &&
       survey?.only_channel &&
+      mayBeAlone(of(id, survey.only_channel)) &&
       survey.quality[survey.only_channel - 1]?.net_speech_s,
   );
   const confirm = useMutation({

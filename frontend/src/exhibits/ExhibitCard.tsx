@@ -10,6 +10,7 @@ import { formatBytes, formatDate, formatDateTime, formatDuration } from "../comp
 import { JobProgress } from "../components/JobProgress";
 import { DetailsForm } from "./DetailsForm";
 import { type Exhibit, useExhibitAddress } from "./exhibit";
+import { useProposals } from "./lanes/useProposals";
 import { MarkedSpeakers } from "./MarkedSpeakers";
 import { SpeechSummary } from "./SpeechSummary";
 
@@ -92,8 +93,12 @@ export function ExhibitCard({ exhibit, folded }: { exhibit: Exhibit; folded: boo
 }
 
 function Status({ exhibit }: { exhibit: Exhibit }) {
+  const { secondVoice } = useProposals();
   if (exhibit.state === "reading") return <Badge color="gray">Being read</Badge>;
   if (exhibit.state === "refused") return <Badge color="red">Not read</Badge>;
+  if (exhibit.speakers.some((each) => secondVoice(each).length && !each.marking?.one_voice)) {
+    return <Badge color="yellow">A second voice?</Badge>;
+  }
   if (exhibit.speakers.every((each) => !each.not_ready)) {
     return (
       <Badge color="green" leftSection={<IconCheck size={12} aria-hidden />}>

@@ -1,5 +1,5 @@
-import { Box, Stack, Text } from "@mantine/core";
-import { Route, Routes } from "react-router";
+import { Box, Button, Stack, Text } from "@mantine/core";
+import { Link, Route, Routes } from "react-router";
 
 import { api } from "../api/client";
 import { useCase } from "../cases/useCase";
@@ -8,10 +8,12 @@ import { Pager } from "../components/Pager";
 import { Section } from "../components/Section";
 import { usePaging } from "../components/usePaging";
 import { ConfirmAll } from "./ConfirmAll";
-import type { Exhibit, Side } from "./exhibit";
+import { type Exhibit, markingsOf, type Side } from "./exhibit";
 import { ExhibitCard } from "./ExhibitCard";
 import { Uploads } from "./Uploads";
 import EditorPage from "./editor/EditorPage";
+import LanesPage from "./lanes/LanesPage";
+import ListeningPage from "./ListeningPage";
 
 const SIDES: Record<Side, { title: string; description: string }> = {
   questioned: {
@@ -31,7 +33,9 @@ export default function ExhibitsTab() {
   return (
     <Routes>
       <Route index element={<ExhibitList />} />
+      <Route path="listen" element={<ListeningPage />} />
       <Route path=":exhibitId" element={<EditorPage />} />
+      <Route path=":exhibitId/lanes" element={<LanesPage />} />
     </Routes>
   );
 }
@@ -48,6 +52,11 @@ function ExhibitList() {
           {editable && <ConfirmAll exhibits={exhibits} />}
           <SideSection side="questioned" exhibits={exhibits} />
           <SideSection side="known" exhibits={exhibits} />
+          {markingsOf(exhibits).filter((each) => each.marking).length > 1 && (
+            <Button component={Link} to="listen" variant="default" w="fit-content">
+              Listen side by side
+            </Button>
+          )}
         </Stack>
       )}
     </Loaded>

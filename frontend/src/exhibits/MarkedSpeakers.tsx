@@ -5,19 +5,22 @@ import { Link } from "react-router";
 import { api, type Schemas } from "../api/client";
 import { RenameSpeaker } from "../cases/RenameSpeaker";
 import { SpeakerForm } from "../cases/SpeakerForm";
+import { NEW_SPEAKER, roleOf, speakerOptions } from "../cases/speakerOptions";
 import { useCase } from "../cases/useCase";
 import { ConfirmButton } from "../components/ConfirmButton";
 import { formatDuration } from "../components/format";
-import { type Exhibit, type Side, useExhibitAddress } from "./exhibit";
+import { type Exhibit, useExhibitAddress } from "./exhibit";
+import { useProposals } from "./lanes/useProposals";
+import { SecondVoiceNotice } from "./SecondVoice";
 
 const SPEAKERS = "/api/cases/{case_id}/exhibits/{exhibit_id}/speakers";
-const NEW = "new";
 
 /** Who speaks in an exhibit. Each of them has a marking. */
 export function MarkedSpeakers({ exhibit }: { exhibit: Exhibit }) {
   const { path } = useExhibitAddress(exhibit.id);
   const add = api.useMutation("post", SPEAKERS, { meta: { inline: true } });
   const editable = useCase().can_edit;
+  const { secondVoice } = useProposals();
   return (
     <Stack gap="xs">
       {exhibit.speakers.map((marked) => (
@@ -32,6 +35,24 @@ export function MarkedSpeakers({ exhibit }: { exhibit: Exhibit }) {
           )}
         </Marked>
       ))}
+      {exhibit.speakers.map((marked) => {
+        const spans = secondVoice(marked);
+        return (
+          marked.marking &&
+          exhibit.survey &&
+          spans.length > 0 && (
+            <SecondVoiceNotice
+              key={marked.id}
+              exhibitId={exhibit.id}
+              markingId={marked.id}
+              name={`The marking of ${marked.speaker}`}
+              marking={marked.marking}
+              spans={spans}
+              rateHz={exhibit.survey.sample_rate_hz}
+            />
+          )
+        );
+      })}
     </Stack>
   );
 }
@@ -65,7 +86,7 @@ function Marked({ exhibit, marked, children }: MarkedProps) {
         </>
       ) : (
         <Text size="sm" fw={600}>
-          <bdi>{marked.speaker}</bdi> ({marked.side})
+          <bdi>{marked.speaker}</bdi> ({roleOf(marked)})
         </Text>
       )}
       {further && (
@@ -109,12 +130,6 @@ function SpeakerChoice({ exhibit, label, value = "", saving, onChoose }: ChoiceP
   const others = useCase().speakers.filter(
     ({ id }) => id === value || !exhibit.speakers.some((each) => each.speaker_id === id),
   );
-  const group = (side: Side, title: string) => ({
-    group: title,
-    items: others
-      .filter((each) => each.side === side)
-      .map(({ id, name }) => ({ value: id, label: name })),
-  });
   // A refusal shows through `saving.error`.
   const choose: ChoiceProps["onChoose"] = (speaker) =>
     onChoose(speaker).then(
@@ -130,20 +145,14 @@ function SpeakerChoice({ exhibit, label, value = "", saving, onChoose }: ChoiceP
         value={value}
         disabled={saving.isPending}
         error={!naming && saving.error instanceof Error && saving.error.message}
-        data={[
-          ...(value ? [] : [{ value: "", label: "Add a speaker…" }]),
-          ...[group("questioned", "Questioned"), group("known", "Known")].filter(
-            ({ items }) => items.length,
-          ),
-          { value: NEW, label: "Somebody new…" },
-        ]}
+        data={speakerOptions(others, value ? undefined : "Add a speaker…")}
         onChange={({ target }) =>
-          target.value === NEW ? setNaming(true) : void choose(target.value)
+          target.value === NEW_SPEAKER ? setNaming(true) : void choose(target.value)
         }
       />
       <Modal opened={naming} onClose={() => setNaming(false)} title="A new speaker">
         <SpeakerForm
-          initial={{ name: "", side: exhibit.side }}
+          initial={{ name: "", side: exhibit.side, control: false }}
           withSide
           saving={saving}
           onSave={(speaker) => void choose(speaker)}

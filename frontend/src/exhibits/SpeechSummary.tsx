@@ -9,6 +9,8 @@ import { Player } from "../recordings/Player";
 import { QualityFacts } from "../recordings/QualityFacts";
 import { ChannelChoice } from "./ChannelChoice";
 import { type Exhibit, useExhibitAddress } from "./exhibit";
+import { ProposalLink } from "./lanes/ProposalLink";
+import { useProposals } from "./lanes/useProposals";
 import { Warnings } from "./Warnings";
 
 /** What a card shows once the exhibit is read: its quality, a player, and the step to take. */
@@ -27,6 +29,7 @@ export function SpeechSummary({
   const channel = marking?.channel ?? heard;
   const quality = marking?.quality ?? inspection.quality[channel - 1]!;
   const choosing = !marking && !inspection.only_channel;
+  const several = (useProposals().of(exhibit.id, channel)?.speakers ?? 0) > 1;
   const asking = editable && !marking && quality.net_speech_s > 0;
   return (
     <>
@@ -38,7 +41,8 @@ export function SpeechSummary({
       />
       {marking && (
         <Text size="sm">
-          These figures are for the {formatDuration(marking.marked_s)} marked
+          These figures are for the {formatDuration(marking.marked_s)}{" "}
+          {marking.proposed ? "proposed by the software, and confirmed" : "marked"}
           {inspection.channels > 1 && ` on channel ${channel}`} by <bdi>{marking.made_by}</bdi>{" "}
           (version {marking.version},{" "}
           {marking.checked_by ? `checked by ${marking.checked_by}` : "not checked by a colleague"}).
@@ -53,6 +57,7 @@ export function SpeechSummary({
       ) : (
         exhibit.not_ready && <Text size="sm">{exhibit.not_ready}</Text>
       )}
+      {quality.net_speech_s > 0 && <ProposalLink exhibit={exhibit} channel={channel} />}
       <Group gap="xs">
         {choosing && (
           <ChannelChoice channels={inspection.channels} value={heard} onChange={setHeard} />
@@ -60,6 +65,7 @@ export function SpeechSummary({
         <Player src={`${url}/audio?channel=${channel}`} label={`Listen to ${exhibit.name}`} />
         {asking && (
           <Button
+            variant={several ? "default" : "filled"}
             loading={confirm.isPending}
             onClick={() => confirm.mutate({ params: { path }, body: { channel } })}
           >

@@ -25,3 +25,10 @@ export function useMarkingAddress(exhibitId: string) {
     markedIn: (exhibit: Exhibit) => exhibit.speakers.find(({ id }) => id === markingId),
   };
 }
+
+/** One speaker in one exhibit. */
+export type Marking = Schemas["MarkedSpeaker"] & { exhibit: Exhibit };
+
+export function markingsOf(exhibits: Exhibit[]): Marking[] {
+  return exhibits.flatMap((exhibit) => exhibit.speakers.map((each) => ({ ...each, exhibit })));
+}

@@ -4,6 +4,7 @@ import { api } from "../api/client";
 import { ConfirmButton } from "../components/ConfirmButton";
 import { Section } from "../components/Section";
 import type { Method } from "./method";
+import { reasonNeeded } from "../validations/ValidationTable";
 
 export function Approval({ method }: { method: Method }) {
   const approve = api.useMutation("post", "/api/methods/{method_id}/approval");
@@ -14,15 +15,13 @@ export function Approval({ method }: { method: Method }) {
       </Section>
     );
   }
-  const doubtful = method.validations.some((each) => each.verdict === "needs_reason");
+  const doubtful = reasonNeeded(method.validations);
   return (
     <Decision
       action="Approve"
       effect="Practitioners can then use it in any case within its scope. Validations that are of no use serve no case."
-      label={
-        doubtful ? "Reason for approving validations whose Cllr may reach 1" : "Note (optional)"
-      }
-      required={doubtful}
+      label={doubtful ? `Reason for approving (${doubtful})` : "Note (optional)"}
+      required={doubtful !== null}
       pending={approve.isPending}
       onDecide={(note) =>
         approve.mutate({ params: { path: { method_id: method.id } }, body: { note } })

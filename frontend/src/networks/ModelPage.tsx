@@ -1,8 +1,10 @@
-import { Button, Code, Group, Stack, Text } from "@mantine/core";
+import { Button, Code, Group, Stack } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
-import { api, type Schemas } from "../api/client";
+import { useState } from "react";
+import { api, errorMessage, type Schemas } from "../api/client";
 import { useUpload } from "../api/upload";
 import { ConfirmButton } from "../components/ConfirmButton";
+import { ErrorAlert } from "../components/ErrorAlert";
 import { Facts } from "../components/Facts";
 import { FileDrop } from "../components/FileDrop";
 import { formatBytes, formatDateTime } from "../components/format";
@@ -18,12 +20,13 @@ export default function ModelPage() {
     <>
       <PageHeader
         title="Neural model"
-        description="The neural system describes each voice with a model that was pretrained on thousands of speakers, and is usually the most accurate. The other systems need no model."
+        description="Two pretrained networks. The speaker embedding gives the neural system, which is usually the most accurate. Both together propose who speaks when in an exhibit. The other systems need neither."
       />
       <Loaded query={state}>
         {(data) => (
           <Stack maw={900}>
-            <Installed model={data.installed} />
+            <Installed role="embedding" model={data.installed} />
+            <Installed role="segmentation" model={data.segmentation} />
             <Download state={data} />
             <FromFile />
           </Stack>
@@ -33,26 +36,39 @@ export default function ModelPage() {
   );
 }
 
-function Installed({ model }: { model: Schemas["InstalledModel"] | null }) {
+const ROLES = {
+  embedding: {
+    title: "Speaker embedding",
+    without: "Without it, nobody can choose the neural system, and no speakers are proposed.",
+    kept: "Earlier analyses and proposals keep what they got from it.",
+  },
+  segmentation: {
+    title: "Segmentation network",
+    without: "Without it, no speakers are proposed, and exhibits are marked by hand.",
+    kept: "Earlier proposals stay.",
+  },
+};
+
+function Installed({
+  role,
+  model,
+}: {
+  role: keyof typeof ROLES;
+  model: Schemas["InstalledModel"] | null;
+}) {
   const remove = api.useMutation("delete", "/api/model");
-  if (!model) {
-    return (
-      <Section
-        title="No model is installed"
-        description="Practitioners cannot choose the neural system until you download a model or install one from a file."
-      />
-    );
-  }
+  const { title, without, kept } = ROLES[role];
+  if (!model) return <Section title={`${title}: not installed`} description={without} />;
   return (
     <Section
-      title="Installed model"
-      description="New analyses use this one. Installing another replaces it, and earlier analyses keep the model that they used."
+      title={`${title}: installed`}
+      description={`Installing another replaces it. ${kept}`}
       actions={
         <ConfirmButton
-          title="Remove this model?"
-          message="New analyses will not be able to use the neural system. Earlier ones are not affected."
+          title="Remove this network?"
+          message={`${without} ${kept}`}
           loading={remove.isPending}
-          onConfirm={() => remove.mutate({})}
+          onConfirm={() => remove.mutate({ params: { query: { role } } })}
         >
           Remove
         </ConfirmButton>
@@ -72,6 +88,8 @@ function Installed({ model }: { model: Schemas["InstalledModel"] | null }) {
 
 function Download({ state }: { state: Schemas["ModelState"] }) {
   const download = api.useMutation("post", "/api/model/download");
+  const lacking = state.installed ? "segmentation" : "embedding";
+  const role = !state.installed !== !state.segmentation ? lacking : undefined;
   return (
     <Section
       title="Download from Hugging Face"
@@ -80,8 +98,11 @@ function Download({ state }: { state: Schemas["ModelState"] }) {
       <Stack>
         <Facts
           items={[
-            ["Repository", state.repository],
-            ["File", state.file],
+            [ROLES.embedding.title, `${state.file} from ${state.repository}`],
+            [
+              ROLES.segmentation.title,
+              `${state.segmentation_file} from ${state.segmentation_repository}`,
+            ],
           ]}
         />
         {state.download_job_id ? (
@@ -89,12 +110,12 @@ function Download({ state }: { state: Schemas["ModelState"] }) {
         ) : (
           <Group>
             <Button
-              variant={state.installed ? "default" : "filled"}
+              variant={state.installed && state.segmentation ? "default" : "filled"}
               leftSection={<IconDownload size={16} />}
               loading={download.isPending}
-              onClick={() => download.mutate({})}
+              onClick={() => download.mutate({ params: { query: { role } } })}
             >
-              Download and install
+              Download and install {role ? `the ${ROLES[role].title.toLowerCase()}` : "both"}
             </Button>
           </Group>
         )}
@@ -105,24 +126,37 @@ function Download({ state }: { state: Schemas["ModelState"] }) {
 
 function FromFile() {
   const upload = useUpload<Schemas["ModelState"]>();
+  const [failures, setFailures] = useState<string[]>([]);
+  const send = async (files: File[]) => {
+    setFailures([]);
+    for (const file of files) {
+      await upload
+        .mutateAsync({ url: "/api/model/file", fields: { file } })
+        .catch((error: unknown) => {
+          setFailures((earlier) => [
+            ...earlier,
+            `${file.name} was not installed. ${errorMessage(error)}`,
+          ]);
+        });
+    }
+  };
   return (
     <Section
-      title="Install from a file"
-      description="For a laboratory without internet: fetch the file on another computer, and bring it here."
+      title="Install from files"
+      description="For a laboratory without internet: fetch the files on another computer, and bring them here."
     >
       <Stack>
         <FileDrop
-          label="Drop an ONNX model here, or choose one"
-          hint="A speaker embedding that takes 80 log mel bands at 16 kHz"
+          label="Drop one or both ONNX files here, or choose them"
+          hint="Each is tried, to find which network it is. Any speaker embedding that takes 80 log mel bands at 16 kHz will do."
+          multiple
           disabled={upload.isPending}
-          onFiles={([file]) => file && upload.mutate({ url: "/api/model/file", fields: { file } })}
+          onFiles={(files) => void send(files)}
         />
-        <UploadProgress upload={upload} />
-        {upload.isSuccess && (
-          <Text size="sm" role="status">
-            The model was checked and installed.
-          </Text>
-        )}
+        <UploadProgress upload={{ ...upload, error: null }} />
+        {failures.map((failure, index) => (
+          <ErrorAlert key={index} error={failure} />
+        ))}
       </Stack>
     </Section>
   );

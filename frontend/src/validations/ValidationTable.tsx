@@ -66,3 +66,11 @@ export function ValidationTable<Row extends Summary>({ rows, more = {} }: Props<
     </DataTable>
   );
 }
+
+/** Why accepting these needs a written reason, if it does. */
+export function reasonNeeded(rows: Schemas["ValidationSummary"][]): string | null {
+  if (rows.some((each) => each.verdict === "needs_reason")) return "Cllr's interval reaches 1";
+  return rows.some((each) => each.many_doubted)
+    ? "Many population recordings may hold a second voice"
+    : null;
+}

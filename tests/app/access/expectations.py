@@ -66,18 +66,19 @@ TABLE = (
         download_analysis_figure download_analysis_trials play_lookalike list_reports
         comment_on_report get_report_logo get_report_document download_report_pdf
         download_report_figure export_bundle list_comparisons get_comparison download_comparisons
-        play_marked_speech""",
+        play_marked_speech list_proposals get_lanes list_notes""",
     ),
     (
         CASE_WORKERS,
         """change_case upload_exhibit edit_exhibit remove_exhibit confirm_exhibit save_marking
         read_marking_file propose_condition preview_analysis start_analysis accept_validation
         play_validation_sample add_speaker rename_speaker remove_speaker add_marked_speaker
-        change_marked_speaker remove_marked_speaker
+        change_marked_speaker remove_marked_speaker propose_speakers correct_lanes confirm_lanes
+        state_one_voice add_note
         start_report edit_report discard_report send_report withdraw_report retry_job""",
     ),
     ({"colleague"}, "check_marking"),  # the owner made the marking
-    ({"owner"}, "share_case unshare_case close_case reopen_case purge_case"),
+    ({"owner"}, "share_case unshare_case close_case reopen_case purge_case remove_note"),
     ({"checker"}, "return_report approve_report"),
     (CASE_READERS | ADMINS, "read_job"),  # a job of the case
     (CASE_WORKERS | ADMINS, "cancel_job"),

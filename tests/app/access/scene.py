@@ -3,6 +3,7 @@
 import io
 from uuid import UUID
 
+import numpy as np
 from PIL import Image
 
 from tests.app.access.expectations import CALLERS
@@ -12,6 +13,9 @@ from tests.support.populations import import_population
 from tests.support.reports import CaseReport, compared_case
 from tests.support.studies import voices_manifest
 from voicecase.app.analyses.tables import Analysis
+from voicecase.app.proposals.tables import Proposal
+from voicecase.engine.diarisation.turns import Heard, Lanes
+from voicecase.formats.archives.arrays import array_chunks
 from voicecase.reports.document import Document
 
 REFERENCE = "Private-4711"
@@ -72,6 +76,12 @@ class Scene:
             "download_study_figure": document.figures()[0].name,
             "download_study_file": study["downloads"][0],
         }
+        exhibit = f"{case.url}/exhibits/{case.plan['known'][0]}"
+        note = ok(owner.post(f"{exhibit}/notes", json={"time_s": 1, "text": REFERENCE}))
+        with self.lab.site.transaction() as db:
+            heard = b"".join(array_chunks(Heard([], [], np.zeros(0)).arrays()))
+            own = {"heard": heard, "steps": (Lanes(),), "revision": 1}
+            db.add(Proposal(exhibit_id=UUID(case.plan["known"][0]), channel=1, **own))
         self.within_the_case = conditions(case_id=case.id)
         self.importing = importing
         self.values = conditions() | {
@@ -96,6 +106,7 @@ class Scene:
             },
             **{"start_s": 1, "end_s": 2, "root": "none", "format": "svg", "kind": "svg"},
             "figure_name": "tippett-1",
+            "note_id": note["id"],
             "study_id": study_id,
             "method_id": method_id,
             "speaker_id": ok(owner.get(case.url))["speakers"][0]["id"],

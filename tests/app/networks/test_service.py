@@ -3,14 +3,16 @@ import threading
 import time
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import pytest
 
+from tests.conftest import SEGMENTATION
 from tests.support.lab import ok
 from tests.support.services import free_port, wait_until
 from voicecase.app.core.settings import Settings
 from voicecase.app.networks.service import systems_for
-from voicecase.app.networks.tasks import REVISION, SHA256
+from voicecase.app.networks.tasks import REVISION, SEGMENTATION_SHA256, SHA256
 
 REPOSITORY = "a-publisher/a-model"
 DEFAULTS = Settings()
@@ -22,13 +24,17 @@ def network(shared):
 
 
 @pytest.fixture(scope="module")
-def hub(network):
-    """Answers as Hugging Face does, for one repository."""
-    files = {
+def files(network):
+    return {
         f"/{REPOSITORY}/resolve/main/model.onnx": network,
         f"/{REPOSITORY}/resolve/main/README.md": b"Not a model",
         f"/{DEFAULTS.model_repository}/resolve/{REVISION}/{DEFAULTS.model_file}": network,
     }
+
+
+@pytest.fixture(scope="module")
+def hub(files):
+    """Answers as Hugging Face does."""
 
     class Hub(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -55,11 +61,11 @@ def neural(client):
     return next(each for each in ok(client.get("/api/systems")) if each["name"] == "neural")
 
 
-def downloaded(new_lab, hub, **settings):
+def downloaded(new_lab, hub, asked="?role=embedding", **settings):
     defaults = {"model_repository": REPOSITORY, "model_file": "model.onnx"}
     lab = new_lab(model_hub=hub, **defaults | settings)
     admin = lab.client("admin")
-    job_id = ok(admin.post("/api/model/download"))["download_job_id"]
+    job_id = ok(admin.post(f"/api/model/download{asked}"))["download_job_id"]
     assert admin.post("/api/model/download").status_code == 409
     lab.run_jobs()
     return ok(admin.get("/api/model")), lab.job(job_id)
@@ -133,3 +139,16 @@ def test_a_cancelled_download_frees_its_worker(new_lab, hub):
     ok(admin.post(f"/api/jobs/{job_id}/cancel"))
     wait_until(lambda: not worker.is_alive(), "the worker")
     assert ok(admin.get("/api/model"))["installed"] is None
+
+
+def test_one_download_installs_both_networks_or_whichever_can_be_had(
+    new_lab, hub, files, segmentation
+):
+    state, job = downloaded(new_lab, hub, "")
+    assert (state["segmentation"], state["download_job_id"]) == (None, str(job.id))
+    assert state["installed"] and "pyannote-segmentation-3.0" in job.error
+
+    files[urlsplit(SEGMENTATION).path] = segmentation.read_bytes()
+    state, job = downloaded(new_lab, hub, "")
+    assert job.state == "succeeded"
+    assert state["installed"] and state["segmentation"]["sha256"] == SEGMENTATION_SHA256

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from voicecase.engine.audio.segments import Segment, within
 from voicecase.engine.diarisation.clustering import cluster
-from voicecase.engine.diarisation.turns import joined
+from voicecase.engine.diarisation.turns import Heard, Lanes, turns_of
 
 
 def conversation(speakers, channel, seed, stretches=60):
@@ -50,13 +50,15 @@ def test_a_stretch_with_two_voices_is_the_most_doubtful():
     assert cluster(vectors, durations_s).margins.argmin() == 0
 
 
-@given(st.lists(st.tuples(st.sampled_from([0, 0.2, 2]), st.sampled_from(["a", "b", ""]))))
+@given(st.lists(st.tuples(st.sampled_from([0, 0.2, 2]), st.integers(0, 2))))
 def test_a_turn_never_holds_anything_but_its_speaker_and_pauses(parts):
     stretches, at_s = [], 0.0
-    for pause_s, label in parts:
-        stretches.append(Segment(at_s + pause_s, at_s := at_s + pause_s + 0.1, label))
-    turns = joined([s for s in stretches if s.label], [s for s in stretches if not s.label])
-    for label in "ab":
-        own = [turn for turn in turns if turn.label == label]
-        assert not within(own, [each for each in stretches if each.label != label])
-        assert all(within(own, [each]) for each in stretches if each.label == label)
+    for pause_s, _ in parts:
+        stretches.append(Segment(at_s + pause_s, at_s := at_s + pause_s + 0.1))
+    speakers, count = [speaker for _, speaker in parts], len(parts)
+    lanes = Lanes(speakers=speakers, margins=[1] * count, settled=[False] * count)
+    turns = turns_of(Heard(stretches, [], np.zeros(0)), lanes)
+    for speaker in (1, 2):
+        own = [each for each, whose in zip(stretches, speakers, strict=True) if whose == speaker]
+        assert not within(turns.of(speaker), set(stretches) - set(own))
+        assert all(within(turns.of(speaker), [each]) for each in own)

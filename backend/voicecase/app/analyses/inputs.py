@@ -35,6 +35,9 @@ class AnalysisInputs(Frozen):
     suspects: bool
     """Otherwise both sides hold questioned speakers."""
     voices: dict[Side, tuple[Voice, ...]]
+    controls: tuple[Snapshot, ...] = ()
+    """Every control who was marked in the same exhibits."""
+    control_ids: tuple[UUID, ...] = ()
     deciding: tuple[int, ...] = ()
     """The places of each side's longest marking, whose style and language choose the trials."""
     extends_declaration: bool = False

@@ -8,6 +8,7 @@ from voicecase.app.comparisons.service import settle
 from voicecase.app.comparisons.tables import StoredComparison
 from voicecase.app.validations.tables import Validation
 from voicecase.pipeline.casework.pairs import Pair, Pairs
+from voicecase.pipeline.casework.voices import controls_of
 from voicecase.pipeline.recording import SIDES, Recording, Side
 
 
@@ -21,6 +22,7 @@ class Pending:
         path_of: Callable[[str], Path],
     ) -> None:
         own = list(rows)
+        self.controls = controls_of(inputs.controls, path_of)
         self.voices = {side: sorted({row.voice(side) for row in own}) for side in SIDES}
         self.groups: dict[Side, Sequence[list[Recording]]] = {
             side: [inputs.recordings(voice, path_of) for voice in self.voices[side]]

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from voicecase.app.analyses.inputs import AnalysisInputs
 from voicecase.app.analyses.mismatches import mismatches, unsimulated
 from voicecase.app.analyses.schemas import MOST_SPEAKERS, AnalysisPlan, AnalysisPreview
+from voicecase.app.analyses.voices import with_reasons
 from voicecase.app.analyses.wording import arrangement
 from voicecase.app.cases.tables import Case
 from voicecase.app.comparisons.service import lay_out
@@ -18,6 +19,7 @@ from voicecase.app.core.errors import NotFound
 from voicecase.app.core.site import site_of
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import markings_of
+from voicecase.app.exhibits.speakers import require_no_control
 from voicecase.app.exhibits.tables import Marking
 from voicecase.app.methods.service import require_usable_method
 from voicecase.app.methods.tables import Method
@@ -41,7 +43,7 @@ class Draft:
 def draft(db: Session, case: Case, plan: AnalysisPlan) -> Draft:
     """Reads no audio and writes nothing."""
     chosen = _chosen(db, case, plan)
-    inputs = _inputs(db, case, plan, chosen)
+    inputs = with_reasons(db, _inputs(db, case, plan, chosen))
     qualities = [markings.get_version(db, marking).quality for _, marking in chosen]
     speech_s = [each.net_speech_s for each in qualities]
     exhibits = [each.recording(site_of(db).files.location(each.sha256)) for each in inputs.markings]
@@ -106,6 +108,8 @@ def _chosen(db: Session, case: Case, plan: AnalysisPlan) -> list[tuple[Side, Mar
     if (picked[0] | picked[1]) - every.keys():
         raise NotFound("This case has no such exhibit or marking.")
     questioned, others = ([each for each in every.values() if each.id in ids] for ids in picked)
+    for marking in (*questioned, *others):
+        require_no_control(marking.speaker)
     for marking in questioned:
         if marking.speaker.side == "known":
             raise Refusal(f"{marking.title} is a known recording, not a questioned one.")
@@ -140,7 +144,15 @@ def _inputs(
         raise Refusal("State your grounds for taking the questioned recordings as one speaker's.")
     if len(voices["known"]) > MOST_SPEAKERS:
         raise Refusal(f"An analysis compares with up to {MOST_SPEAKERS} speakers. Choose fewer.")
+    beside = dict.fromkeys(other for _, each in chosen for other in each.exhibit.markings)
+    controls = [
+        each
+        for each in beside
+        if each.speaker.control and not markings.not_ready(each, markings.latest(db, each))
+    ]
     return AnalysisInputs(
+        controls=tuple(markings.snapshot_of(db, each) for each in controls),
+        control_ids=tuple(each.id for each in controls),
         plan=plan,
         relevant_population=case.relevant_population,
         markings=tuple(taken),

@@ -9,7 +9,7 @@ from voicecase.app.core.errors import Conflict
 from voicecase.app.core.site import Site
 from voicecase.app.validations.setups import aimed, design_of, withdrawn_speakers
 from voicecase.engine.audio.waveform import Waveform
-from voicecase.formats.audio import write_wav
+from voicecase.formats.audio import read_audio, write_wav
 from voicecase.pipeline.recording import Side, Snapshot
 from voicecase.pipeline.workspace import Workspace
 
@@ -32,11 +32,18 @@ def validation_sample(
 
 
 def marked_speech(site: Site, marking: Snapshot) -> bytes:
-    """The start of what was compared, end to end, as a WAV file."""
-    from voicecase.pipeline.speech.exhibits import exhibit_speech  # slow to import
-
-    speech = exhibit_speech(marking.recording(site.files.path(marking.sha256)))
-    return _wav(speech.waveform.between(0, MOST_HEARD_S))
+    """The start of what is marked and nothing else, end to end, as a WAV file."""
+    path = site.files.path(marking.sha256)
+    return _wav(
+        read_audio(
+            path,
+            channel=marking.channel,
+            regions=marking.regions,
+            name=marking.name,
+            max_rate_hz=16000,
+            max_duration_s=MOST_HEARD_S,
+        )
+    )
 
 
 def _wav(waveform: Waveform) -> bytes:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from voicecase.app.cases.schemas import Propositions
 from voicecase.app.comparisons.schemas import ComparisonView
+from voicecase.app.exhibits.schemas import MarkingSummary
 from voicecase.app.http.schemas import Input, Note, Output
 from voicecase.app.methods.schemas import MethodStatus
 from voicecase.app.validations.schemas import (
@@ -90,6 +91,16 @@ class AnalysedExhibit(Output):
     channel: int | None
 
 
+class SecondVoiceView(Output):
+    """A marking in which one was heard."""
+
+    exhibit_id: UUID
+    marking_id: UUID
+    name: str
+    sample_rate_hz: int
+    marking: MarkingSummary
+
+
 class LookalikeView(Output):
     name: str
     speaker: str
@@ -132,6 +143,8 @@ class AnalysisView(AnalysisSummary):
     """This, `obstacles` and `acceptance` are of the validation asked for, or else the first."""
     obstacles: list[str]
     lookalikes: list[LookalikeView]
+    second_voices: list[SecondVoiceView]
+    controls: list[str]
     acceptance: Acceptance | None
     comparisons: list[ComparisonView]
     """The first 20 that are settled. `/comparisons` has them all."""

@@ -11,6 +11,7 @@ from voicecase.app.analyses.changes import changes_since
 from voicecase.app.analyses.planning import draft
 from voicecase.app.analyses.schemas import AnalysisPlan
 from voicecase.app.analyses.tables import Analysis, AnalysisMarking, ValidationUse
+from voicecase.app.analyses.voices import with_reasons
 from voicecase.app.analyses.wording import summary_of
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import require_open
@@ -122,7 +123,7 @@ def accept(
             "A speaker that this validation used has since been withdrawn from the population. "
             "Start a new analysis."
         )
-    at = now()
+    analysis.inputs, at = with_reasons(db, analysis.inputs), now()
     for use in uses:
         use.accepted_by, use.accepted_at, use.acceptance_reason = user, at, reason.strip()
     analysis.failure = None

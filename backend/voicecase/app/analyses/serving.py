@@ -8,6 +8,7 @@ from voicecase.app.analyses.inputs import AnalysisInputs
 from voicecase.app.analyses.pending import Pending, unassigned
 from voicecase.app.analyses.tables import ValidationUse
 from voicecase.app.analyses.validating import analysis_of
+from voicecase.app.analyses.voices import keep_findings
 from voicecase.app.comparisons.service import comparisons_of, conclude_all
 from voicecase.app.comparisons.tables import StoredComparison
 from voicecase.app.core.site import Site
@@ -46,6 +47,7 @@ def serve_analysis(job: Attempt) -> None:
         for each in served:
             validation = None if each.place is None else usable[each.place]
             pending.assign(rows, each.pairs, validation)
+            keep_findings(db, analysis.inputs, each.fits)
             if validation:
                 use = ValidationUse(
                     validation=validation, number=validation.number, fits=tuple(each.fits)

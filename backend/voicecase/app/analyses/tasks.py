@@ -96,7 +96,8 @@ def _compared(job: Attempt, system_sha256: str, pending: Pending) -> dict[int, C
     if not pending.places:
         return {}
     questioned, known = (pending.groups[side] for side in SIDES)
-    matrix = compare_all(system_of(job.site, system_sha256), questioned, known, job.workspace())
+    system = system_of(job.site, system_sha256)
+    matrix = compare_all(system, questioned, known, job.workspace(), pending.controls)
     cells = {place: matrix[one][other] for (one, other), place in pending.places.items()}
     return {
         place: str(cell) if isinstance(cell, Refusal) else cell for place, cell in cells.items()

@@ -10,6 +10,7 @@ from voicecase.app.analyses.copies import require_no_copy
 from voicecase.app.analyses.pending import Pending, unassigned
 from voicecase.app.analyses.recognition import recognise
 from voicecase.app.analyses.tables import Analysis, ValidationUse
+from voicecase.app.analyses.voices import keep_findings
 from voicecase.app.comparisons.service import comparisons_of, conclude_all
 from voicecase.app.core.database import find
 from voicecase.app.exhibits.markings import require_read_alike
@@ -85,6 +86,7 @@ class Round:
             self.pending.assign(rows, self.refused)
             for each, validation in zip(covered, made, strict=True):
                 if validation:
+                    keep_findings(db, self.inputs, validation.result.fits or ())
                     add_validation(db, analysis.setup, validation, analysis.id, analysis.case_id)
                     analysis.uses.append(
                         ValidationUse(validation=validation, number=validation.number)

@@ -15,10 +15,13 @@ from voicecase.app.analyses.schemas import (
     AnalysisView,
     LookalikeView,
     MethodUsed,
+    SecondVoiceView,
     ValidationRow,
 )
 from voicecase.app.analyses.service import get_use
 from voicecase.app.analyses.tables import Analysis, ValidationUse
+from voicecase.app.analyses.voices import with_second_voice
+from voicecase.app.exhibits import markings
 from voicecase.app.laboratory.service import verbal_scale
 from voicecase.app.methods.service import status_of
 from voicecase.app.populations.disclosure import may_see_names
@@ -27,6 +30,7 @@ from voicecase.app.validations.setups import withdrawn_speakers
 from voicecase.app.validations.views import describe_validation, summarise_validation
 from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import SUPERSEDED
+from voicecase.reports.wording import isolated
 
 _DEFAULTS = dict.fromkeys(("questioned_condition_id", "known_condition_id", "systems"))
 """A new analysis starts from the plan, and must not repeat what made the old one unsound."""
@@ -66,6 +70,8 @@ def describe(
         validation=_validation(record, use) if use else None,
         obstacles=record.result(use).misfits if use else [],
         lookalikes=list(_lookalikes(record)),
+        second_voices=list(_second_voices(record)),
+        controls=[f"{isolated(each.speaker)} in {isolated(each.name)}" for each in inputs.controls],
         acceptance=acceptance_of(use) if use else None,
         comparisons=[sheet.view(row, scale) for row in settled[:FIRST_COMPARISONS]],
         pairs=len(sheet.wholes),
@@ -99,4 +105,16 @@ def _lookalikes(record: AnalysisRecord) -> Iterator[LookalikeView]:
             speaker=pseudonyms.speakers[each.speaker] if pseudonyms else each.speaker,
             like=each.like,
             audible=recording is not None,
+        )
+
+
+def _second_voices(record: AnalysisRecord) -> Iterator[SecondVoiceView]:
+    for place, version in with_second_voice(record.db, record.analysis.inputs):
+        marking = record.markings[place]
+        yield SecondVoiceView(
+            exhibit_id=marking.exhibit_id,
+            marking_id=marking.id,
+            name=marking.title,
+            sample_rate_hz=markings.inspection_of(marking.exhibit).sample_rate_hz,
+            marking=markings.summarise(version),
         )

@@ -24,6 +24,7 @@ from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.exhibits.tables import Exhibit, MarkingVersion
 from voicecase.app.laboratory.service import laboratory
+from voicecase.app.notes.service import notes_of
 from voicecase.app.reviews.bases import label_of
 from voicecase.app.reviews.service import file_stem, reports_of
 from voicecase.engine.conditions.chain import Condition
@@ -60,7 +61,10 @@ def export_case(db: Session, site: Site, user: User, case: Case, target: Path) -
         reference=case.reference,
         title=case.title,
         relevant_population=case.relevant_population,
-        speakers=tuple(bundled.BundledSpeaker(name=s.name, side=s.side) for s in case.speakers),
+        speakers=tuple(
+            bundled.BundledSpeaker(name=s.name, side=s.side, control=s.control)
+            for s in case.speakers
+        ),
         synthetic=case.synthetic or site.synthetic,
         laboratory=laboratory(db).name,
         exported=Signature(by=user.name, at=now()),
@@ -97,7 +101,7 @@ class Packer:
 
     def exhibit(self, case: Case, exhibit: Exhibit, place: int) -> bundled.BundledExhibit:
         self._add(f"exhibits/{place}-{safe_name(exhibit.name)}", exhibit.sha256)
-        own = bundled.BundledExhibit.model_fields.keys() - {"speakers"}
+        own = bundled.BundledExhibit.model_fields.keys() - {"speakers", "notes"}
         return bundled.BundledExhibit(
             **{name: getattr(exhibit, name) for name in own},
             speakers=tuple(
@@ -106,6 +110,14 @@ class Packer:
                     markings=tuple(map(_marking, markings.versions_of(self.db, each))),
                 )
                 for each in exhibit.markings
+            ),
+            notes=tuple(
+                bundled.BundledNote(
+                    time_s=each.time_s,
+                    text=each.text,
+                    written=Signature(by=each.author.name, at=each.created_at),
+                )
+                for each in notes_of(self.db, exhibit)
             ),
         )
 
@@ -132,6 +144,7 @@ class Packer:
             population=settings.population,
             selection=record.shown.selection,
             exhibits=analysis.inputs.markings,
+            controls=analysis.inputs.controls,
             conditions=settings.conditions,
             cautions=tuple(analysis.inputs.cautions),
             validations=tuple(self._validation(record, use) for use in analysis.uses),
@@ -193,4 +206,5 @@ def _marking(marking: MarkingVersion) -> bundled.BundledMarking:
         rejected_tokens=markings.tokens_of(marking, rejected=True),
         made=Signature(by=marking.made_by.name, at=marking.created_at),
         checked=Signature(by=checker.name, at=checked_at) if checker and checked_at else None,
+        origin=marking.origin,
     )

@@ -23,12 +23,15 @@ from voicecase.app.exhibits.service import add_exhibit
 from voicecase.app.exhibits.speakers import add_marking, add_speaker
 from voicecase.app.http.schemas import Output
 from voicecase.app.jobs import service as jobs
+from voicecase.app.notes.schemas import NoteIn
+from voicecase.app.notes.service import MAX_NOTES
+from voicecase.app.notes.tables import ExhibitNote
 from voicecase.app.reviews.contents import IMPORTED
 from voicecase.engine.conditions.presets import PRESETS
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import describe_errors
 from voicecase.pipeline.bundles.case import BundledMarking, OpenBundle, open_bundle
-from voicecase.pipeline.recording import SIDES
+from voicecase.pipeline.recording import SIDES, Origin
 
 
 class ImportedCase(Output):
@@ -48,14 +51,17 @@ def import_case(db: Session, site: Site, user: User, file: BinaryIO) -> Imported
 
 def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> ImportedCase:
     source = bundle.case
-    first = {s: next(n for n, each in enumerate(source.speakers) if each.side == s) for s in SIDES}
+    first = {
+        s: next(n for n, each in enumerate(source.speakers) if each.side == s and not each.control)
+        for s in SIDES
+    }
     details = CaseDetails(
         **source.model_dump(include=set(CaseDetails.model_fields)),
         **{f"{side}_speaker": source.speakers[place].name for side, place in first.items()},
     )
     case = open_case(db, user, details, synthetic=source.synthetic)
     audit.record(db, user, IMPORTED, case.id, case.id, sha256=bundle.sha256)
-    marked: dict[str, Any] = {}
+    marked, origins = dict[str, Any](), dict[str, Origin | None]()
     speakers = [
         case.first(each.side)
         if place in first.values()
@@ -73,6 +79,11 @@ def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> Imported
         for row, own in zip(rows, each.speakers, strict=True):
             if own.markings:
                 marked[str(row.id)] = _marking(own.markings[-1]).model_dump(mode="json")
+                origins[str(row.id)] = own.markings[-1].origin
+        for note in each.notes[:MAX_NOTES]:
+            own_words = NoteIn(time_s=note.time_s, text=note.text)
+            text = f"{own_words.text} (From the bundle, by {note.written.by[:200]})"
+            db.add(ExhibitNote(exhibit_id=exhibit.id, time_s=note.time_s, text=text, author=user))
     for condition in source.conditions:
         if condition not in PRESETS.values():
             for sound, kind in condition.sound_uses:
@@ -82,7 +93,7 @@ def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> Imported
         db,
         user,
         "bundles.mark",
-        {"markings": marked},
+        {"markings": marked, "origins": origins},
         title="Importing a case",
         case_id=case.id,
         link=f"/cases/{case.id}/exhibits",

@@ -60,6 +60,7 @@ class SpeakerOut(Output):
     id: UUID
     name: str
     side: Side
+    control: bool
     propositions: Propositions | None
     """A known speaker's own."""
 

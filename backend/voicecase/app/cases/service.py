@@ -124,7 +124,13 @@ def describe(db: Session, user: User, case: Case, next_step: Step) -> CaseView:
 
 def describe_speaker(case: Case, speaker: Speaker) -> SpeakerOut:
     own = case_propositions(case, speaker) if speaker.side == "known" else None
-    return SpeakerOut(id=speaker.id, name=speaker.name, side=speaker.side, propositions=own)
+    return SpeakerOut(
+        id=speaker.id,
+        name=speaker.name,
+        side=speaker.side,
+        control=speaker.control,
+        propositions=own,
+    )
 
 
 def share_case(db: Session, user: User, case: Case, colleague: User) -> None:

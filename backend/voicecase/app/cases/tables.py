@@ -54,6 +54,8 @@ class Speaker(Record):
     number: Mapped[int]
     name: Mapped[str]
     side: Mapped[Side]
+    control: Mapped[bool] = mapped_column(default=False)
+    """Somebody else in an exhibit, such as an interviewer. Their side means nothing."""
 
 
 class CaseMember(Record):

@@ -15,6 +15,8 @@ class RatioView(Output):
     statement: str
     equivalent: str
     notes: list[str]
+    doubts: list[str]
+    """Of a second voice, or from a control."""
     differences: list[str]
     pieces: Figure | None
 
@@ -47,6 +49,8 @@ class ComparisonRow(Output):
     """The highest of those validations'."""
     log10_lr: float | None
     lr: str | None
+    alarming: bool
+    """A control got a ratio like it."""
     expected: str | None
     """How many ratios as high the validations expect, were all the speakers different."""
     refusal: str | None

@@ -59,7 +59,7 @@ def settle(row: StoredComparison, outcome: Comparison | str) -> None:
     if isinstance(outcome, str):
         row.refusal = outcome
         return
-    row.result, row.log10_lr = outcome, outcome.log10_lr
+    row.result, row.log10_lr, row.alarming = outcome, outcome.log10_lr, outcome.alarming
     row.questioned_s, row.known_s = (outcome.seconds_used(side) for side in SIDES)
 
 

@@ -27,6 +27,7 @@ from voicecase.reports.evaluation import tippett
 from voicecase.reports.figures import Figure
 from voicecase.reports.pieces import disagreements, pieces_figure, remarks_on
 from voicecase.reports.search import expected_in_words, search_in_words
+from voicecase.reports.voices import ALARMING, doubts
 from voicecase.reports.wording import listed, shortened
 
 CSV_COLUMNS = (
@@ -43,6 +44,7 @@ CSV_COLUMNS = (
     "lr",
     "expected",
     "refusal",
+    "warning",
 )
 NOT_COMPARED = "Not compared, because its validation has not been accepted."
 
@@ -129,6 +131,7 @@ class Sheet:
             log10_lr=row.log10_lr,
             lr=None if row.log10_lr is None else format_lr(row.log10_lr),
             expected=None if row.expected is None else expected_in_words(row.expected),
+            alarming=row.alarming,
             refusal=row.refusal,
         )
 
@@ -145,6 +148,7 @@ class Sheet:
                 "lr": None if row.log10_lr is None else float(f"{10**row.log10_lr:.3g}"),
                 "expected": row.expected,
                 "refusal": row.refusal if row.settled_at else NOT_COMPARED,
+                "warning": ALARMING if row.alarming else "",
             }
             return ["" if line[name] is None else line[name] for name in CSV_COLUMNS]
 
@@ -216,6 +220,7 @@ def _ratio(result: Comparison, scale: VerbalScale, place: int, *, suspect: bool)
         statement=statement(result.log10_lr, suspect=suspect),
         equivalent=scale.equivalent(result.log10_lr),
         notes=list(remarks_on(result)),
+        doubts=list(dict.fromkeys(doubts(result))),
         pieces=pieces_figure(result, _pieces_name(place)),
         differences=list(result.differences),
     )

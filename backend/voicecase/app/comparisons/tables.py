@@ -33,7 +33,8 @@ class StoredComparison(Record):
     log10_lr: Mapped[float | None]
     questioned_s: Mapped[float | None]
     known_s: Mapped[float | None]
-    """These three repeat the result, for lists."""
+    alarming: Mapped[bool] = mapped_column(default=False)
+    """These four repeat the result, for lists."""
     expected: Mapped[float | None]
     """For an LR above 1: how many as high the validations expect, were all speakers different."""
     settled_at: Mapped[datetime | None]

@@ -10,9 +10,12 @@ from sqlalchemy import URL
 
 from voicecase.app.core.settings import Settings
 
-Queue = Literal["short", "reading", "long"]
+Queue = Literal["short", "reading", "proposing", "long"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
-WORKERS: dict[str, tuple[Queue, ...]] = {"short": ("short", "reading"), "long": ("long",)}
+WORKERS: dict[str, tuple[Queue, ...]] = {
+    "short": ("short", "reading", "proposing"),
+    "long": ("long",),
+}
 """The queues of each kind of worker process, which it works on side by side."""
 WAKE_TASK = "voicecase.wake"
 log = logging.getLogger(__name__)

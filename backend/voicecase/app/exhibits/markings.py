@@ -8,16 +8,15 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
 from voicecase.app.core.database import lock
-from voicecase.app.core.errors import Conflict, Forbidden, NotFound
+from voicecase.app.core.errors import Conflict, NotFound
 from voicecase.app.core.site import Site
-from voicecase.app.core.tables import now
 from voicecase.app.exhibits.schemas import MarkingIn, MarkingOut, MarkingSummary, Region, Token
 from voicecase.app.exhibits.tables import Exhibit, Marking, MarkingVersion
 from voicecase.app.recordings import service as recordings
-from voicecase.engine.audio.segments import Segment, merged
+from voicecase.engine.audio.segments import Segment, merged, total_s, within
 from voicecase.engine.errors import Refusal
 from voicecase.formats.audio.reading import require_channel, require_within
-from voicecase.pipeline.recording import Snapshot
+from voicecase.pipeline.recording import Origin, Snapshot
 from voicecase.pipeline.speech.inspection import Inspection
 
 MAX_VERSIONS = 1000
@@ -105,6 +104,7 @@ def snapshot_of(db: Session, marking: Marking) -> Snapshot:
         tokens=tokens_of(version),
         attributes=attributes_of(marking.exhibit),
         speaker=marking.speaker.name,
+        one_voice=version.one_voice,
     )
 
 
@@ -119,9 +119,23 @@ def attributes_of(exhibit: Exhibit) -> dict[str, str]:
 
 
 def save_marking(
-    db: Session, site: Site, user: User, marking: Marking, content: MarkingIn
+    db: Session,
+    site: Site,
+    user: User,
+    marking: Marking,
+    content: MarkingIn,
+    origin: Origin | None = None,
 ) -> MarkingVersion:
     """Add the next version, unless somebody has saved one that its author has not seen."""
+    version = add_version(db, site, user, marking, content, origin)
+    require_one_speaker(db, marking)
+    return version
+
+
+def add_version(
+    db: Session, site: Site, user: User, marking: Marking, content: MarkingIn, origin: Origin | None
+) -> MarkingVersion:
+    """For whoever saves several of an exhibit's, and then calls `require_one_speaker` on each."""
     exhibit = marking.exhibit
     inspection = inspection_of(exhibit)
     require_channel(exhibit.name, inspection.channels, content.channel)
@@ -143,7 +157,7 @@ def save_marking(
         )
     if marking.version >= MAX_VERSIONS:
         raise Refusal(f"A marking can have {MAX_VERSIONS} versions. Upload the exhibit again.")
-    _require_one_speaker(db, marking, content.channel, speech)
+    earlier = latest(db, marking)
     marking.version += 1
     version = MarkingVersion(
         marking_id=marking.id,
@@ -155,11 +169,23 @@ def save_marking(
         marked_s=round(sum(each.duration_s for each in speech), 3),
         quality=quality,
         made_by_id=user.id,
+        origin=origin,
     )
+    if earlier:
+        _inherit(version, earlier)
     db.add(version)
     db.flush()
     record(db, user, "marking.saved", exhibit, version=marking.version)
     return version
+
+
+def _inherit(version: MarkingVersion, earlier: MarkingVersion) -> None:
+    speech, before = as_segments(version.speech), as_segments(earlier.speech)
+    if (version.channel, speech) == (earlier.channel, before):
+        version.second_voice, version.one_voice = earlier.second_voice, earlier.one_voice
+        version.origin = version.origin or earlier.origin
+    elif earlier.origin and not version.origin and within(speech, before):
+        version.origin = earlier.origin.model_copy(update={"edited": True})
 
 
 def confirm_speech(
@@ -188,19 +214,6 @@ def confirm_speech(
     return save_marking(db, site, user, marking, content)
 
 
-def check_marking(db: Session, user: User, marking: Marking, number: int) -> MarkingVersion:
-    """Record that a second person has listened to a version and agrees with it."""
-    version = get_version(db, marking, number)
-    if version.made_by_id == user.id:
-        raise Forbidden("You made this marking, so somebody else must check it.")
-    lock(db, version)
-    if version.checked_by:
-        raise Conflict(f"{version.checked_by.name} has checked this marking already.")
-    version.checked_by, version.checked_at = user, now()
-    record(db, user, "marking.checked", marking.exhibit, version=number)
-    return version
-
-
 def record(db: Session, user: User, action: str, exhibit: Exhibit, **details: int | str) -> None:
     audit.record(db, user, action, subject_id=exhibit.id, case_id=exhibit.case_id, **details)
 
@@ -221,6 +234,9 @@ def summarise(marking: MarkingVersion) -> MarkingSummary:
         made_at=marking.created_at,
         checked_by=marking.checked_by.name if marking.checked_by else None,
         checked_at=marking.checked_at,
+        proposed=marking.origin is not None,
+        second_voice=as_regions(marking.second_voice or ()),
+        one_voice=marking.one_voice,
     )
 
 
@@ -264,17 +280,15 @@ def _require_apart(speech: Sequence[Segment], noise: Sequence[Segment]) -> None:
         end_s = each.end_s
 
 
-def _require_one_speaker(
-    db: Session, marking: Marking, channel: int, speech: Sequence[Segment]
-) -> None:
+def require_one_speaker(db: Session, marking: Marking) -> None:
     """Rule 13: no stretch of one sound is given to two people."""
+    version = get_version(db, marking)
+    channel, speech = version.channel, as_segments(version.speech)
     alike = inspection_of(marking.exhibit).only_channel is not None
     for other in marking.exhibit.markings:
         theirs = None if other is marking else latest(db, other)
         if theirs and (alike or theirs.channel == channel):
-            own = as_segments(theirs.speech)
-            both_s = sum(s.duration_s for s in (*speech, *own))
-            both_s -= sum(s.duration_s for s in merged([*speech, *own]))
+            both_s = total_s(within(speech, as_segments(theirs.speech)))
             if both_s > _OVERLAP_S:
                 raise Refusal(
                     f"{both_s:.1f} s of this is also marked as {other.speaker.name}. Each stretch "

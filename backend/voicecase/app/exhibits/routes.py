@@ -7,7 +7,7 @@ from voicecase.app.accounts.access import Practitioner
 from voicecase.app.cases.access import CaseUser, EditableCase, ReadableCase
 from voicecase.app.cases.schemas import SpeakerOut
 from voicecase.app.cases.service import describe_speaker
-from voicecase.app.exhibits import exchange, markings, service, speakers
+from voicecase.app.exhibits import checking, exchange, markings, service, speakers
 from voicecase.app.exhibits.access import (
     EditableExhibit,
     EditableMarking,
@@ -25,6 +25,7 @@ from voicecase.app.exhibits.schemas import (
     MarkingOut,
     MarkingSummary,
     NewSpeaker,
+    OneVoice,
     Region,
     SpeakerChoice,
     SpeakerName,
@@ -150,7 +151,15 @@ def get_marking(db: Db, marking: ReadableMarking, version: Version) -> MarkingOu
 def check_marking(
     db: Db, user: Practitioner, marking: EditableMarking, version: Version
 ) -> MarkingSummary:
-    return markings.summarise(markings.check_marking(db, user, marking, version))
+    return markings.summarise(checking.check_marking(db, user, marking, version))
+
+
+@router.post("/exhibits/{exhibit_id}/markings/{version}/one-voice")
+def state_one_voice(
+    db: Db, user: Practitioner, marking: EditableMarking, version: Version, body: OneVoice
+) -> MarkingSummary:
+    """Say why the second voice that an analysis heard is the same person's."""
+    return markings.summarise(checking.state_one_voice(db, user, marking, version, body.reason))
 
 
 @router.get("/exhibits/{exhibit_id}/markings/{version}/file", response_class=Response)

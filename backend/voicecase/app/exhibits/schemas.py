@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints, model_validator
 
 from voicecase.app.exhibits.tables import State
-from voicecase.app.http.schemas import Input, Name, Output
+from voicecase.app.http.schemas import Input, Name, Note, Output
 from voicecase.engine.audio.quality import Quality
 from voicecase.formats.audio.info import MAX_CHANNELS, MAX_DURATION_S
 from voicecase.pipeline.recording import Side
@@ -38,6 +38,8 @@ class SpeakerName(Input):
 
 class NewSpeaker(SpeakerName):
     side: Side
+    control: bool = False
+    """Somebody else, such as an interviewer, who is compared only as a test of the system."""
 
 
 class SpeakerChoice(Input):
@@ -76,6 +78,10 @@ class Confirmation(Input):
     channel: Channel | None = None
 
 
+class OneVoice(Input):
+    reason: Annotated[Note, StringConstraints(min_length=1)]
+
+
 class MarkingSummary(Output):
     version: int
     channel: int
@@ -87,6 +93,11 @@ class MarkingSummary(Output):
     made_at: datetime
     checked_by: str | None
     checked_at: datetime | None
+    proposed: bool
+    """Its turns began as the software's proposal."""
+    second_voice: list[Region]
+    """Where an analysis heard one. It needs mending, or a reason in `one_voice`."""
+    one_voice: str
 
 
 class MarkingOut(MarkingSummary):
@@ -102,6 +113,7 @@ class MarkedSpeaker(Output):
     speaker_id: UUID
     speaker: str
     side: Side
+    control: bool
     marking_version: int
     marking: MarkingSummary | None
     not_ready: str | None

@@ -57,6 +57,7 @@ def add_exhibit(
     stored = site.files.put(db, source)
     own_id = uuid4()
     speaker = speaker or speakers.default_speaker(db, user, case, details.side, plain_name(name))
+    speakers.require_no_control(speaker)
     if speaker.side != details.side:
         raise Refusal(f"{speaker.name} is a {speaker.side} speaker, not a {details.side} one.")
     exhibit = Exhibit(
@@ -118,6 +119,7 @@ def _describe_marking(db: Session, marking: Marking) -> MarkedSpeaker:
         speaker_id=marking.speaker.id,
         speaker=marking.speaker.name,
         side=marking.speaker.side,
+        control=marking.speaker.control,
         marking_version=marking.version,
         marking=markings.summarise(version) if version else None,
         not_ready=markings.not_ready(marking, version),

@@ -34,7 +34,10 @@ def add_speaker(db: Session, user: User, case: Case, new: NewSpeaker) -> Speaker
     if len(case.speakers) >= MAX_SPEAKERS:
         raise Refusal(f"A case can have {MAX_SPEAKERS:,} speakers.")
     require_free_name(case.speakers, new.name)
-    speaker = Speaker(number=case.speakers[-1].number + 1, name=new.name, side=new.side)
+    side = "questioned" if new.control else new.side
+    speaker = Speaker(
+        number=case.speakers[-1].number + 1, name=new.name, side=side, control=new.control
+    )
     case.speakers.append(speaker)
     db.flush()
     audit.record(db, user, "speaker.added", speaker.id, case.id)
@@ -87,9 +90,19 @@ def assign_marking(db: Session, user: User, case: Case, marking: Marking, speake
     """Say that its speech is another speaker's."""
     if (earlier := marking.speaker) is not speaker:
         _require_absent(lock(db, marking.exhibit), speaker)
+        if marking is marking.exhibit.first:
+            require_no_control(speaker)
         marking.speaker = speaker
         markings.record(db, user, "marking.reassigned", marking.exhibit)
         forget_unnamed(db, case, earlier, marking.exhibit)
+
+
+def require_no_control(speaker: Speaker) -> None:
+    if speaker.control:
+        raise Refusal(
+            f"{speaker.name} is a control, and is only ever compared beside an exhibit's own "
+            "speaker. Add them to the exhibit as a further speaker."
+        )
 
 
 def forget_unnamed(db: Session, case: Case, speaker: Speaker, exhibit: Exhibit) -> None:

@@ -10,7 +10,7 @@ from voicecase.app.cases.tables import Speaker
 from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import FileHash, Record
 from voicecase.engine.audio.quality import Quality
-from voicecase.pipeline.recording import Side
+from voicecase.pipeline.recording import Origin, Side
 from voicecase.pipeline.speech.inspection import Inspection
 
 State: TypeAlias = Literal["reading", "ready", "refused"]
@@ -96,6 +96,11 @@ class MarkingVersion(Record):
     made_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
     checked_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
     checked_at: Mapped[datetime | None]
+    origin: Mapped[Origin | None] = mapped_column(Stored(Origin))
+    second_voice: Mapped[list[Any] | None]
+    """Where an analysis heard one."""
+    one_voice: Mapped[str] = mapped_column(default="")
+    """Why it is one person all the same, and who says so."""
 
     made_by: Mapped[User] = relationship(foreign_keys=[made_by_id])
     checked_by: Mapped[User | None] = relationship(foreign_keys=[checked_by_id])

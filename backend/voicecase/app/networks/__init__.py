@@ -1,1 +1,1 @@
-"""The systems on offer, and the pretrained model that the neural one needs."""
+"""The systems on offer, and the pretrained networks."""

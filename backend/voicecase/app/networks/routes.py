@@ -6,6 +6,7 @@ from voicecase.app.accounts.access import Admin, Anyone
 from voicecase.app.http.dependencies import CurrentSite, Db
 from voicecase.app.networks import service
 from voicecase.app.networks.schemas import ModelState, SystemChoice
+from voicecase.app.networks.tables import Role
 
 router = APIRouter(tags=["models"])
 
@@ -21,19 +22,20 @@ def get_model(db: Db, site: CurrentSite, user: Admin) -> ModelState:
 
 
 @router.post("/model/download", status_code=202)
-def download_model(db: Db, site: CurrentSite, user: Admin) -> ModelState:
-    """Fetch the model from Hugging Face. Nothing else in the application uses the internet."""
-    service.start_download(db, user)
+def download_model(db: Db, site: CurrentSite, user: Admin, role: Role | None = None) -> ModelState:
+    """Fetch both networks from Hugging Face, or one. Nothing else here uses the internet."""
+    service.start_download(db, user, role)
     return service.describe(db, site)
 
 
 @router.post("/model/file", status_code=201)
 def upload_model(db: Db, site: CurrentSite, user: Admin, file: UploadFile) -> ModelState:
+    """Either network. Which it is, is found by trying it."""
     name = file.filename or ""
     service.install(db, site, user, file.file, name=name, source="A file")
     return service.describe(db, site)
 
 
 @router.delete("/model", status_code=204)
-def remove_model(db: Db, site: CurrentSite, user: Admin) -> None:
-    service.remove(db, site, user)
+def remove_model(db: Db, site: CurrentSite, user: Admin, role: Role = "embedding") -> None:
+    service.remove(db, site, user, role)

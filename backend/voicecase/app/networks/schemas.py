@@ -28,8 +28,12 @@ class InstalledModel(Output):
 
 class ModelState(Output):
     installed: InstalledModel | None
+    """The speaker embedding."""
+    segmentation: InstalledModel | None
     repository: str
     file: str
+    segmentation_repository: str
+    segmentation_file: str
     """What a download would fetch."""
     download_job_id: UUID | None
-    """The last download, unless a model has been installed since it began."""
+    """The last download, unless what it was for has been installed since it began."""

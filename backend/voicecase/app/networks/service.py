@@ -1,8 +1,8 @@
-"""Installing the neural model, and making the systems that an analysis asks for."""
+"""Installing the networks, and making the systems that an analysis asks for."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
-from typing import IO
+from typing import IO, get_args
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -14,7 +14,8 @@ from voicecase.app.core.site import Site, site_of
 from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.networks.schemas import InstalledModel, ModelState, SystemChoice
-from voicecase.app.networks.tables import NeuralModel
+from voicecase.app.networks.tables import NeuralModel, Role
+from voicecase.engine.diarisation.segmentation import is_segmentation
 from voicecase.engine.errors import Refusal
 from voicecase.engine.systems.audition import auditioned
 from voicecase.engine.systems.base import System
@@ -23,14 +24,18 @@ from voicecase.engine.systems.registry import default_systems, make_system, syst
 NEURAL = "neural"
 DOWNLOAD = "models.download"
 MAX_MODEL_MB = 500
+ROLES: tuple[Role, ...] = get_args(Role)
+SEGMENTATION_REPOSITORY = "onnx-community/pyannote-segmentation-3.0"
+SEGMENTATION_FILE = "onnx/model.onnx"
 NO_MODEL = (
     "The neural system needs a pretrained model. A lab admin can download one, or install one "
     "from a file, on the page “Neural model”."
 )
 
 
-def current_model(db: Session) -> NeuralModel | None:
-    return db.scalar(select(NeuralModel).order_by(NeuralModel.created_at.desc()).limit(1))
+def current_model(db: Session, role: Role = "embedding") -> NeuralModel | None:
+    own = select(NeuralModel).filter_by(role=role)
+    return db.scalar(own.order_by(NeuralModel.created_at.desc()).limit(1))
 
 
 def default_names(db: Session) -> list[str]:
@@ -74,21 +79,35 @@ def _neural(db: Session) -> System:
 
 
 def describe(db: Session, site: Site) -> ModelState:
-    model, job = current_model(db), _last_download(db)
-    if job and (job.state == "succeeded" or (model and model.created_at > job.created_at)):
-        job = None
+    models, job = {role: current_model(db, role) for role in ROLES}, _last_download(db)
+    if job and job.state not in UNFINISHED:
+        wanted = (models[role] for role in job.arguments.get("roles", ROLES))
+        if all(model and model.created_at > job.created_at for model in wanted):
+            job = None
+    shown = {role: own and InstalledModel.model_validate(own) for role, own in models.items()}
     return ModelState(
-        installed=InstalledModel.model_validate(model) if model else None,
+        installed=shown["embedding"],
+        segmentation=shown["segmentation"],
         repository=site.settings.model_repository,
         file=site.settings.model_file,
-        download_job_id=job.id if job else None,
+        segmentation_repository=SEGMENTATION_REPOSITORY,
+        segmentation_file=SEGMENTATION_FILE,
+        download_job_id=job.id if job and job.state != "succeeded" else None,
     )
 
 
-def start_download(db: Session, user: User) -> None:
+def start_download(db: Session, user: User, role: Role | None = None) -> None:
+    """Of both networks, unless one is named."""
     if (job := _last_download(db)) and job.state in UNFINISHED:
         raise Conflict("The model is being downloaded already.")
-    job = jobs.submit(db, user, DOWNLOAD, {}, title="Model download", link="/model")
+    job = jobs.submit(
+        db,
+        user,
+        DOWNLOAD,
+        {"roles": [role] if role else ROLES},
+        title="Model download",
+        link="/model",
+    )
     audit.record(db, user, "model.download_started", job.id)
 
 
@@ -99,13 +118,15 @@ def _last_download(db: Session) -> Job | None:
 def install(
     db: Session, site: Site, user: User, file: IO[bytes], *, name: str, source: str
 ) -> None:
-    """Replace the installed model, if the file is seen to turn speech into an embedding."""
+    """Replace one of the networks, if the file is seen to find turns or to tell voices apart."""
     content = file.read(MAX_MODEL_MB * 2**20 + 1)
     require_size(len(content))
-    settings = auditioned(content)
+    role: Role = "segmentation" if is_segmentation(content) else "embedding"
+    settings = auditioned(content) if role == "embedding" else None
     stored = site.files.put(db, content)
-    _delete_all(db, site)
+    _delete_all(db, site, role)
     model = NeuralModel(
+        role=role,
         name=PureWindowsPath(name.replace("\0", "")).name[-200:] or "model.onnx",
         source=source,
         sha256=stored.sha256,
@@ -123,13 +144,13 @@ def require_size(size_bytes: int) -> None:
         raise Refusal(f"A model can be {MAX_MODEL_MB} MB at most. Speaker models are far smaller.")
 
 
-def remove(db: Session, site: Site, user: User) -> None:
-    for model in _delete_all(db, site):
+def remove(db: Session, site: Site, user: User, role: Role) -> None:
+    for model in _delete_all(db, site, role):
         audit.record(db, user, "model.removed", model.id, name=model.name, sha256=model.sha256)
 
 
-def _delete_all(db: Session, site: Site) -> Sequence[NeuralModel]:
-    models = db.scalars(select(NeuralModel)).all()
+def _delete_all(db: Session, site: Site, role: Role) -> Sequence[NeuralModel]:
+    models = db.scalars(select(NeuralModel).filter_by(role=role)).all()
     for model in models:
         db.delete(model)
     site.files.discard(db, [model.sha256 for model in models])

@@ -1,5 +1,6 @@
-"""The installed speaker-embedding model."""
+"""The installed networks."""
 
+from typing import Literal, TypeAlias
 from uuid import UUID
 
 from sqlalchemy import ForeignKey
@@ -8,12 +9,15 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from voicecase.app.accounts.tables import User
 from voicecase.app.core.tables import FileHash, Record
 
+Role: TypeAlias = Literal["embedding", "segmentation"]
+
 
 class NeuralModel(Record):
-    """Installing one replaces the last. Analyses keep the file of whichever they used."""
+    """Installing one replaces the last in its role. Analyses keep the file that they used."""
 
     __tablename__ = "neural_models"
 
+    role: Mapped[Role] = mapped_column(default="embedding")
     name: Mapped[str]
     source: Mapped[str]
     sha256: Mapped[str] = mapped_column(FileHash)

@@ -124,7 +124,11 @@ class Contents:
         used = {
             key: each.marking_version
             for inputs in (record.analysis.inputs for record in bases)
-            for key, each in zip(inputs.marking_ids, inputs.markings, strict=True)
+            for key, each in zip(
+                (*inputs.marking_ids, *inputs.control_ids),
+                (*inputs.markings, *inputs.controls),
+                strict=True,
+            )
         }
         exhibits = sorted(exhibits_of(db, case.id), key=lambda each: each.side != "questioned")
         accounts = [exhibit_account(db, each, used, evaluated=bool(bases)) for each in exhibits]

@@ -7,8 +7,9 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.tables import Exhibit, MarkingVersion
+from voicecase.pipeline.recording import Origin
 from voicecase.reports.case_facts import ExhibitFacts
-from voicecase.reports.wording import Step, clock, counted, isolated
+from voicecase.reports.wording import Step, clock, counted, isolated, listed
 
 
 def exhibit_account(
@@ -27,10 +28,14 @@ def exhibit_account(
         details = [("Speaker", marking.speaker.name), *_details(exhibit, version)]
         if evaluated and marking.id not in used:
             details.insert(0, ("Use", "The conclusion does not rest on this exhibit."))
+        elif marking.speaker.control:
+            details.insert(
+                0, ("Use", "A control: somebody else, compared only to test the system.")
+            )
         accounts.append(
             ExhibitFacts(
                 name=marking.title,
-                side=marking.speaker.side,
+                side=exhibit.side if marking.speaker.control else marking.speaker.side,
                 sha256=exhibit.sha256,
                 channel=version.channel if version else None,
                 regions=markings.as_segments(version.speech) if version else (),
@@ -42,9 +47,10 @@ def exhibit_account(
 
 
 def _steps(name: str, version: MarkingVersion) -> Iterator[Step]:
-    yield Step(
-        action=f"Marked the speech in {name}", person=version.made_by.name, at=version.created_at
+    done = (
+        "Checked and confirmed the proposed turns of" if version.origin else "Marked the speech in"
     )
+    yield Step(action=f"{done} {name}", person=version.made_by.name, at=version.created_at)
     if version.checked_by and version.checked_at:
         action, checker = f"Checked the marking of {name}", version.checked_by.name
         yield Step(action=action, person=checker, at=version.checked_at)
@@ -68,6 +74,8 @@ def _details(exhibit: Exhibit, marking: MarkingVersion | None) -> Iterator[tuple
     yield "Language", exhibit.language
     yield "Speaking style", exhibit.style
     if marking:
+        if marking.origin:
+            yield "Marking", _proposed(marking.origin, isolated(marking.made_by.name))
         quality = marking.quality
         noise = "" if quality.snr_db is None else f", {quality.snr_db:.0f} dB above the noise"
         yield (
@@ -75,3 +83,15 @@ def _details(exhibit: Exhibit, marking: MarkingVersion | None) -> Iterator[tuple
             f"{quality.net_speech_s:.1f} s of speech without its pauses{noise}, with frequencies "
             f"up to {quality.bandwidth_hz:,.0f} Hz",
         )
+
+
+def _proposed(origin: Origin, person: str) -> str:
+    changes = [counted(origin.corrections, "correction")] * bool(origin.corrections)
+    changes += ["edits by hand"] * origin.edited
+    how = f"after {listed(changes)}" if changes else "unchanged"
+    return (
+        "The software proposed the turns from this exhibit alone, without hearing any other. "
+        f"{person} checked and confirmed them, {how}. "
+        f"The networks' SHA-256 hashes begin {origin.segmentation_sha256[:12]} (turns) and "
+        f"{origin.embedding_sha256[:12]} (voices)."
+    )

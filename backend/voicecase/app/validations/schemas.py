@@ -97,6 +97,8 @@ class ValidationSummary(Output):
     cllr_interval: str
     bounds: str
     verdict: Verdict
+    many_doubted: bool
+    """So many population recordings may hold a second voice that acceptance needs a reason."""
 
 
 class Measure(Output):

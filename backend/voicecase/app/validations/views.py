@@ -4,6 +4,7 @@ from voicecase.app.validations.schemas import FitView, Measure, ValidationSummar
 from voicecase.engine.evidence.verbal import format_lr
 from voicecase.engine.validation.results import Interval
 from voicecase.pipeline.checks.acceptance import standing_verdict
+from voicecase.pipeline.checks.voices import many_doubted
 from voicecase.pipeline.recording import SIDES
 from voicecase.pipeline.results import ValidationResult
 from voicecase.reports.document import fact_rows
@@ -86,6 +87,7 @@ def summarise_validation(place: int, result: ValidationResult) -> ValidationSumm
         cllr_interval=cllr_interval(result),
         bounds=ratio_range(metrics.bounds) if metrics.bounds else "",
         verdict=standing_verdict(result),
+        many_doubted=many_doubted(result),
     )
 
 

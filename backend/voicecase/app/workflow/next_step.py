@@ -61,7 +61,10 @@ def next_step(db: Session, user: User, case: Case) -> Step:
 
 def _roles(db: Session, case: Case) -> list[tuple[Side, list[Marking]]]:
     """The markings that could serve on each side. Without a suspect, both are questioned."""
-    usable = [each for each in markings_of(db, case.id).values() if each.exhibit.state != "refused"]
+    every = markings_of(db, case.id).values()
+    usable = [
+        each for each in every if each.exhibit.state != "refused" and not each.speaker.control
+    ]
     questioned, known = ([each for each in usable if each.speaker.side == side] for side in SIDES)
     if len(questioned) > 1 and not known:
         questioned.sort(key=lambda each: not each.version)

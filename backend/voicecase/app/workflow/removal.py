@@ -41,7 +41,9 @@ def remove_marking(db: Session, user: User, marking: Marking) -> None:
 def reassign(db: Session, user: User, case: Case, marking: Marking, speaker: Speaker) -> None:
     lock(db, case)
     side = marking.speaker.side
-    if speaker.side != side and _is_analysed(db, marking):
+    if (speaker.side, speaker.control) != (side, marking.speaker.control) and _is_analysed(
+        db, marking
+    ):
         raise Conflict(f"{marking.title} has been used as {side}, so its side is fixed.")
     speakers.assign_marking(db, user, case, marking, speaker)
 

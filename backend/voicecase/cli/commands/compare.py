@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from voicecase.cli.exhibit_options import Channel, ExhibitOptions, Formants, Label, Marking, Phones
+from voicecase.cli.exhibit_options import (
+    Channel,
+    Controls,
+    ExhibitOptions,
+    Formants,
+    Label,
+    Marking,
+    OneVoice,
+    Phones,
+)
 from voicecase.cli.output import JsonOption, print_facts, progress_bars, warn
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.validation.archive import CalibratedSystem
@@ -38,11 +47,15 @@ def command(
     questioned_label: Label = None,
     questioned_phones: Phones = None,
     questioned_formants: Formants = None,
+    questioned_one_voice: OneVoice = None,
+    questioned_control: Controls = None,
     known_channel: Channel = None,
     known_marking: Marking = None,
     known_label: Label = None,
     known_phones: Phones = None,
     known_formants: Formants = None,
+    known_one_voice: OneVoice = None,
+    known_control: Controls = None,
     as_json: JsonOption = False,
 ) -> None:
     """Give the likelihood ratio of a questioned and a known recording, or of every such pair."""
@@ -52,12 +65,21 @@ def command(
         questioned_label,
         questioned_phones,
         questioned_formants,
+        questioned_one_voice,
     )
-    second = ExhibitOptions(known_channel, known_marking, known_label, known_phones, known_formants)
+    second = ExhibitOptions(
+        known_channel, known_marking, known_label, known_phones, known_formants, known_one_voice
+    )
     if questioned and known and not (exhibits or out):
-        _one_pair(_load(system), first.exhibit(questioned), second.exhibit(known), as_json)
+        loaded, pair = _load(system), (first.exhibit(questioned), second.exhibit(known))
+        controls = first.controls(questioned, questioned_control) + second.controls(
+            known, known_control
+        )
+        _one_pair(loaded, *pair, controls, as_json)
     elif not (exhibits and out) or questioned:
         raise Refusal("Give either a questioned and a known file, or --exhibits and --out.")
+    elif questioned_control or known_control:
+        raise Refusal("Controls are for one pair of files, and not for --exhibits.")
     elif any(first) or any(second):
         raise Refusal("With --exhibits, channels and markings go in the manifest's columns.")
     elif not out.parent.is_dir() or out.is_dir():
@@ -76,15 +98,22 @@ def _load(path: Path) -> "System":
     return system
 
 
-def _one_pair(system: "System", questioned: "Recording", known: "Recording", as_json: bool) -> None:
+def _one_pair(
+    system: "System",
+    questioned: "Recording",
+    known: "Recording",
+    controls: list["Recording"],
+    as_json: bool,
+) -> None:
     from voicecase.engine.evidence.verbal import format_lr
     from voicecase.reports.pieces import remarks_on
+    from voicecase.reports.voices import doubts
 
     warn([*questioned.warnings, *known.warnings])
-    comparison = system.compare(questioned, known)
+    comparison = system.compare(questioned, known, controls=controls)
     result, sentence = comparison.details, comparison.statement
     if as_json:
-        extras = {"statement": sentence, "status": UNREVIEWED}
+        extras = {"statement": sentence, "doubts": list(doubts(result)), "status": UNREVIEWED}
         typer.echo(json.dumps(result.model_dump(mode="json") | extras, indent=2))
         return
     print_facts(
@@ -95,7 +124,7 @@ def _one_pair(system: "System", questioned: "Recording", known: "Recording", as_
             ("Validation's Cllr", f"{system.cllr:.3f}"),
         ]
     )
-    typer.echo("\n".join(["", sentence, *remarks_on(result), UNREVIEWED]))
+    typer.echo("\n".join(["", sentence, *doubts(result), *remarks_on(result), UNREVIEWED]))
 
 
 def _every_pair(system: "CalibratedSystem", manifest: Path, out: Path, as_json: bool) -> None:

@@ -1,1 +1,1 @@
-"""Who speaks when in one recording. No other recording is ever consulted."""
+"""Who speaks when in one recording. No other exhibit is ever consulted."""

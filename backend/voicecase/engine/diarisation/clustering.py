@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.cluster import hierarchy
 
-from voicecase.engine.arrays import Floats, Ints
+from voicecase.engine.arrays import Floats, Ints, Mask
 
 MOST_SPEAKERS = 20
 _SAME_FROM = 0.85
@@ -29,6 +29,7 @@ _PRIOR_PAIRS = 3.0
 """How many pairs the recording's usual `within` counts for, in each cluster's own."""
 _USUAL = 0.75
 """The mean cosine within a speaker, for a recording that is too short to tell."""
+_SETTLED_WEIGHT = 3.0
 
 
 class Clusters(NamedTuple):
@@ -51,10 +52,18 @@ def cluster(
     labels = voices.start(count or 0)
     while (pair := voices.closest(labels, count)) is not None:
         labels = voices.refined(np.where(labels == pair[1], pair[0], labels))
-    likeness = voices.likeness(labels) / voices.usual(labels)
-    own = likeness[np.arange(len(labels)), labels]
-    likeness[np.arange(len(labels)), labels] = 0
-    return Clusters(labels, own - likeness.max(axis=1))
+    return Clusters(labels, voices.margins(labels))
+
+
+def reassigned(embeddings: Floats, durations_s: Floats, speakers: Ints, settled: Mask) -> Clusters:
+    """The same speakers, each with the stretches that are now most like them.
+
+    Those that a person has settled stay, and count for more.
+    """
+    voices = _Voices(embeddings, durations_s)
+    voices.weights[settled] *= _SETTLED_WEIGHT
+    labels = voices.refined(speakers, settled)
+    return Clusters(np.unique(speakers)[labels], voices.margins(labels))
 
 
 class _Voices:
@@ -74,13 +83,19 @@ class _Voices:
         labels[~long] = self.likeness(labels)[~long].argmax(axis=1)
         return labels
 
-    def refined(self, labels: Ints) -> Ints:
+    def refined(self, labels: Ints, settled: Mask | bool = False) -> Ints:
         """Each stretch moves to the cluster that it is most like. None is left empty."""
         labels = np.unique(labels, return_inverse=True)[1]
         for _ in range(3):
-            moved = self.likeness(labels).argmax(axis=1)
+            moved = np.where(settled, labels, self.likeness(labels).argmax(axis=1))
             labels = moved if len(set(moved)) > labels.max() else labels
         return labels
+
+    def margins(self, labels: Ints) -> Floats:
+        likeness = self.likeness(labels) / self.usual(labels)
+        own = likeness[np.arange(len(labels)), labels]
+        likeness[np.arange(len(labels)), labels] = 0
+        return own - likeness.max(axis=1)
 
     def likeness(self, labels: Ints) -> Floats:
         """Each stretch's mean cosine with each cluster's other stretches: (stretches, clusters)."""

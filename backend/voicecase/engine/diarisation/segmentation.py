@@ -6,6 +6,7 @@ so only their changes are used.
 """
 
 import math
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -80,12 +81,21 @@ class Segmenter:
         return np.exp(self._session.run(None, {self._session.get_inputs()[0].name: padded})[0][0])
 
 
+def is_segmentation(content: bytes) -> bool:
+    """Whether an ONNX file is that network."""
+    with suppress(Refusal):
+        return bool(Segmenter(content))
+    return False
+
+
 def _runs(active: Mask, cuts: Mask) -> list[Segment]:
     edges = np.flatnonzero(np.diff(active, prepend=False, append=False) | np.append(cuts, False))
-    times_s = ((edges * _HOP + (_FIELD - _HOP) / 2) / RATE_HZ).tolist()
+    times_s = ((edges * _HOP + (_FIELD - _HOP) / 2) / RATE_HZ).round(3).tolist()
     return [Segment(*times_s[n : n + 2]) for n, edge in enumerate(edges[:-1]) if active[edge]]
 
 
 def _divided(stretch: Segment) -> list[Segment]:
     count = math.ceil(stretch.duration_s / _LONGEST_S)
-    return [Segment(*ends) for ends in pairwise(np.linspace(*stretch[:2], count + 1).tolist())]
+    return [
+        Segment(*ends) for ends in pairwise(np.linspace(*stretch[:2], count + 1).round(3).tolist())
+    ]

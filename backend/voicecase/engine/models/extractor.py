@@ -102,7 +102,7 @@ def principal_matrix(pieces: Statistics, rank: int, iterations: int, run: Run) -
     lengths = np.sqrt(np.einsum("pd,pd->p", rows, rows))
     rows *= (np.median(lengths) / lengths)[:, None]
     typical = np.median(pieces.counts.sum(axis=1)) * pieces.counts.sum(axis=0) / pieces.counts.sum()
-    matrix = _components(rows, rank).reshape(gaussians, -1, rank)
+    matrix = leading_directions(rows, rank).reshape(gaussians, -1, rank)
     model = TotalVariability((matrix / np.sqrt(typical + 1e-3)[:, None, None]).astype(np.float32))
     for _ in range(iterations):
         model = model.em_step(pieces, run)
@@ -114,7 +114,7 @@ def _statistics(aligner: Aligner, side_means: Floats, moments: Rows, sides: Ints
     return Statistics.of(moments, [means[side] for side in sides], aligner.spread)
 
 
-def _components(rows: Floats, rank: int) -> Floats:
+def leading_directions(rows: Floats, rank: int) -> Floats:
     """The leading directions as columns, each as long as its standard deviation.
 
     Subspace iteration finds them, starting from sums of neighbouring rows.

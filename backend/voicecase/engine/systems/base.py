@@ -24,6 +24,7 @@ Unit: TypeAlias = Literal["seconds", "tokens"]
 
 Model = TypeVar("Model", bound=Parameters, default=Any)
 _SLIVER = 0.001  # of a piece, which rounding may leave over
+_SURROUNDING = 6  # frames
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Speech:
     """Labelled phones in time order, on the waveform's timeline."""
     formants: FormantTable | None = None
     """The user's own measurements, on the same timeline."""
+    start_s: float = 0
+    """Where it starts in the marked audio, of which a simulation may take a later part."""
 
     def between(self, start_s: float, end_s: float) -> "Speech":
         tokens = tuple(
@@ -46,7 +49,18 @@ class Speech:
         )
         active = self.active[round(start_s / FRAME_S) : round(end_s / FRAME_S)]
         formants = self.formants and self.formants.joined([Segment(start_s, end_s)])
-        return Speech(self.waveform.between(start_s, end_s), active, tokens, formants)
+        return Speech(
+            self.waveform.between(start_s, end_s), active, tokens, formants, self.start_s + start_s
+        )
+
+    def only(self, frames: Mask) -> "Speech":
+        """Those speech frames end to end, each run with a little of what surrounds it."""
+        waveform = self.waveform.resampled(min(16000, self.waveform.sample_rate_hz // 100 * 100))
+        step = round(waveform.sample_rate_hz * FRAME_S)
+        frames = frames[: len(waveform.samples) // step]
+        kept = np.flatnonzero(np.convolve(frames, np.ones(2 * _SURROUNDING + 1), "same"))
+        samples = waveform.samples[: len(frames) * step].reshape(-1, step)[kept].ravel()
+        return Speech(Waveform(samples, waveform.sample_rate_hz), frames[kept])
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from voicecase.engine.settings import Frozen, describe_errors
 from voicecase.formats.archives.bundle import unpack_bundle
 from voicecase.pipeline.bundles.upgrading import with_speakers
 from voicecase.pipeline.casework.voices import Voice
-from voicecase.pipeline.recording import SIDES, Side, Snapshot
+from voicecase.pipeline.recording import SIDES, Origin, Side, Snapshot
 from voicecase.pipeline.results import Comparison, ValidationResult
 
 CASE_FILE = "case.json"
@@ -42,6 +42,7 @@ class BundledMarking(Frozen):
     rejected_tokens: tuple[Segment, ...]
     made: Signature
     checked: Signature | None
+    origin: Origin | None = None
 
 
 class BundledSpeaker(Frozen):
@@ -49,6 +50,7 @@ class BundledSpeaker(Frozen):
 
     name: str
     side: Side
+    control: bool = False
 
 
 class MarkedSpeaker(Frozen):
@@ -58,6 +60,14 @@ class MarkedSpeaker(Frozen):
     """Their place among the case's speakers."""
     markings: tuple[BundledMarking, ...]
     """Oldest first."""
+
+
+class BundledNote(Frozen):
+    """A note on a moment of an exhibit."""
+
+    time_s: float
+    text: str
+    written: Signature
 
 
 class BundledExhibit(Frozen):
@@ -71,6 +81,7 @@ class BundledExhibit(Frozen):
     style: str
     session: str
     speakers: tuple[MarkedSpeaker, ...] = Field(min_length=1)
+    notes: tuple[BundledNote, ...] = ()
 
 
 class BundledComparison(Frozen):
@@ -109,6 +120,7 @@ class BundledAnalysis(Frozen):
     population: str
     selection: tuple[str, ...]
     exhibits: tuple[Snapshot, ...]
+    controls: tuple[Snapshot, ...] = ()
     conditions: dict[Side, Condition]
     cautions: tuple[str, ...]
     validations: tuple[BundledValidation, ...]
@@ -159,7 +171,7 @@ class BundledCase(Frozen):
     @model_validator(mode="after")
     def _names_its_speakers(self) -> Self:
         marked = {each.speaker for exhibit in self.exhibits for each in exhibit.speakers}
-        if {each.side for each in self.speakers} != set(SIDES) or marked - set(
+        if {each.side for each in self.speakers if not each.control} != set(SIDES) or marked - set(
             range(len(self.speakers))
         ):
             raise ValueError("a speaker is missing")
@@ -170,7 +182,11 @@ class BundledCase(Frozen):
         validations = [each for analysis in self.analyses for each in analysis.validations]
         return {
             *(exhibit.sha256 for exhibit in self.exhibits),
-            *(exhibit.sha256 for analysis in self.analyses for exhibit in analysis.exhibits),
+            *(
+                exhibit.sha256
+                for analysis in self.analyses
+                for exhibit in (*analysis.exhibits, *analysis.controls)
+            ),
             *(sound.sha256 for condition in self.conditions for sound in condition.sounds),
             *(
                 sha256

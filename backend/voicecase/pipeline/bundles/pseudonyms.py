@@ -56,7 +56,7 @@ class Pseudonyms:
             return {
                 key: {self.speakers[s]: v for s, v in own.items()} for key, own in value.items()
             }
-        if field == "exclusions":
+        if field in ("exclusions", "doubted"):
             own = ({name: text(words) for name, words in each.items()} for each in value)
             return sorted(own, key=lambda each: _by_number(each["name"]))
         if isinstance(value, dict):

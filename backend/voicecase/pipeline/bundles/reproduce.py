@@ -24,7 +24,7 @@ from voicecase.pipeline.bundles.case import (
     open_bundle,
 )
 from voicecase.pipeline.casework.pooling import pooled
-from voicecase.pipeline.casework.voices import Voice, sessions_of
+from voicecase.pipeline.casework.voices import Voice, controls_of, sessions_of
 from voicecase.pipeline.compare import compare_all
 from voicecase.pipeline.recording import Recording
 from voicecase.pipeline.results import Comparison
@@ -179,8 +179,11 @@ def _compared(
 
     ones = {voice: n for n, voice in enumerate({row.questioned for row in rows.values()})}
     others = {voice: n for n, voice in enumerate({row.known for row in rows.values()})}
+    controls = controls_of(analysis.controls, bundle.paths.__getitem__)
     try:
-        matrix = compare_all(system, list(map(heard, ones)), list(map(heard, others)), workspace)
+        matrix = compare_all(
+            system, list(map(heard, ones)), list(map(heard, others)), workspace, controls
+        )
     except Refusal as refusal:
         return dict.fromkeys(rows, refusal)
     return {place: matrix[ones[row.questioned]][others[row.known]] for place, row in rows.items()}
@@ -205,16 +208,22 @@ def _comparison(
         tuple(analysis.exhibits[place].name for session in voice for place in session)
         for voice in (stored.questioned, stored.known)
     )
+    recorded, found = _ratios(stored.result), _ratios(result)
     return ReproducedComparison(
         questioned=questioned,
         known=known,
         log10_lr=result.log10_lr if result else None,
         refusal=None if result else str(outcome or "It has no accepted validation."),
         checks=tuple(
-            _check(name, getattr(stored.result, name, None), getattr(result, name, None))
-            for name in ("log10_lr", "log10_lr_unbounded")
+            _check(name, recorded.get(name), found.get(name)) for name in recorded | found
         ),
     )
+
+
+def _ratios(result: Comparison | None) -> dict[str, float | None]:
+    own = {name: getattr(result, name, None) for name in ("log10_lr", "log10_lr_unbounded")}
+    controls = enumerate(result.controls or () if result else (), 1)
+    return own | {f"log10_lr of control {number}": each.log10_lr for number, each in controls}
 
 
 def _check(name: str, recorded: float | None, recomputed: float | None) -> Check:

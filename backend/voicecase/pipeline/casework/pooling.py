@@ -32,6 +32,7 @@ def pooled(parts: Sequence[Comparison], refusals: Sequence[str] = ()) -> Compari
             "differences": tuple(dict.fromkeys(d for part in parts for d in part.differences)),
             "pieces": None,
             "sharing": None,
+            "controls": tuple(each for part in parts for each in part.controls or ()) or None,
         }
     )
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -61,3 +62,8 @@ def sessions_of(
 ) -> list[Recording]:
     """As the pipeline takes them. `path_of` finds a file by its hash."""
     return [one_session([p.recording(path_of(p.sha256)) for p in parts]) for parts in voice]
+
+
+def controls_of(controls: Iterable[Snapshot], path_of: Callable[[str], Path]) -> list[Recording]:
+    """As the pipeline takes them."""
+    return [replace(c.recording(path_of(c.sha256)), speaker=c.speaker) for c in controls]

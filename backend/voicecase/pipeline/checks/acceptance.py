@@ -3,6 +3,7 @@
 from voicecase.engine.calibration.model import Calibration
 from voicecase.engine.errors import Refusal
 from voicecase.engine.validation.results import Metrics
+from voicecase.pipeline.checks.voices import many_doubted
 from voicecase.pipeline.results import SUPERSEDED, ValidationResult, Verdict
 
 
@@ -52,4 +53,10 @@ def require_acceptable(result: ValidationResult, reason: str | None) -> None:
         raise Refusal(
             "The upper limit of this validation's Cllr reaches 1, so the system may give no useful "
             "information. Write a reason for accepting it, which the report will print."
+        )
+    if many_doubted(result) and not (reason or "").strip():
+        raise Refusal(
+            f"{len(result.doubted or ())} of the population's recordings may hold a second voice, "
+            "which is more than false alarms explain. The validation report lists them. Have them "
+            "mended, or write a reason for accepting it, which the report will print."
         )

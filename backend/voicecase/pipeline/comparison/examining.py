@@ -17,6 +17,7 @@ from voicecase.engine.progress import silent
 from voicecase.engine.run import Run
 from voicecase.pipeline.cache import Cache
 from voicecase.pipeline.checks.fit import misfit, pair_misfit
+from voicecase.pipeline.checks.voices import second_voice_in_words
 from voicecase.pipeline.comparison.pieces import Pieces, pieces_of
 from voicecase.pipeline.recording import Recording, Side
 from voicecase.pipeline.results import Fit
@@ -52,7 +53,10 @@ def examine(
     plain, seen = np.median(pieces.profiles["plain"], axis=0), models.validation[f"{side}_profiles"]
     reasons = (unlikeness(own, seen[:, n]) for n, own in enumerate(np.atleast_2d(plain)))
     reason = misfit(name, side, next(filter(None, reasons), None), checks)
-    result = Fit(name=name, side=side, checks=tuple(checks), refusal=reason)
+    voices = pieces.use.second_voices
+    if reason and voices:  # it may be the cause, and no written reason would help
+        reason, voices = " ".join([reason, *map(second_voice_in_words, voices)]), None
+    result = Fit(name=name, side=side, checks=tuple(checks), refusal=reason, second_voices=voices)
     return Examined(recording, peaks, result, pieces)
 
 

@@ -23,10 +23,12 @@ from voicecase.pipeline.checks.exhibits import (
     require_outside_population,
 )
 from voicecase.pipeline.checks.population import in_units
+from voicecase.pipeline.checks.voices import require_one_voice
+from voicecase.pipeline.comparison.controls import as_control, beside, control_ratio
 from voicecase.pipeline.comparison.examining import examine_all, unfit_together
 from voicecase.pipeline.comparison.pieces import Pieces
 from voicecase.pipeline.recording import SIDES, Recording, Side
-from voicecase.pipeline.results import CAPPED, Comparison, PieceRatio
+from voicecase.pipeline.results import CAPPED, Comparison, ControlRatio, PieceRatio
 from voicecase.pipeline.speech.utterances import PAST_LIMIT
 from voicecase.pipeline.validation.archive import CalibratedSystem
 from voicecase.pipeline.versions import software_versions
@@ -40,14 +42,25 @@ class Matrix:
     """Exhibits are known by their place in `exhibits`."""
 
     def __init__(
-        self, system: CalibratedSystem, groups: dict[Side, Sequence[Group]], workspace: Workspace
+        self,
+        system: CalibratedSystem,
+        groups: dict[Side, Sequence[Group]],
+        workspace: Workspace,
+        controls: Sequence[Recording] = (),
     ) -> None:
         self.system, self.description = system, system.description
         listed = [(side, each) for side in SIDES for group in groups[side] for each in group]
         places = iter(range(len(listed)))
         self.groups = {side: [[next(places) for _ in g] for g in groups[side]] for side in SIDES}
+        count = len(listed)
+        for side in SIDES:
+            own = beside(controls, [each for group in groups[side] for each in group])
+            listed += [(side, as_control(controls[n])) for n in own]
+        self.controls = {
+            s: [n for n in range(count, len(listed)) if listed[n][0] == s] for s in SIDES
+        }
         self.exhibits = examine_all(system.models, listed, workspace)
-        fingerprints = [each.fingerprint for each in self.exhibits]
+        fingerprints = [each.fingerprint for each in self.exhibits[:count]]
         self.copies = set(find_copies(fingerprints))
         self.in_population = population_copies(fingerprints, system.fingerprints)
         self.trained_on = system.validation["train_sha256"].astype(str).tolist()
@@ -74,9 +87,27 @@ class Matrix:
             self.scores = np.stack(matrices, axis=-1)
 
     def cell(self, questioned: list[int], known: list[int]) -> Comparison | Refusal:
+        groups: dict[Side, list[int]] = {"questioned": questioned, "known": known}
         try:
-            self._require_comparable({"questioned": questioned, "known": known})
-            return self._compare(questioned, known)
+            self._require_comparable(groups)
+        except Refusal as refusal:
+            return refusal.with_traceback(None)
+        if isinstance(outcome := self._outcome(groups), Refusal):
+            return outcome
+        controls = tuple(self._controls(groups, outcome.log10_lr))
+        return outcome.model_copy(update={"controls": controls}) if controls else outcome
+
+    def _controls(self, groups: dict[Side, list[int]], log10_lr: float) -> Iterator[ControlRatio]:
+        for side, places in self.controls.items():
+            controls = self._recordings(places)
+            for n in beside(controls, self._recordings(groups[side])):
+                outcome = self._outcome(groups | {side: [places[n]]})
+                yield control_ratio(controls[n], side, outcome, log10_lr)
+
+    def _outcome(self, groups: dict[Side, list[int]]) -> Comparison | Refusal:
+        try:
+            self._require_covered(groups)
+            return self._compare(*groups.values())
         except Refusal as refusal:
             return refusal.with_traceback(None)
 
@@ -99,8 +130,11 @@ class Matrix:
             if not (refittable and recording.sha256 in self.tested_on):
                 copied = place in self.in_population
                 require_outside_population([recording], self.trained_on, copied=copied)
-        for place in places:
-            if refusal := self.exhibits[place].fit.refusal:
+
+    def _require_covered(self, groups: dict[Side, list[int]]) -> None:
+        for fit in (self.exhibits[place].fit for group in groups.values() for place in group):
+            require_one_voice(fit.second_voices or ())
+            if refusal := fit.refusal:
                 raise Refusal(refusal)
         for pair in product(*groups.values()):
             if refusal := unfit_together(self.system.models, *(self.exhibits[n] for n in pair)):

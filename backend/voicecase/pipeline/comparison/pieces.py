@@ -8,15 +8,17 @@ from typing import Any
 import numpy as np
 
 from voicecase.engine.arrays import Arrays, Floats
+from voicecase.engine.audio.segments import Segment, within
+from voicecase.engine.audio.speech import FRAME_S
 from voicecase.engine.evidence import profile
 from voicecase.engine.evidence.typicality import plain_measures
 from voicecase.engine.models.parameters import prefixed, unprefixed
 from voicecase.engine.run import Run
 from voicecase.pipeline.cache import Cache
-from voicecase.pipeline.checks.exhibits import require_validated_amount
+from voicecase.pipeline.checks.exhibits import require_measurable, require_validated_amount
 from voicecase.pipeline.recording import MarkedAudio, Recording, Side
-from voicecase.pipeline.results import AmountUsed, ExhibitUse
-from voicecase.pipeline.speech.exhibits import exhibit_speech, remembered
+from voicecase.pipeline.results import AmountUsed, ExhibitUse, SecondVoice
+from voicecase.pipeline.speech.exhibits import exhibit_speech, joined, remembered, speech_of_parts
 from voicecase.pipeline.speech.utterances import Utterance
 from voicecase.pipeline.validation.archive import Models
 from voicecase.pipeline.validation.training import Representation, strangeness
@@ -46,6 +48,7 @@ def pieces_of(
         [(each.name, each.version, each.measuring_settings()) for each in systems],
         [each.extractors for each in models.trained],
         (models.amounts[side], models.all_pieces, bool(models.fit), profile.VERSION),
+        exhibit.control,
     )
     stored = remembered(exhibit, cache, key, lambda: _measured(models, side, exhibit, run))
     spans_s = [(start_s, end_s) for start_s, end_s in stored["spans_s"].tolist()]
@@ -68,7 +71,12 @@ def pieces_of(
         representations=representations,
         strangeness=strangeness(models.trained, representations, side),
         profiles=unprefixed("profile ", stored),
-        use=ExhibitUse(**dict(first), amounts=amounts, further=tuple(further) or None),
+        use=ExhibitUse(
+            **dict(first),
+            amounts=amounts,
+            further=tuple(further) or None,
+            second_voices=_second_voices(models, side, exhibit, run, cache),
+        ),
         past_limit=bool(stored["past_limit"]),
     )
 
@@ -76,7 +84,10 @@ def pieces_of(
 def _measured(models: Models, side: Side, exhibit: Recording, run: Run) -> Arrays:
     systems, speech = [each.system for each in models.trained], exhibit_speech(exhibit)
     needed, held = models.amounts[side], [system.amount(speech) for system in systems]
-    require_validated_amount(exhibit, side, systems, held, needed)
+    if exhibit.control:
+        require_measurable(exhibit, systems, held)
+    else:
+        require_validated_amount(exhibit, side, systems, held, needed)
     count = max(system.piece_count(speech, n) for system, n in zip(systems, needed, strict=True))
     count = count if models.all_pieces else 1
     cuts = [system.pieces(speech, n, count) for system, n in zip(systems, needed, strict=True)]
@@ -109,3 +120,36 @@ def _measured(models: Models, side: Side, exhibit: Recording, run: Run) -> Array
 
 def _parts(exhibit: Recording) -> list[Utterance]:
     return [Utterance(part, None) for part in exhibit.parts]
+
+
+def _second_voices(
+    models: Models, side: Side, exhibit: Recording, run: Run, cache: Cache | None
+) -> tuple[SecondVoice, ...] | None:
+    """The parts of a session are checked together, since each could be another person's."""
+    if exhibit.control or not (check := models.voices.get(side)):
+        return None
+
+    def listen() -> Arrays:
+        parts = speech_of_parts(exhibit)
+        if (spans := check.other_voice(joined(parts), run)) is None:
+            return {}
+        found, start_s = {}, 0.0
+        for number, (utterance, speech) in enumerate(zip(_parts(exhibit), parts, strict=True)):
+            part = Segment(start_s, start_s := start_s + len(speech.active) * FRAME_S)
+            own = ((a - part.start_s, b - part.start_s) for a, b, _ in within(spans, [part]))
+            found[str(number)] = np.array([list(map(utterance.in_file, ends)) for ends in own])
+        return found
+
+    if not (
+        stored := remembered(
+            exhibit, cache, (check.key, check.model["usual"], check.model["speakers"]), listen
+        )
+    ):
+        return None
+    findings = []
+    for number, utterance in enumerate(_parts(exhibit)):
+        part, spans = utterance.recording, [Segment(*ends) for ends in stored[str(number)].tolist()]
+        if marked := within(spans, part.regions or spans):
+            own = {"name": part.name, "source": utterance.source, "reason": part.one_voice}
+            findings.append(SecondVoice(**own, spans=marked))
+    return tuple(findings)

@@ -21,6 +21,11 @@ from voicecase.pipeline.speech.utterances import Utterance
 
 def exhibit_speech(exhibit: Recording) -> Speech:
     """Its marked speech, which is never cached."""
+    return joined(speech_of_parts(exhibit))
+
+
+def speech_of_parts(exhibit: Recording) -> list[Speech]:
+    """That of each file of its session."""
     parts = [Utterance(part, None).speech({}) for part in exhibit.parts]
     for part, speech in zip(exhibit.parts, parts, strict=True):
         if not speech.active.any():
@@ -28,10 +33,13 @@ def exhibit_speech(exhibit: Recording) -> Speech:
                 f"{part.name} has 0 s of speech: it is silent, or holds only a steady sound. "
                 "Check its channel and its marked regions."
             )
-    return _joined(parts) if exhibit.further else parts[0]
+    return parts
 
 
-def _joined(parts: Sequence[Speech]) -> Speech:
+def joined(parts: Sequence[Speech]) -> Speech:
+    """End to end, at the lowest of their rates."""
+    if len(parts) == 1:
+        return parts[0]
     rate_hz = min(part.waveform.sample_rate_hz for part in parts)
     samples, tokens, start_s = [], list[Segment](), 0.0
     for part in parts:

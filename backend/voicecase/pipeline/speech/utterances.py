@@ -170,7 +170,7 @@ class Utterance:
             active &= marked[first:]
             tokens = on_joined_timeline(inside(tokens, regions), self._stretches)
         tokens = on_joined_timeline(tokens, [Segment(start_s, start_s + waveform.duration_s)])
-        return Speech(waveform, active, tokens, formants)
+        return Speech(waveform, active, tokens, formants, start_s)
 
     @cached_property
     def _stretches(self) -> tuple[Segment, ...] | None:

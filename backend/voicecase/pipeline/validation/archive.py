@@ -29,6 +29,7 @@ from voicecase.formats.archives.system_archive import (
 )
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import SideResult, SystemResult, Verdict
+from voicecase.pipeline.speech.second_voice import VoiceCheck
 from voicecase.pipeline.validation.calibrating import Scores, concluded
 from voicecase.pipeline.validation.training import Trained
 
@@ -82,6 +83,8 @@ class Models:
     """Empty in an archive of version 1."""
     sharing: Arrays
     """Empty where no shared channel was simulated."""
+    voices: Mapping[Side, VoiceCheck]
+    """For the sides that can be checked for a second voice."""
 
 
 @dataclass(frozen=True)
@@ -121,6 +124,7 @@ def build_system(
         _VALIDATION: models.validation,
         _SHARING: models.sharing,
         **{f"{side} fit": model for side, model in models.fit.items()},
+        **{f"{side} voices": check.model for side, check in models.voices.items()},
         **{
             _group(each.system.label, fold): model.arrays()
             for each in models.trained
@@ -136,10 +140,11 @@ def parse_system(data: bytes, name: str = "The system archive") -> CalibratedSys
     archive = parse_archive(data, name)
     try:
         description, arrays = SystemDescription.model_validate(archive.description), archive.arrays
+        trained = [_trained(s, description.folds, archive, name) for s in description.systems]
+        voices = {side: arrays.get(f"{side} voices") for side in SIDES}
         models = Models(
-            trained=[
-                _trained(each, description.folds, archive, name) for each in description.systems
-            ],
+            trained=trained,
+            voices={side: VoiceCheck(own, trained) for side, own in voices.items() if own},
             amounts={side: [each.amounts[side] for each in description.systems] for side in SIDES},
             all_pieces=description.pieces == "all",
             validation=arrays[_VALIDATION],

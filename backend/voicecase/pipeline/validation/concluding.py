@@ -14,9 +14,11 @@ from voicecase.pipeline.checks.acceptance import verdict_of, weakest
 from voicecase.pipeline.checks.circumstances import gap_range, values_of
 from voicecase.pipeline.checks.design import amount_warnings, design_warnings
 from voicecase.pipeline.checks.population import cut_short
+from voicecase.pipeline.checks.voices import population_warnings
 from voicecase.pipeline.design import Design
 from voicecase.pipeline.recording import SIDES, Side
 from voicecase.pipeline.results import (
+    Exclusion,
     Fit,
     SharingResult,
     SideResult,
@@ -35,6 +37,7 @@ from voicecase.pipeline.validation.corpus import asset_contents
 from voicecase.pipeline.validation.coverage import fit_arrays, validation_arrays
 from voicecase.pipeline.validation.preview import counts_of
 from voicecase.pipeline.validation.scoring import Scored, score
+from voicecase.pipeline.validation.voices import doubted, voice_check
 from voicecase.pipeline.versions import software_versions
 from voicecase.pipeline.workspace import Workspace
 
@@ -46,6 +49,7 @@ class Tested:
     design: Design
     scored: Scored
     models: Models
+    doubted: tuple[Exclusion, ...]
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,8 @@ def run_test(design: Design, workspace: Workspace) -> Tested:
     """Train and score, and learn what the test covers."""
     scored = score(design, workspace)
     with workspace.running() as run:
-        return Tested(design, scored, _models(scored, run))
+        models = _models(scored, run)
+        return Tested(design, scored, models, doubted(scored, models.voices, run))
 
 
 def conclude(
@@ -134,7 +139,9 @@ def conclude(
             *description.warnings,
             *corpus.warnings,
             *amount_warnings(design.amounts, corpus, protocol),
+            *population_warnings(tested.doubted),
         ),
+        doubted=tested.doubted,
         inputs=inputs_of({"train": design.train, "test": design.test}),
         fits=tuple(fits),
         pair_misfits=tuple(pair_misfits),
@@ -153,6 +160,7 @@ def _models(scored: Scored, run: Run) -> Models:
         validation=validation_arrays(scored),
         fit={side: fit_arrays(scored, side, run) for side in SIDES},
         sharing=both.model if both else {},
+        voices={side: own for side in SIDES if (own := voice_check(scored, side, run))},
     )
 
 

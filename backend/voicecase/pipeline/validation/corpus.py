@@ -26,12 +26,18 @@ class Corpus:
     """Measures utterances, lists those that cannot be used, and decides the amount of speech."""
 
     def __init__(
-        self, systems: Sequence[System], assets: Mapping[str, Path], asked: Amounts, cache: Cache
+        self,
+        systems: Sequence[System],
+        assets: Mapping[str, Path],
+        asked: Amounts,
+        cache: Cache,
+        *,
+        with_moments: bool = False,
     ) -> None:
         """Test utterances are cut to the amounts `asked`, and training ones are used whole."""
         self.systems = [ready(system, assets) for system in systems]
-        self.for_training = Measurer(cache, assets, self.systems, True, {})
-        self.for_test = Measurer(cache, assets, self.systems, False, asked)
+        self.for_training = Measurer(cache, assets, self.systems, True, {}, with_moments)
+        self.for_test = Measurer(cache, assets, self.systems, False, asked, with_moments)
         self.facts: dict[Utterance, list[Facts]] = {}
         self.exclusions: list[Exclusion] = []
 

@@ -14,6 +14,7 @@ from voicecase.engine.arrays import Arrays
 from voicecase.engine.audio import fingerprint
 from voicecase.engine.audio.fingerprint import Fingerprint
 from voicecase.engine.audio.waveform import Waveform
+from voicecase.engine.diarisation import moments
 from voicecase.engine.evidence import profile
 from voicecase.engine.run import Run
 from voicecase.engine.systems.base import Speech, System
@@ -52,6 +53,8 @@ class Measurer:
     systems: Sequence[System]
     for_training: bool
     amounts: Amounts
+    with_moments: bool = False
+    """Measure for the check for a second voice too, while the audio is at hand."""
 
     def facts(
         self, utterances: Sequence[Utterance], run: Run, stage: str
@@ -74,6 +77,20 @@ class Measurer:
     def speech(self, utterance: Utterance) -> Speech:
         return self._speech(utterance, utterance.original)
 
+    def heard(self, utterance: Utterance) -> Speech:
+        """Its speech as the first system takes it."""
+        return self._cut(utterance, self.systems[0], self.speech(utterance))
+
+    def moments(self, utterance: Utterance) -> Arrays:
+        """`moments.measure`, of what is `heard`."""
+        key = self.moments_key(utterance)
+        return self.shelf(utterance).remember(key, lambda: moments.measure(self.heard(utterance)))
+
+    def moments_key(self, utterance: Utterance) -> str:
+        first = self.systems[0]
+        whose = self.key(utterance, first) if first.unit == "tokens" else utterance.key
+        return key_of(whose, self._amount(utterance, first), "moments", moments.VERSION)
+
     def measurements(self, utterances: Sequence[Utterance], system: System) -> Sequence[Arrays]:
         return _OnDemand(self, utterances, system)
 
@@ -94,6 +111,10 @@ class Measurer:
 
     def _amount(self, utterance: Utterance, system: System) -> float | None:
         return self.amounts.get(utterance.side, {}).get(system.label) if utterance.side else None
+
+    def _cut(self, utterance: Utterance, system: System, speech: Speech) -> Speech:
+        amount = self._amount(utterance, system)
+        return speech if amount is None else system.cut(speech, amount)
 
     def _speech(self, utterance: Utterance, original: Original) -> Speech:
         return utterance.speech(self.assets, self.shelf(utterance), original)
@@ -130,8 +151,9 @@ class Measurer:
     def _measure(
         self, utterance: Utterance, system: System, speech: Speech, original: Original
     ) -> tuple[Arrays, Arrays]:
-        available, amount = system.amount(speech), self._amount(utterance, system)
-        cut = speech if amount is None else system.cut(speech, amount)
+        available, cut = system.amount(speech), self._cut(utterance, system, speech)
+        if self.with_moments and system is self.systems[0]:
+            self.shelf(utterance).put(self.moments_key(utterance), moments.measure(cut))
         usable = available >= system.minimum_amount()
         whole = bool(utterance.simulated) or not self.for_training
         measures = profile.profile(cut, whole=whole) if usable else {}

@@ -41,7 +41,9 @@ def lay_out(
     require_sound(design, *planned(design))
     inferred = infer_conditions(design, workspace)
     design = suited(design, inferred)
-    corpus = Corpus(design.systems, design.assets, design.amounts, workspace.cache)
+    corpus = Corpus(
+        design.systems, design.assets, design.amounts, workspace.cache, with_moments=True
+    )
     return corpus, design_utterances(design, inferred), inferred
 
 

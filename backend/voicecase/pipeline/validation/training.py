@@ -33,6 +33,11 @@ class Trained:
         """Each stands for all of a model that `represent` depends on."""
         return [arrays_sha256(self.system.extractor(model)) for model in self.models]
 
+    @cached_property
+    def digest(self) -> str:
+        """Stands for all that its scores depend on."""
+        return key_of(self.system.model_dump(), [arrays_sha256(m.arrays()) for m in self.models])
+
     def represent(
         self, utterances: Sequence[Utterance], measurer: Measurer, run: Run
     ) -> list[Representation]:

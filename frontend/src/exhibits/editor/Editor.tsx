@@ -1,25 +1,31 @@
-import { Anchor, Button, Group, Paper, Stack, Text, Title, VisuallyHidden } from "@mantine/core";
+import { Button, Group, Paper, Stack, Text, VisuallyHidden } from "@mantine/core";
 import { useElementSize, useHotkeys } from "@mantine/hooks";
-import { type KeyboardEvent, type MouseEvent, Suspense, useRef } from "react";
-import { Link } from "react-router";
+import { Suspense, useRef } from "react";
 
 import type { Schemas } from "../../api/client";
+import { roleOf } from "../../cases/speakerOptions";
 import { useCase } from "../../cases/useCase";
 import { ErrorAlert } from "../../components/ErrorAlert";
 import { formatDuration } from "../../components/format";
 import { Loading } from "../../components/Loading";
 import { Section } from "../../components/Section";
+import { Notes } from "../../notes/Notes";
 import { QualityFacts } from "../../recordings/QualityFacts";
 import { formatTime } from "../../recordings/time";
 import type { Exhibit } from "../exhibit";
-import { type EditorContext, plugins } from "../plugins";
+import { ExhibitTitle } from "../ExhibitTitle";
+import { keyHandlers } from "../keys";
+import { ProposalLink } from "../lanes/ProposalLink";
+import { useProposals } from "../lanes/useProposals";
+import { SecondVoice } from "../SecondVoice";
+import { type EditorContext, plugins, type Region } from "../plugins";
 import { Warnings } from "../Warnings";
-import { commandsOf, keyName } from "./commands";
-import { type Draft, draftOf } from "./draft";
+import { commandsOf } from "./commands";
+import { type Draft, draftOf, marked as withMarks } from "./draft";
 import { ImportMarking } from "./ImportMarking";
-import { SPECTROGRAM } from "./lanes";
+import { SPECTROGRAM } from "./layout";
 import { Overview } from "./Overview";
-import { region, regionAt, totalS } from "./regions";
+import { region, regionAt, totalS, without } from "./regions";
 import { ConflictDialog, LeavingDialog } from "./SaveDialogs";
 import { Timeline } from "./Timeline";
 import { ListeningTools, MarkingTools } from "./Toolbar";
@@ -43,24 +49,13 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
   const surface = useRef<HTMLDivElement>(null);
   const { ref: measured, width } = useElementSize();
   const { draft, readOnly } = editor;
+  const heard = useProposals().secondVoice(marked);
+  const secondVoice = without(heard, without(heard, draft.speech));
   useHotkeys([["mod+S", saving.save]], []);
 
   const returnToTimeline = () => {
     surface.current?.focus({ preventScroll: true });
     surface.current?.scrollIntoView({ block: "nearest" });
-  };
-  const onKeyDown = (event: KeyboardEvent) => {
-    const [target, name] = [event.target as HTMLElement, keyName(event)];
-    const onTool = target.matches("[data-tool]") && name !== "Space" && name !== "Enter";
-    const command = Object.values(commands).find((each) => each.keys.includes(name));
-    if (!command || !(onTool || target === surface.current)) return;
-    event.preventDefault();
-    if (command.run) command.run();
-  };
-  // After a click on a tool, the keys should still reach the timeline.
-  const onClick = (event: MouseEvent) => {
-    const tool = (event.target as HTMLElement).closest("[data-tool], [role=radiogroup]");
-    if (tool && event.detail) setTimeout(() => surface.current?.focus({ preventScroll: true }));
   };
   const context: EditorContext = {
     ...draft,
@@ -80,6 +75,11 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
     },
     play: (startS, endS) => editor.playback.play([region(startS, editor.inside(endS))]),
   };
+  const unmark = (regions: Region[]) => editor.edit(withMarks(draft, null, regions));
+  const hear = (span: Region) => {
+    context.show(span.start_s, span.end_s);
+    editor.playback.play([span]);
+  };
   return (
     <Stack>
       <Paper
@@ -88,15 +88,12 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
         p={{ base: "xs", sm: "md" }}
         style={{ scrollMarginBlock: "64px 8px" }}
       >
-        <Stack gap="xs" onKeyDown={onKeyDown} onClick={onClick}>
+        <Stack gap="xs" {...keyHandlers(Object.values(commands), surface)}>
           <Group justify="space-between" gap="xs">
             <div>
-              <Title order={2} style={{ overflowWrap: "anywhere" }}>
-                <Anchor component={Link} to={`/cases/${caseId}/exhibits`} inherit fw={400}>
-                  All exhibits
-                </Anchor>{" "}
-                / <bdi>{exhibit.name}</bdi>: <bdi>{marked.speaker}</bdi> ({marked.side})
-              </Title>
+              <ExhibitTitle exhibit={exhibit}>
+                <bdi>{marked.speaker}</bdi> ({roleOf(marked)})
+              </ExhibitTitle>
               <Text size="sm" role="status">
                 {status(editor, saving)}
               </Text>
@@ -117,9 +114,39 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
           </Group>
           <ErrorAlert error={saving.error ?? editor.playback.error} />
           <Warnings warnings={inspection.warnings} />
+          {secondVoice.length > 0 && (
+            <SecondVoice
+              exhibitId={exhibit.id}
+              markingId={marked.id}
+              name="This marking"
+              marking={marked.marking!}
+              spans={secondVoice}
+              onPlay={hear}
+            >
+              {!readOnly && (
+                <>
+                  <Button size="compact-xs" variant="default" onClick={() => unmark(secondVoice)}>
+                    Unmark all of these
+                  </Button>
+                  <Button
+                    size="compact-xs"
+                    variant="default"
+                    onClick={() => unmark(without(draft.speech, secondVoice))}
+                  >
+                    Keep only these
+                  </Button>
+                </>
+              )}
+            </SecondVoice>
+          )}
           <ListeningTools editor={editor} commands={commands} />
           <div ref={measured}>
-            <Timeline editor={editor} context={context} surface={surface} />
+            <Timeline
+              editor={editor}
+              context={context}
+              surface={surface}
+              secondVoice={secondVoice}
+            />
             <Overview editor={editor} width={context.width} />
           </div>
           <MarkingTools editor={editor} commands={commands} />
@@ -129,6 +156,7 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
               ? ", and M only what is marked."
               : ", and S marks it as the speaker of interest. Leave out other voices and overlaps: only what is marked is compared. Noise-only regions can lend their noise to a simulated condition."}
           </Text>
+          <ProposalLink exhibit={exhibit} channel={draft.channel} explain />
           <VisuallyHidden aria-live="polite">{spokenSelection(editor)}</VisuallyHidden>
         </Stack>
       </Paper>
@@ -137,6 +165,12 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
           {Panel && <Panel {...context} />}
         </Suspense>
       ))}
+      <Notes
+        exhibitId={exhibit.id}
+        durationS={editor.durationS}
+        now={() => editor.playback.transport.positionS ?? editor.selection.start_s}
+        onPlay={hear}
+      />
       <Section
         title="Quality"
         description={

@@ -1,7 +1,8 @@
 import { Button, Kbd, Modal, Table, Text } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
 
-import { type Commands, keyLabel } from "./commands";
+import { keyLabel } from "../keys";
+import type { Commands } from "./commands";
 
 export function KeyHelp({ commands, readOnly }: { commands: Commands; readOnly: boolean }) {
   const [opened, { open, close }] = useDisclosure();

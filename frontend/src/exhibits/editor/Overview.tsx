@@ -4,7 +4,7 @@ import { Canvas } from "../../recordings/Canvas";
 import { drawWaveform } from "../../recordings/drawing";
 import { useTiles } from "../../recordings/useTiles";
 import classes from "./Editor.module.css";
-import { boxes, INK } from "./lanes";
+import { boxes, INK } from "./layout";
 import { region } from "./regions";
 import type { EditorState } from "./useEditor";
 

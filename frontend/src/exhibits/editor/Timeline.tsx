@@ -1,12 +1,5 @@
 import { Loader } from "@mantine/core";
-import {
-  type RefObject,
-  Suspense,
-  useEffect,
-  useEffectEvent,
-  useLayoutEffect,
-  useRef,
-} from "react";
+import { type RefObject, Suspense } from "react";
 
 import { errorMessage } from "../../api/client";
 import { Canvas } from "../../recordings/Canvas";
@@ -15,13 +8,15 @@ import {
   drawSpectrogram,
   drawTimes,
   drawWaveform,
-  xOf,
 } from "../../recordings/drawing";
+import { Playhead } from "../../recordings/Playhead";
 import { formatTime } from "../../recordings/time";
 import { useTiles } from "../../recordings/useTiles";
-import { type EditorContext, plugins } from "../plugins";
+import { useTimeSurface } from "../../recordings/useTimeSurface";
+import { type EditorContext, plugins, type Region } from "../plugins";
 import classes from "./Editor.module.css";
 import {
+  drawDoubts,
   drawMarks,
   drawSelection,
   INK,
@@ -29,8 +24,7 @@ import {
   SPECTROGRAM,
   timelineHeight,
   WAVEFORM,
-} from "./lanes";
-import { region } from "./regions";
+} from "./layout";
 import type { EditorState } from "./useEditor";
 import { useGestures } from "./useGestures";
 
@@ -41,9 +35,10 @@ interface Props {
   editor: EditorState;
   context: EditorContext;
   surface: RefObject<HTMLDivElement | null>;
+  secondVoice: Region[];
 }
 
-export function Timeline({ editor, context, surface }: Props) {
+export function Timeline({ editor, context, surface, secondVoice }: Props) {
   const { view, display, inspection } = editor;
   const { width, channel } = context;
   const settings = `max_frequency_hz=${display.maxFrequencyHz}&window_ms=${display.windowMs}`;
@@ -56,31 +51,16 @@ export function Timeline({ editor, context, surface }: Props) {
   const levelDb = inspection.quality[channel - 1]!.level_dbfs;
   const [frame, height] = [{ ...view, width }, timelineHeight(draft)];
 
-  const onWheel = useEffectEvent((event: WheelEvent) => {
-    const sideways = event.shiftKey ? event.deltaX || event.deltaY : event.deltaX;
-    if (event.ctrlKey || event.metaKey) {
-      const x = event.clientX - surface.current!.getBoundingClientRect().left;
-      editor.zoom(2 ** (event.deltaY / 200), x / width);
-    } else if (event.shiftKey || Math.abs(sideways) > Math.abs(event.deltaY)) {
-      editor.scroll(sideways / width);
-    } else return;
-    event.preventDefault();
-  });
-  useEffect(() => {
-    // React's own wheel listeners are passive, so could not keep the page from zooming.
-    const [element, listener] = [surface.current!, (event: WheelEvent) => onWheel(event)];
-    element.addEventListener("wheel", listener, { passive: false });
-    element.focus({ preventScroll: true });
-    element.closest("section")?.scrollIntoView({ block: "nearest" });
-    return () => element.removeEventListener("wheel", listener);
-  }, [surface]);
+  useTimeSurface(surface, editor, width);
 
   const drawSound = (pen: CanvasRenderingContext2D) => {
     const blackDb = Math.max(levelDb, -80) - BLACK_BELOW_LEVEL_DB;
     drawWaveform(pen, tiles, { ...frame, ...WAVEFORM }, 2 * 10 ** (levelDb / 20), INK.sound);
     drawSpectrogram(pen, tiles, { ...frame, ...SPECTROGRAM }, blackDb, display.rangeDb);
     drawTimes(pen, { ...frame, ...RULER });
-    drawMarks(pen, frame, draft, editor.proposed, inspection.damage);
+    drawDoubts(pen, frame, inspection.damage, ["Lost or damaged", "Lost"]);
+    drawDoubts(pen, frame, secondVoice, ["A second voice?", "Voice?", "?"]);
+    drawMarks(pen, frame, draft, editor.proposed);
     drawSelection(pen, { ...frame, top: 0, height }, editor.selection);
     pen.textAlign = "left";
     drawFrequencies(pen, { ...frame, ...SPECTROGRAM }, display.maxFrequencyHz);
@@ -104,7 +84,9 @@ export function Timeline({ editor, context, surface }: Props) {
           {plugins.map(({ Overlay }, index) => Overlay && <Overlay key={index} {...context} />)}
         </Suspense>
       </div>
-      {editor.playback.playing && <Playhead editor={editor} width={width} />}
+      {editor.playback.playing && (
+        <Playhead transport={editor.playback.transport} viewing={editor} width={width} />
+      )}
       <div className={classes.readout}>
         {error ? <span role="alert">{errorMessage(error)}</span> : busy && <Loader size={12} />}
         {hover && formatTime(hover.timeS)}
@@ -112,30 +94,4 @@ export function Timeline({ editor, context, surface }: Props) {
       </div>
     </div>
   );
-}
-
-/** It moves at every frame without a render, and turns the page when it reaches the edge. */
-function Playhead({ editor, width }: { editor: EditorState; width: number }) {
-  const line = useRef<HTMLDivElement>(null);
-  const move = useEffectEvent((lastS: number | null) => {
-    const timeS = editor.playback.transport.positionS;
-    const x = timeS === null ? -1 : xOf(timeS, { ...editor.view, width });
-    line.current!.style.transform = `translateX(${x}px)`;
-    if (timeS === null) return null;
-    // If the last position is out of view too, the user has scrolled away on purpose.
-    const shown = (eachS: number) => editor.view.startS <= eachS && eachS <= editor.view.endS;
-    const following = lastS === null || shown(lastS);
-    if (following && !shown(timeS)) editor.reveal(region(timeS, timeS));
-    return timeS;
-  });
-  // A layout effect ends with the element, so no frame can come in between.
-  useLayoutEffect(() => {
-    let lastS: number | null = null;
-    let request = requestAnimationFrame(function tick() {
-      lastS = move(lastS);
-      request = requestAnimationFrame(tick);
-    });
-    return () => cancelAnimationFrame(request);
-  }, []);
-  return <div ref={line} className={classes.playhead} />;
 }

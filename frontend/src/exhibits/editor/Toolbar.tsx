@@ -1,4 +1,4 @@
-import { Button, type ButtonProps, Group } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import {
   IconArrowBackUp,
   IconArrowForwardUp,
@@ -10,11 +10,11 @@ import {
   IconZoomIn,
   IconZoomInArea,
   IconZoomOut,
-  type TablerIcon,
 } from "@tabler/icons-react";
 
 import { ChannelChoice } from "../ChannelChoice";
-import { type Command, type Commands, keyLabel } from "./commands";
+import { Tool } from "../Tool";
+import type { Commands } from "./commands";
 import { DisplayMenu } from "./DisplayMenu";
 import { KeyHelp } from "./KeyHelp";
 import { lengthS } from "./regions";
@@ -80,32 +80,5 @@ export function MarkingTools({ editor, commands }: Props) {
         </Group>
       )}
     </Group>
-  );
-}
-
-/** An idle tool keeps its focus and its tooltip, which a disabled button would lose. */
-function Tool({
-  command,
-  icon: Icon,
-  children,
-  ...rest
-}: { command: Command; icon?: TablerIcon } & ButtonProps) {
-  const picture = Icon && <Icon size={16} aria-hidden />;
-  return (
-    <Button
-      size="xs"
-      px={10}
-      variant="default"
-      data-tool
-      title={`${command.label} (${keyLabel(command.keys[0]!)})`}
-      aria-label={children ? undefined : command.label}
-      aria-disabled={!command.run}
-      data-disabled={!command.run || undefined}
-      leftSection={children && picture}
-      onClick={command.run || undefined}
-      {...rest}
-    >
-      {children ?? picture}
-    </Button>
   );
 }

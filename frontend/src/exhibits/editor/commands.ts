@@ -1,19 +1,10 @@
 /** What the keys and the buttons do. The help lists this same table. */
 
-import type { KeyboardEvent } from "react";
-
+import type { Command } from "../keys";
 import type { Region } from "../plugins";
 import { type Kind, marked } from "./draft";
 import { lengthS, region, regionAt, within } from "./regions";
 import type { EditorState } from "./useEditor";
-
-export interface Command {
-  label: string;
-  keys: string[];
-  /** False while there is nothing for it to do. */
-  run: (() => void) | false;
-  edits?: boolean;
-}
 
 export type Commands = ReturnType<typeof commandsOf>;
 
@@ -121,23 +112,4 @@ export function commandsOf(editor: EditorState) {
     home: command("Go to the start", ["Home"], moveTo(0)),
     end: command("Go to the end", ["End"], moveTo(durationS)),
   };
-}
-
-/** A key as the table names it. Command counts as Ctrl, and a sign may need Shift to be typed. */
-export function keyName(event: KeyboardEvent): string {
-  const single = event.key.length === 1;
-  const key = event.key === " " ? "Space" : single ? event.key.toUpperCase() : event.key;
-  const shifted = event.shiftKey && /^[A-Z]/.test(key);
-  const held = [
-    (event.ctrlKey || event.metaKey) && "Ctrl",
-    event.altKey && "Alt",
-    shifted && "Shift",
-  ];
-  return [...held.filter(Boolean), key].join("+");
-}
-
-const ARROWS: Record<string, string> = { Left: "←", Right: "→", Up: "↑", Down: "↓" };
-
-export function keyLabel(key: string): string {
-  return key.replace(/Arrow(\w+)/, (_, direction: string) => ARROWS[direction]!);
 }

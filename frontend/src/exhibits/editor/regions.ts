@@ -39,3 +39,17 @@ export function within(regions: Region[], span: Region): Region[] {
 export function regionAt<Each extends Region>(regions: Each[], timeS: number): Each | undefined {
   return regions.find((each) => each.start_s <= timeS && timeS <= each.end_s);
 }
+
+/** How much of the regions lies before a time. */
+export const elapsedS = (regions: Region[], timeS: number) =>
+  totalS(within(regions, region(0, timeS)));
+
+/** The time by which so much of the regions has passed. */
+export function timeAfter(regions: Region[], seconds: number): number {
+  let leftS = Math.max(0, seconds);
+  for (const each of regions) {
+    if (leftS < lengthS(each)) return each.start_s + leftS;
+    leftS -= lengthS(each);
+  }
+  return regions.at(-1)?.end_s ?? 0;
+}

@@ -3,15 +3,15 @@
 import { useMemo, useState } from "react";
 
 import { api, type Schemas } from "../../api/client";
-import { clamp, type View } from "../../recordings/time";
+import { clamp } from "../../recordings/time";
 import { usePlayback } from "../../recordings/usePlayback";
+import { useView } from "../../recordings/useView";
 import { useExhibitAddress } from "../exhibit";
 import type { Region } from "../plugins";
 import { type Draft, sameDraft } from "./draft";
 import { byStart, lengthS, region, without } from "./regions";
 
 const MAX_UNDO = 200;
-const NARROWEST_S = 0.04;
 const FIRST_VIEW_S = 30;
 const NONE: Region[] = [];
 
@@ -26,7 +26,7 @@ export function useEditor(
   const { path, url } = useExhibitAddress(exhibitId);
   const durationS = inspection.duration_s;
   const { draft, ...history } = useHistory(initial);
-  const viewing = useView(durationS);
+  const viewing = useView(durationS, FIRST_VIEW_S);
   const [selection, setSelection] = useState(region(0, 0));
   const [display, setDisplay] = useState({
     maxFrequencyHz: Math.floor(Math.min(5000, inspection.sample_rate_hz / 2)),
@@ -88,39 +88,5 @@ function useHistory(initial: Draft) {
     },
     undo: at > 0 && (() => setState({ drafts, at: at - 1 })),
     redo: at < drafts.length - 1 && (() => setState({ drafts, at: at + 1 })),
-  };
-}
-
-function useView(durationS: number) {
-  const [view, setView] = useState<View>({ startS: 0, endS: Math.min(durationS, FIRST_VIEW_S) });
-  const spanOf = (each: View) => each.endS - each.startS;
-  const allowed = (spanS: number) => Math.min(durationS, Math.max(NARROWEST_S, spanS));
-  const placed = (startS: number, spanS: number): View => {
-    const start = clamp(startS, 0, durationS - spanS);
-    return { startS: start, endS: start + spanS };
-  };
-  const centred = (timeS: number, spanS: number) =>
-    placed(timeS - allowed(spanS) / 2, allowed(spanS));
-  return {
-    view,
-    /** Move by a share of the view's width. */
-    scroll: (share: number) =>
-      setView((old) => placed(old.startS + share * spanOf(old), spanOf(old))),
-    centre: (timeS: number) => setView((old) => centred(timeS, spanOf(old))),
-    /** Widen the view by a factor, keeping the point at a share of its width in place. */
-    zoom: (factor: number, share: number) =>
-      setView((old) => {
-        const spanS = allowed(factor * spanOf(old));
-        return placed(old.startS + share * (spanOf(old) - spanS), spanS);
-      }),
-    zoomTo: (span: Region, margin = 0.1) =>
-      setView(centred((span.start_s + span.end_s) / 2, (1 + 2 * margin) * lengthS(span))),
-    /** Bring a stretch into view, or its start if it is too long, and keep the zoom. */
-    reveal: (span: Region) =>
-      setView((old) =>
-        span.start_s >= old.startS && span.end_s <= old.endS
-          ? old
-          : placed(span.start_s - 0.05 * spanOf(old), spanOf(old)),
-      ),
   };
 }

@@ -5,7 +5,7 @@ import { type MouseEvent, type PointerEvent, useState } from "react";
 import { xOf } from "../../recordings/drawing";
 import type { Region } from "../plugins";
 import { type Kind, resized } from "./draft";
-import { isOnTokens, MARKS } from "./lanes";
+import { isOnTokens, MARKS } from "./layout";
 import { lengthS, region, regionAt } from "./regions";
 import type { EditorState } from "./useEditor";
 

@@ -34,28 +34,32 @@ export function* boxes<Each extends Region>(regions: Each[], frame: Frame) {
 }
 
 /** The longest of the texts that fits. */
-function caption(pen: Pen, texts: string[], left: number, width: number, lane: typeof MARKS) {
+export function caption(
+  pen: Pen,
+  texts: string[],
+  left: number,
+  width: number,
+  lane: typeof MARKS,
+) {
   const text = width > 8 && texts.find((each) => pen.measureText(each).width + 4 < width);
   if (text) pen.fillText(text, left + width / 2, lane.top + lane.height / 2 + 4);
 }
 
-export function drawMarks(
-  pen: Pen,
-  frame: Frame,
-  draft: Draft,
-  proposed: Region[],
-  damage: Region[],
-) {
+export function drawDoubts(pen: Pen, frame: Frame, regions: Region[], texts: string[]) {
+  pen.textAlign = "center";
+  for (const { left, width } of boxes(regions, frame)) {
+    pen.fillStyle = "rgb(176 32 32 / 18%)";
+    pen.fillRect(left, WAVEFORM.top, width, WAVEFORM.height);
+    pen.fillStyle = "#b02020";
+    caption(pen, texts, left, width, { top: WAVEFORM.top, height: 24 });
+  }
+}
+
+export function drawMarks(pen: Pen, frame: Frame, draft: Draft, proposed: Region[]) {
   const [top, height] = [MARKS.top + 3, MARKS.height - 6];
   pen.textAlign = "center";
   pen.fillStyle = "#ced4da";
   for (const y of [WAVEFORM.top, SPECTROGRAM.top, MARKS.top]) pen.fillRect(0, y, frame.width, 1);
-  for (const { left, width } of boxes(damage, frame)) {
-    pen.fillStyle = "rgb(176 32 32 / 18%)";
-    pen.fillRect(left, WAVEFORM.top, width, WAVEFORM.height);
-    pen.fillStyle = "#b02020";
-    caption(pen, ["Lost or damaged", "Lost"], left, width, { top: WAVEFORM.top, height: 24 });
-  }
   pen.setLineDash([3, 2]);
   pen.strokeStyle = pen.fillStyle = INK.quiet;
   for (const { left, width } of boxes(proposed, frame)) {

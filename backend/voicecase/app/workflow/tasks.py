@@ -1,3 +1,5 @@
+"""An exhibit's arrival: it is read, and then its speakers are proposed."""
+
 from uuid import UUID
 
 from sqlalchemy.orm import Session
@@ -6,6 +8,7 @@ from voicecase.app.exhibits.tables import Exhibit
 from voicecase.app.jobs.attempt import Attempt
 from voicecase.app.jobs.registry import handler
 from voicecase.app.jobs.tables import Job
+from voicecase.app.proposals.service import on_arrival
 from voicecase.app.recordings import service as recordings
 
 
@@ -34,3 +37,4 @@ def read(job: Attempt) -> None:
     with job.finishing() as db:
         if exhibit := db.get(Exhibit, exhibit_id):
             exhibit.state, exhibit.inspection = "ready", inspection
+            on_arrival(db, exhibit.uploaded_by, exhibit)

@@ -1,0 +1,1 @@
+"""Time-stamped notes on an exhibit."""
