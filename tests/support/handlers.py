@@ -11,6 +11,7 @@ from voicecase.app.audit import service as audit
 from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.registry import HANDLERS, handler
+from voicecase.app.workflow import tasks  # noqa: F401 (registers the handler that reads exhibits)
 from voicecase.engine.errors import Refusal
 
 IN_WORKERS = os.pathsep.join(
