@@ -52,7 +52,7 @@ def trials(
         model=NETWORK if neural else None,
         questioned_s=12,
         known_s=35,
-    ).validated
+    ).system.validated
     questioned = [[own.marked] for _, ways in voices for own in ways]
     results = compare_all(system, questioned, [[each.marked] for each in known], Workspace())
     ratios = [[np.nan if isinstance(c, Refusal) else c.log10_lr for c in own] for own in results]

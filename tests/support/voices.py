@@ -12,7 +12,7 @@ RECORDINGS = {
     "interview": (SUSPECT, 1),
     "call": (SUSPECT, 2),
     "second-call": (SUSPECT, 3),
-    "stranger": (SECOND, 1),
+    "stranger": (SECOND, 2),
 }
 
 
