@@ -37,11 +37,11 @@ class Diariser:
         )
         require_short_enough(name or path.name, waveform.duration_s)
         with workspace.running() as run:
-            alone, overlaps = self._segmenter.stretches(waveform, run)
+            alone, overlaps, links = self._segmenter.stretches(waveform, run)
             embeddings = (
                 embeddings_of(waveform, alone, self._network, run) if alone else np.zeros(0)
             )
-        return Heard(alone, overlaps, np.array(embeddings, np.float32))
+        return Heard(alone, overlaps, np.array(embeddings, np.float32), links)
 
 
 def require_short_enough(name: str, duration_s: float) -> None:

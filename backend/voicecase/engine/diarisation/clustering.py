@@ -6,8 +6,9 @@ are judged instead by
     ratio = between / √(within₁ · within₂),
 
 where each term is a mean cosine over pairs of stretches. It is near 1 for one speaker, in any
-channel. Stretches start in many clusters, and those with the highest ratio merge. The constants
-were chosen on conversations of training speakers.
+channel. It is lowered where the segmentation network heard the two clusters' neighbouring stretches
+as different voices. Stretches start in many clusters, and those with the highest ratio merge. The
+constants were chosen on conversations of training speakers, with the most alike pairs among them.
 """
 
 import math
@@ -21,7 +22,12 @@ from voicecase.engine.arrays import Floats, Ints, Mask
 MOST_SPEAKERS = 20
 _SAME_FROM = 0.85
 """The ratio at which two clusters are one speaker."""
-_LEAST_S, _FAR_BELOW = 5.0, 0.6
+_SMALL_SHARE, _SMALL_ALLOWANCE = 0.2, 0.18
+"""A cluster with under that share of the speech is less surely a speaker, and merges from up to so
+much lower."""
+_LINKED, _PRIOR_LINKS, _USUALLY_SAME = 0.2, 2.0, 0.85
+"""How far the ratio falls if the segmentation network always heard two voices."""
+_LEAST_S, _FAR_BELOW = 5.0, 0.54
 """Fewer seconds make no speaker of their own, unless their ratio with all others is below this."""
 _FADING_S = 0.15
 """A stretch of d seconds keeps d / (d + this) of its likeness to its speaker's others."""
@@ -44,13 +50,15 @@ def cluster(
     embeddings: Floats,
     durations_s: Floats,
     count: int | None = None,
+    links: Floats | None = None,
 ) -> Clusters:
-    """Embeddings are of unit length. `count` is the number of speakers, if that is known."""
+    """Embeddings are of unit length, `count` is the number of speakers, and `links` are as in
+    `Stretches`."""
     if len(embeddings) < 2:
         return Clusters(np.zeros(len(embeddings), int), np.ones(len(embeddings)))
     voices = _Voices(embeddings, durations_s)
     labels = voices.start(count or 0)
-    while (pair := voices.closest(labels, count)) is not None:
+    while (pair := voices.closest(labels, count, links)) is not None:
         labels = voices.refined(np.where(labels == pair[1], pair[0], labels))
     return Clusters(labels, voices.margins(labels))
 
@@ -109,7 +117,9 @@ class _Voices:
         sums, pairs = (np.trace(each) for each in self._pairs(labels))
         return float((sums + 0.1 * _USUAL) / (pairs + 0.1))
 
-    def closest(self, labels: Ints, count: int | None) -> tuple[int, int] | None:
+    def closest(
+        self, labels: Ints, count: int | None, links: Floats | None
+    ) -> tuple[int, int] | None:
         """The two clusters to merge next, if any should be."""
         clusters = labels.max() + 1
         if clusters <= (count or 1):
@@ -120,9 +130,16 @@ class _Voices:
         ratios = (
             sums / np.maximum(pairs, 1e-9) / np.sqrt(np.maximum(np.outer(within, within), 1e-9))
         )
+        if links is not None:
+            ratios -= _LINKED * (1 - _heard_as_one(links, labels))
         np.fill_diagonal(ratios, -np.inf)
-        small = np.bincount(labels, self.durations_s) < _LEAST_S
-        excess = ratios - np.where(small[:, None] | small, _FAR_BELOW, _SAME_FROM)
+        speech_s = np.bincount(labels, self.durations_s)
+        smaller_s = np.minimum.outer(speech_s, speech_s)
+        smallness = np.maximum(0, 1 - smaller_s / speech_s.sum() / _SMALL_SHARE)
+        least = np.where(
+            smaller_s < _LEAST_S, _FAR_BELOW, _SAME_FROM - _SMALL_ALLOWANCE * smallness
+        )
+        excess = ratios - least
         if excess.max() < 0 and not count and clusters <= MOST_SPEAKERS:
             return None
         ranked = np.where(excess >= 0, ratios, ratios - 10)
@@ -140,3 +157,12 @@ class _Voices:
         return sums @ sums.T - np.diag(alone), np.outer(totals, totals) - np.diag(
             (members**2).sum(axis=0)
         )
+
+
+def _heard_as_one(links: Floats, labels: Ints) -> Floats:
+    """For each two clusters, the mean probability that their linked stretches are of one voice."""
+    one, other = labels[links[:, :2].astype(int)].T
+    sums, weights = np.zeros((2, labels.max() + 1, labels.max() + 1))
+    np.add.at(sums, (one, other), links[:, 2] * links[:, 3])
+    np.add.at(weights, (one, other), links[:, 2])
+    return (sums + sums.T + _PRIOR_LINKS * _USUALLY_SAME) / (weights + weights.T + _PRIOR_LINKS)

@@ -19,7 +19,9 @@ _WORTH_HEARING_S, _TYPICAL_S = 0.5, 6
 def proposed(heard: Heard, speakers: int | None = None) -> Lanes:
     """Numbered in order of first speaking. `speakers` is their number, if that is known."""
     require_count(speakers)
-    labels, margins = cluster(heard.embeddings.astype(float), heard.durations_s, speakers)
+    labels, margins = cluster(
+        heard.embeddings.astype(float), heard.durations_s, speakers, heard.links
+    )
     order = list(dict.fromkeys([*labels[margins >= LEAST_MARGIN], *labels]))
     numbers = np.array([order.index(label) + 1 for label in labels], int)
     return _lanes(numbers, margins, np.zeros(len(labels), bool))

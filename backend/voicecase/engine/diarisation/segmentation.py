@@ -2,12 +2,13 @@
 
 The network hears 10 s at a time. For each of its frames it gives the probabilities of silence, of
 three voices alone, and of each two of them at once. Its voices are numbered anew in every window,
-so only their changes are used.
+so they tell only where the voice changes, and which nearby stretches are of one voice.
 """
 
 import math
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ _ALONE, _TOGETHER = slice(1, 4), slice(4, 7)
 _OVERLAP = 0.25
 """From this probability of two voices a frame is left out, since purity matters most."""
 _LONGEST_S, _SHORTEST_S = 3.0, 0.2
+_LEAST_LINKED, _FULLY_LINKED = 20, 60  # frames
 
 
 class Stretches(NamedTuple):
@@ -36,6 +38,8 @@ class Stretches(NamedTuple):
     alone: list[Segment]
     """In order. Each is thought to hold one voice."""
     overlaps: list[Segment]
+    links: Floats
+    """For each two stretches in a window: their places, a weight, and the probability of one voice."""
 
 
 class Segmenter:
@@ -61,9 +65,10 @@ class Segmenter:
         sums, changes = np.zeros((starts[-1] + _FRAMES, 3)), np.zeros(starts[-1] + _FRAMES, bool)
         weights = np.hanning(_FRAMES + 2)[1:-1, None]
         windows = [samples[start * _HOP :][:_WINDOW] for start in starts]
-        for start, own in zip(
-            starts, run.map(self._probabilities, windows, "Finding the turns"), strict=True
-        ):
+        heard = dict(
+            zip(starts, run.map(self._probabilities, windows, "Finding the turns"), strict=True)
+        )
+        for start, own in heard.items():
             kinds = [own[:, 0], own[:, _ALONE].sum(axis=1), own[:, _TOGETHER].sum(axis=1)]
             sums[start : start + _FRAMES] += weights * np.column_stack(kinds)
             [spoken] = np.nonzero(kinds[1] > 0.5)
@@ -71,10 +76,11 @@ class Segmenter:
             changes[start + spoken[1:][np.diff(voices) != 0]] = True
         silence, _, together = (sums / sums.sum(axis=1, keepdims=True))[:frames].T
         alone = _runs((silence < 0.5) & (together < _OVERLAP), changes[:frames])
-        return Stretches(
-            [part for each in alone if each.duration_s >= _SHORTEST_S for part in _divided(each)],
-            _runs(together >= _OVERLAP, np.zeros(frames, bool)),
-        )
+        alone = [
+            part for each in alone if each.duration_s >= _SHORTEST_S for part in _divided(each)
+        ]
+        overlaps = _runs(together >= _OVERLAP, np.zeros(frames, bool))
+        return Stretches(alone, overlaps, np.array(list(_links(alone, heard))).reshape(-1, 4))
 
     def _probabilities(self, samples: Floats) -> Floats:
         padded = np.pad(samples, (0, _WINDOW - len(samples)))[None, None]
@@ -99,3 +105,18 @@ def _divided(stretch: Segment) -> list[Segment]:
     return [
         Segment(*ends) for ends in pairwise(np.linspace(*stretch[:2], count + 1).round(3).tolist())
     ]
+
+
+def _links(stretches: list[Segment], heard: dict[int, Floats]) -> Iterator[tuple[float, ...]]:
+    times_s = np.array([each[:2] for each in stretches]).reshape(-1, 2)
+    edges = np.rint((times_s * RATE_HZ - (_FIELD - _HOP) / 2) / _HOP).astype(int)
+    for start, probabilities in heard.items():
+        first, last = np.clip(edges - start, 0, _FRAMES).T
+        own = []
+        for place in np.flatnonzero(last - first >= _LEAST_LINKED):
+            frames = probabilities[first[place] : last[place], _ALONE]
+            own.append(
+                (place, min(len(frames) / _FULLY_LINKED, 1), frames.sum(axis=0) / frames.sum())
+            )
+        for (one, weight, voices), (other, its_weight, its_voices) in combinations(own, 2):
+            yield one, other, weight * its_weight, voices @ its_voices

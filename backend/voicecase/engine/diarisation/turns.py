@@ -1,7 +1,7 @@
 """From a recording to its speakers' turns. A pure turn matters more than a complete one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,8 @@ class Heard:
     """In order. Each is thought to hold one voice."""
     overlaps: Sequence[Segment]
     embeddings: Floats
+    links: Floats = field(default_factory=lambda: np.zeros((0, 4)))
+    """As in `Stretches`."""
 
     @cached_property
     def durations_s(self) -> Floats:
@@ -31,13 +33,17 @@ class Heard:
     def arrays(self) -> Arrays:
         """As it is stored."""
         times = {name: [s[:2] for s in getattr(self, name)] for name in ("stretches", "overlaps")}
-        return {**{n: np.array(own) for n, own in times.items()}, "embeddings": self.embeddings}
+        return {
+            **{n: np.array(own) for n, own in times.items()},
+            "embeddings": self.embeddings,
+            "links": self.links,
+        }
 
     @classmethod
     def of(cls, arrays: Arrays) -> "Heard":
         """From `arrays`."""
         own = ([Segment(*ends) for ends in arrays[n].tolist()] for n in ("stretches", "overlaps"))
-        return cls(next(own), next(own), arrays["embeddings"])
+        return cls(next(own), next(own), arrays["embeddings"], arrays["links"])
 
 
 class Lanes(Frozen):
