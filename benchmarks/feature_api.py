@@ -151,7 +151,7 @@ class Api:
     def report(self) -> str:
         reports, text = f"{self.case}/reports", {"analysis_ids": [self.analysis.split("/")[-1]]}
         with self.clock("Draft a case report"):
-            self.post(reports, json=text)
+            self.post(reports, json=text | {"judgement": "One corpus."})
             report = f"{reports}/{self.get(reports)['reports'][0]['id']}"
             self.get(f"{report}/documents/case")
         return report
@@ -171,8 +171,9 @@ class Api:
         report, reviewer = self.report, {"reviewer_id": call(self.reviewer, "GET", "/me")["id"]}
         with self.clock("Send for review"):
             self.post(f"{report}/send", json=revision() | reviewer)
+        confirmed = {"confirms_judgement": True}
         with self.clock("Approve and issue"):
-            call(self.reviewer, "POST", f"{report}/approve", json=revision())
+            call(self.reviewer, "POST", f"{report}/approve", json=revision() | confirmed)
         return self.case
 
     @cached_property

@@ -185,6 +185,7 @@ class Browser:
     @cached_property
     def report(self) -> str:
         visit(self.page, f"{self.case}/report")
+        self.page.get_by_label("Why the population and the conditions").fill("One corpus.")
         with self.clock("Draft a case report"):
             self.press("Save and read the draft")
             self.see("Send for review")
@@ -203,6 +204,7 @@ class Browser:
             self.press("Send for review")
             self.see("Withdraw from review")
         visit(self.reviewer, self.report)
+        self.reviewer.get_by_label("I confirm that the population").check()
         self.reviewer.get_by_role("button", name="Approve and issue").click()
         with self.clock("Approve and issue"):
             self.reviewer.get_by_role("dialog").get_by_role("button", name="Approve and").click()

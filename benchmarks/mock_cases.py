@@ -94,6 +94,25 @@ def by_sex(exhibits: Sequence[Row], comparisons: Path) -> str:
     return f"{sum(women) / len(women):.1%} | {sum(men) / len(men):.1%}"
 
 
+def as_one_voice(manifest: Path) -> Path:
+    """The exhibits, each with the reason that lifts a false alarm of a second voice."""
+    head, *lines = manifest.read_text().splitlines()
+    path = manifest.with_name("one-voice.csv")
+    path.write_text("\n".join([f"{head},one_voice", *(f"{line},One reader" for line in lines)]))
+    return path
+
+
+def compared(out: Path, manifest: Path) -> Path:
+    comparisons = out / f"{manifest.stem}-compared.csv"
+    timed(*VOICECASE, "compare", out / "system.zip", "--exhibits", manifest, "--out", comparisons)
+    return comparisons
+
+
+def judged(out: Path, manifest: Path) -> dict[str, float]:
+    scorer = [sys.executable, SHARED / "bench/score_cases.py", manifest, compared(out, manifest)]
+    return dict(json.loads(subprocess.check_output(list(map(str, scorer)))))
+
+
 def run(scene: Path, *, neural: bool, pair: int, men: bool, small: str | None) -> str:
     manifest, exhibits = scene / "exhibits.csv", table(scene / "exhibits.csv")
     out = scene / f"{'neural' if neural else 'ivector'}-{pair}{'-men' * men}{small or ''}"
@@ -105,16 +124,14 @@ def run(scene: Path, *, neural: bool, pair: int, men: bool, small: str | None) -
         *("--like", *files, "--questioned-s", 18, "--known-s", 35, "--out", out),
         *(("--model", SHARED / "models/campplus.onnx") if neural else ()),
     )
-    comparisons = out / "comparisons.csv"
-    timed(*VOICECASE, "compare", out / "system.zip", "--exhibits", manifest, "--out", comparisons)
     if men:
-        return f"| {scene.name} | {by_sex(exhibits, comparisons)} |"
-    scorer = [sys.executable, SHARED / "bench/score_cases.py", manifest, comparisons]
-    real = json.loads(subprocess.check_output(list(map(str, scorer))))
+        return f"| {scene.name} | {by_sex(exhibits, compared(out, manifest))} |"
+    real, with_reasons = judged(out, manifest), judged(out, as_one_voice(manifest))
     claimed = json.loads((out / "metrics.json").read_text())
     cllrs = (claimed["cllr"], claimed["cllr_reported"], real["cllr"])
     cells = [f"{each:.2f}" for each in cllrs]
     cells += [f"{real[name]:.1%}" for name in ("accused", "cleared", "refused")]
+    cells += [f"{with_reasons['cllr']:.2f}", f"{with_reasons['refused']:.1%}"]
     return f"| {scene.name} | {' | '.join(cells)} | {cost.seconds:.0f} |"
 
 
@@ -132,7 +149,8 @@ def main() -> None:
         print("| Scene | Different women at LR 10 or more | Pairs of men refused |")
     else:
         print(
-            "| Scene | Claimed | Claimed, capped | Real | Accused | Cleared | Refused | Seconds |"
+            "| Scene | Claimed | Claimed, capped | Real | Accused | Cleared | Refused | "
+            "With reasons | Refused | Seconds |"
         )
     for name in names:
         row = run(

@@ -48,9 +48,9 @@ def test_a_case_is_edited_shared_closed_and_purged(live, open_page):
 def test_the_admin_installs_a_model_from_a_file(live, open_page, shared):
     admin = open_page(live, "admin")
     admin.get_by_role("link", name="Neural model").click()
-    expect(admin.get_by_text("No model is installed")).to_be_visible()
+    expect(admin.get_by_text("Speaker embedding: not installed")).to_be_visible()
     admin.locator("input[type=file]").set_input_files(shared / "models/README.md")
     expect(admin.get_by_role("alert").filter(has_text="ONNX")).to_be_visible()
     admin.locator("input[type=file]").set_input_files(shared / "models/campplus.onnx")
-    expect(admin.get_by_role("heading", name="Installed model")).to_be_visible()
+    expect(admin.get_by_role("heading", name="Speaker embedding: installed")).to_be_visible()
     assert_accessible(admin)

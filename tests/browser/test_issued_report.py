@@ -20,6 +20,7 @@ from tests.support.cases import open_case_in_browser
 from tests.support.exhibits import upload_exhibit
 from tests.support.lab import ok
 from tests.support.populations import import_population, speech_manifest
+from tests.support.reports import approve_in_browser, save_in_browser
 
 LABORATORY = f"{POLISH} {CHINESE}"
 
@@ -69,7 +70,7 @@ def review(practitioner, reviewer):
     """The report is returned once, and then approved."""
     report = practitioner.get_by_role("article")
     practitioner.get_by_label("Background").fill(MARKUP)
-    press(practitioner, "Save and read the draft")
+    save_in_browser(practitioner)
     expect(report).to_contain_text("Draft: not approved")
     expect(report.get_by_role("figure").get_by_text("This case:")).to_be_visible()
     assert_accessible(practitioner)
@@ -90,13 +91,12 @@ def review(practitioner, reviewer):
     expect(practitioner.get_by_text("Say what you heard.")).to_be_visible()
     press(practitioner, "Edit the report")
     practitioner.get_by_label("Your remarks").fill(ARABIC)
-    press(practitioner, "Save and read the draft")
+    save_in_browser(practitioner)
     press(practitioner, "Send for review")
     expect(practitioner.get_by_role("heading", name="In review")).to_be_visible()
 
     reviewer.reload()
-    press(reviewer, "Approve and issue")
-    press(reviewer.get_by_role("dialog"), "Approve and issue")
+    approve_in_browser(reviewer)
     expect(reviewer.get_by_role("heading", name="Issued: report")).to_be_visible()
 
 

@@ -15,6 +15,7 @@ from tests.support.analyses import (
 from tests.support.browser import assert_accessible
 from tests.support.cases import open_case_in_browser
 from tests.support.populations import import_population
+from tests.support.reports import approve_in_browser, save_in_browser
 from tests.support.voices import SECOND, SUSPECT, THIRD, spoken, synthetic_population
 
 SUSPECTS = {"Suspect A": SUSPECT, "Suspect B": SECOND, "Suspect C": THIRD}
@@ -53,12 +54,11 @@ def go_on(page, title):
 def issue(page, reviewer):
     """Gives the text of the issued PDF."""
     go_on(page, "report")
-    press(page, "Save and read the draft")
+    save_in_browser(page)
     press(page, "Send for review")
     expect(page.get_by_role("heading", name="In review")).to_be_visible()
     reviewer.goto(page.url)
-    press(reviewer, "Approve and issue")
-    press(reviewer.get_by_role("dialog"), "Approve and issue")
+    approve_in_browser(reviewer)
     with reviewer.expect_download() as download:
         follow(reviewer, "Download the issued PDF")
     return " ".join(pages(download.value.path().read_bytes()))

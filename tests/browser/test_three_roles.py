@@ -13,6 +13,7 @@ from tests.support.browser import assert_accessible
 from tests.support.cases import DETAILS, open_case_in_browser
 from tests.support.exhibits import upload_exhibit
 from tests.support.population_steps import import_in_browser
+from tests.support.reports import approve_in_browser, save_in_browser
 
 
 def take_next_step(page, title):
@@ -64,7 +65,7 @@ def test_a_case_passes_through_all_three_roles(live, open_page, shared, tmp_path
         expect(stranger.get_by_text(DETAILS["title"])).to_have_count(0)
 
     take_next_step(practitioner, "report")
-    practitioner.get_by_role("button", name="Save and read the draft").click()
+    save_in_browser(practitioner)
     practitioner.get_by_role("button", name="Send for review").click()
     expect(practitioner.get_by_role("button", name="Withdraw from review")).to_be_visible()
 
@@ -82,8 +83,7 @@ def test_a_case_passes_through_all_three_roles(live, open_page, shared, tmp_path
     assert download.value.path().read_bytes().startswith(b"%PDF")
 
     open_tab(reviewer, "Report")
-    reviewer.get_by_role("button", name="Approve and issue").click()
-    reviewer.get_by_role("dialog").get_by_role("button", name="Approve and issue").click()
+    approve_in_browser(reviewer)
     expect(reviewer.get_by_role("heading", name="Issued: report")).to_be_visible()
 
     open_tab(practitioner, "History")

@@ -54,6 +54,15 @@ def test_compare_takes_a_channel_and_a_marking_and_says_it_is_unreviewed(corpus,
     assert f"(log10 {plain['log10_lr']:.2f})" in printed and "unreviewed" in printed
 
 
+def test_compare_wants_a_reason_for_a_second_voice(corpus, out, tmp_path):
+    one, again, other, _ = (each.path for each in corpus.outsiders)
+    parts = [soundfile.read(path, frames=n * 16000)[0] for path, n in ((one, 14), (other, 7))]
+    soundfile.write(call := tmp_path / "call.wav", np.concatenate(parts), 16000)
+    assert "second voice" in refusal("compare", out / "system.zip", call, again)
+    reason = ("--questioned-one-voice", "He mimics a friend.")
+    assert "He mimics" in voicecase("compare", out / "system.zip", call, again, *reason).stdout
+
+
 def test_bad_input_gets_one_plain_message(corpus, out, tmp_path):
     def validate(*options, test=corpus.test):
         return refusal(

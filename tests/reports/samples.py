@@ -1,8 +1,11 @@
 """A validation of drawn ratios, and a case around it, with awkward names throughout."""
 
 import io
+import re
+import zipfile
 from datetime import UTC, datetime
 from functools import cache
+from xml.etree import ElementTree
 
 import numpy as np
 from pypdf import PdfReader
@@ -16,6 +19,7 @@ from voicecase.pipeline.results import Comparison, ValidationResult
 from voicecase.reports.case_facts import (
     Basis,
     CaseFacts,
+    Commission,
     ExhibitFacts,
     OtherAnalysis,
     Outcome,
@@ -135,6 +139,8 @@ def sample_case(**changes):
     facts = {
         "reference": "2026/117",
         "title": MARKUP,
+        "commission": Commission(author=POLISH, qualifications="PhD", customer="County court"),
+        "judgement": "The archive holds men of the same town, on telephones.",
         "propositions": [
             ("The caller is the suspect.", "The caller is another speaker from the population.")
         ],
@@ -166,3 +172,16 @@ def sample_case(**changes):
 def pages(pdf):
     """Each page's text, with every run of white space as one space."""
     return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
+
+
+def word_text(docx):
+    """All the words of a Word file, with its header and footer."""
+    with zipfile.ZipFile(io.BytesIO(docx)) as archive:
+        names = [n for n in archive.namelist() if re.match(r"word/(document|header|footer)", n)]
+        roots = [ElementTree.fromstring(archive.read(name)) for name in names]
+    own = (
+        e.text or "" if e.tag.endswith("}t") else " " * e.tag.endswith(("}p", "}br"))
+        for r in roots
+        for e in r.iter()
+    )
+    return " ".join(re.sub("[\u200b\u2066-\u2069]", "", "".join(own)).split())

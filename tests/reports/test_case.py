@@ -27,12 +27,16 @@ def test_the_report_holds_what_a_court_asks_for():
         f"Likelihood ratio: {high} The evidence is {high} times as probable",
         "moderate support",
         f"ratios from {low} to {high}, and this one was capped",
-        "Before capping 1,600",
-        f"Bounds {low} to {high}",
+        f"{high} 1,600",
         *case.propositions[0],
         f"{CHINESE}.wav",
-        "ab" * 32,
-        "21.8 s in 2 stretches: 0:01.50",
+        f"{'ab' * 16} {'ab' * 16}",
+        "2 stretches: 0:01.50",
+        "15.0 s of speech",
+        "trials of two different speakers",
+        case.judgement,
+        "Enzinger",
+        "End of report R-1",
         "The questioned recording was cut to 15 s.",
         "the validation data are read speech",
         "Likelihood ratio 0.31",
@@ -71,13 +75,14 @@ def test_a_doubtful_validation_is_declared_in_the_conclusion():
 def test_a_refused_exhibit_gets_its_reason_and_no_ratio():
     refused = Outcome(questioned=["b.wav"], known=["k.wav"], comparison=None, refusal="A tone.")
     case = with_basis(outcomes=(*sample_case().bases[0].outcomes, refused))
-    second = case_document(case, DRAFT).sections[0].blocks[1]
-    assert (second.value, second.text) == ("No evaluation was possible", "A tone.")
+    document = case_document(case, DRAFT)
+    assert document.sections[0].blocks[1].rows[0][-1] == "None: not evaluated"
+    assert "A tone." in document.model_dump_json()
 
 
 def test_no_evaluation_still_lists_the_exhibits_and_every_analysis():
     text = words(sample_case(bases=[], no_evaluation_reason="Two people speak at once."))
-    for expected in ("No evaluation was possible", "Two people speak", "ab" * 32, "ratio 0.31"):
+    for expected in ("No evaluation was possible", "Two people speak", "ab" * 16, "ratio 0.31"):
         assert expected in text
     assert "times as probable" not in text
 
@@ -91,7 +96,10 @@ def test_issuing_adds_the_approval_and_changes_nothing_else():
     draft = case_document(sample_case(), DRAFT)
     issued = as_issued(draft, Step(action="Approved", person="Reviewer", at=NOON))
     assert not issued.imprint.draft
-    assert (issued.sections[:-1], issued.facts[:-1]) == (draft.sections[:-1], draft.facts)
+    assert issued.facts[:-1] == draft.facts
+    changed = [new for new, old in zip(issued.sections, draft.sections, strict=True) if new != old]
+    assert [each.title for each in changed] == ["Signatures", "Who did and checked what"]
+    assert [each.name for each in changed[0].blocks[1].people] == [POLISH, "Reviewer"]
     *earlier, approval = issued.sections[-1].blocks[0].rows
     assert tuple(earlier) == draft.sections[-1].blocks[0].rows
     assert approval == ("Approved", "Reviewer", "5 March 2026, 12:00 UTC")

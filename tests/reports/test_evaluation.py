@@ -20,7 +20,7 @@ def test_the_tippett_plot_marks_the_bounds_and_the_case():
     evaluation = sample_result().evaluation
     marks = tippett(evaluation, [("This case", 0.7)]).marks
     assert [mark.value for mark in marks] == [0, *evaluation.metrics.bounds, 0.7]
-    assert [mark.label for mark in marks if mark.label] == ["Bounds", "This case"]
+    assert [mark.label for mark in marks if mark.label] == ["Bounds", "This case: 5.0"]
 
 
 def test_det_axes_are_normal_deviates():

@@ -33,7 +33,7 @@ def test_the_report_holds_what_a_reviewer_asks_for():
         f"{result.evaluation.metrics.cllr_reported:.3f} (95% interval",
         "Simulated: landline",
         "G.723.1",
-        "cepstra: filters = 26, low_hz = 300",
+        "filters: 26;",
         "voice-3-short.wav: It has 1.2 s of speech.",
         "Only 24 test speakers have two sessions.",
         "No better data exist.",

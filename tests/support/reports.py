@@ -13,6 +13,7 @@ from tests.support.voices import synthetic_population, synthetic_recordings
 SECRET = "Hush"
 """Part of the name of every population speaker, session and file."""
 AWKWARD = (f"={SECRET}(A1)", f"{SECRET}{CHINESE}", f"{SECRET} {ARABIC}", f"<b>{SECRET}, {POLISH}")
+JUDGEMENT = "The speakers are of one dialect, and were recorded as the exhibits were."
 
 
 @dataclass
@@ -35,16 +36,21 @@ class CaseReport:
         return f"{self.base}/{self.now['id']}"
 
     def start(self, **text):
-        ok(self.client.post(self.base, json=text or {"no_evaluation_reason": "Too short."}))
+        text = text or {"no_evaluation_reason": "Too short."}
+        ok(self.client.post(self.base, json={"judgement": JUDGEMENT} | text))
         return self
 
     def act(self, client, action, **body):
         now = self.now
         body = {"revision": now["revision"]} | body
+        if action == "approve":
+            body.setdefault("confirms_judgement", True)
         return client.post(f"{self.base}/{now['id']}/{action}", json=body)
 
     def edit(self, **text):
-        return self.client.put(self.url, json={"revision": self.now["revision"]} | text)
+        return self.client.put(
+            self.url, json={"revision": self.now["revision"], "judgement": JUDGEMENT} | text
+        )
 
     def send(self, reviewer):
         return self.act(self.client, "send", reviewer_id=reviewer.user_id)
@@ -89,3 +95,14 @@ def compared_case(stock, username, **details):
     client = lab.client("practitioner", username=username)
     case = ready_case(lab, client, population_id, voices["call"], voices["interview"], **details)
     return case, case.accept(case.validate())
+
+
+def save_in_browser(page):
+    page.get_by_label("Why the population and the conditions").fill(JUDGEMENT)
+    page.get_by_role("button", name="Save and read the draft").click()
+
+
+def approve_in_browser(page):
+    page.get_by_label("I confirm that the population").check()
+    page.get_by_role("button", name="Approve and issue").click()
+    page.get_by_role("dialog").get_by_role("button", name="Approve and issue").click()

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.tables import Role, User
 from voicecase.app.analyses import service as analyses
 from voicecase.app.analyses.schemas import AnalysisPlan
+from voicecase.app.analyses.voices import with_second_voice
 from voicecase.app.cases.schemas import CaseDetails
 from voicecase.app.cases.service import open_case
 from voicecase.app.cases.tables import Case
@@ -17,17 +18,19 @@ from voicecase.app.comparisons.service import comparisons_of
 from voicecase.app.core.site import Site
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits import service as exhibits
+from voicecase.app.exhibits.checking import state_one_voice
 from voicecase.app.exhibits.schemas import ExhibitDetails, MarkingIn, Token
-from voicecase.app.exhibits.tables import Exhibit
+from voicecase.app.exhibits.tables import Exhibit, Marking
 from voicecase.app.jobs.tables import UNFINISHED, Job
 from voicecase.app.populations.local_import import import_local
 from voicecase.app.reviews import review
-from voicecase.app.reviews.schemas import Decision, ReportText, ReviewRequest
+from voicecase.app.reviews.schemas import Approval, ReportText, ReviewRequest
 from voicecase.app.reviews.service import start_report
 from voicecase.demo.material import Material
 from voicecase.engine.audio.segments import Segment
 from voicecase.engine.errors import Refusal
 from voicecase.engine.progress import Progress
+from voicecase.pipeline.checks.voices import many_doubted
 from voicecase.pipeline.recording import SIDES, Side
 
 _POLL_S = 0.2
@@ -110,7 +113,13 @@ class WorkedCase:
     def _accept(self, db: Session, case: Case) -> None:
         [analysis] = analyses.analyses_of(db, case)
         if analysis.status == "awaiting_acceptance":
-            sound = all(use.validation.verdict == "acceptable" for use in analysis.uses)
+            for place, version in list(with_second_voice(db, analysis.inputs)):
+                marking = db.get_one(Marking, analysis.inputs.marking_ids[place])
+                state_one_voice(db, self._user(db), marking, version.version, _UNCHECKED)
+            sound = all(
+                use.validation.verdict == "acceptable" and not many_doubted(use.validation.result)
+                for use in analysis.uses
+            )
             reason = "" if sound else _UNCHECKED
             analyses.accept(db, self._user(db), case, analysis, reason)
 
@@ -119,6 +128,9 @@ class WorkedCase:
         text = ReportText(
             background="Both recordings are of one speaker, who is not in the population.",
             remarks=_UNCHECKED,
+            judgement="The exhibits and the population come from one source, and the "
+            "conditions were inferred from the exhibits.",
+            request="A demonstration of voicecase.",
         )
         if analyses.has_ratio(db, analysis):
             text.analysis_ids = [analysis.id]
@@ -129,7 +141,7 @@ class WorkedCase:
         report = start_report(db, user, case, text)
         request = ReviewRequest(revision=report.revision, reviewer_id=reviewer.id)
         review.send(db, user, report, request)
-        decision = Decision(revision=report.revision, text=_UNCHECKED)
+        decision = Approval(revision=report.revision, text=_UNCHECKED, confirms_judgement=True)
         review.approve(db, self.site, reviewer, report, decision)
 
     def _wait(self) -> None:

@@ -29,6 +29,8 @@ SUPERSEDED = (
 
 CAPPED = "The ratio of"
 """How a comparison's note on its cap begins."""
+IN_PIECES = "the amount that was validated, which cover all"
+"""Part of its note on each exhibit that has several pieces."""
 
 Role: TypeAlias = Literal["train", "development", "test"]
 

@@ -1,32 +1,43 @@
 """The case report: what was asked, what was examined, what was found, and who checked it."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 
 from voicecase.reports import case_results
-from voicecase.reports.case_facts import CaseFacts, ExhibitFacts
-from voicecase.reports.case_findings import MEANING, findings, reservations
+from voicecase.reports.case_conclusion import conclusion
+from voicecase.reports.case_exhibits import exhibits_section, files_appendix
+from voicecase.reports.case_facts import CaseFacts
 from voicecase.reports.document import (
     Block,
     Column,
     Document,
     Fact,
-    Finding,
     Imprint,
     Section,
+    Signatory,
+    Signatures,
     Table,
+    appendix,
     fact_rows,
     facts,
+    note,
     section,
-    subheading,
     table,
-    warning,
 )
-from voicecase.reports.wording import Step, clock, counted, history_table, isolated, when
+from voicecase.reports.own_text import blocks_of
+from voicecase.reports.wording import Step, counted, day, history_table, isolated, when
 
-NO_EVALUATION = (
-    "No likelihood ratio is reported. This report supports neither proposition, and nothing should "
-    "be inferred from it about who was speaking."
+FIELDS = (
+    "author",
+    "qualifications",
+    "laboratory",
+    "address",
+    "customer",
+    "request",
+    "case",
+    "report",
 )
+"""What a laboratory's standing text can name."""
+RECORD = "Who did and checked what"
 PROPOSITIONS = (
     "The recordings were considered under two propositions. The questioned recording is the one "
     "whose speaker is in dispute. The known recording is one whose speaker is not."
@@ -46,82 +57,116 @@ POPULATION = (
     "Any result depends on that choice. If it or the propositions change, the "
     "evidence must be evaluated again."
 )
-EXHIBITS = (
-    "Each file was kept exactly as it was received. Its SHA-256 hash identifies it, since any "
-    "change to the file would change the hash. Times are minutes and seconds from its start."
+SCOPE = (
+    "The results relate only to the recordings that this report lists, as they were received. It "
+    "should be reproduced only in full."
 )
 
 
 def case_document(case: CaseFacts, imprint: Imprint) -> Document:
+    fields, standing, amendment = _fields(case, imprint), case.standing_text, case.amendment
+    own = [each.section() for each in case.own_sections]
     sections = [
-        _conclusion(case),
-        section("Background", *_paragraphs(case.background)),
+        conclusion(case),
+        *(each.section(fields) for each in standing.opening),
+        _request(case),
         _propositions(case),
-        section(
-            "Exhibits",
-            EXHIBITS if case.exhibits else "The case holds no recording.",
-            *(block for exhibit in case.exhibits for block in _exhibit(exhibit)),
-        ),
+        exhibits_section(case),
         *(case_results.sections(case) if case.bases else ()),
         _others(case),
-        section("Practitioner's remarks", *_paragraphs(case.remarks)),
-        section("Who did and checked what", history_table(case.history)),
+        section("Practitioner's remarks", *blocks_of(case.remarks)),
+        *(each for each in own if not each.appendix),
+        *(each.section(fields) for each in standing.closing),
+        _signatures(case),
+        files_appendix(case),
+        *(case_results.appendices(case) if case.bases else ()),
+        appendix(RECORD, history_table(case.history)),
+        *(each for each in own if each.appendix),
     ]
-    amendment = case.amendment
+    commission = case.commission
     return Document(
-        title="Case report",
-        subtitle="Forensic voice comparison",
+        title="Case report: forensic voice comparison",
         imprint=imprint,
         facts=fact_rows(
-            ("Case", case.reference),
-            ("Title", case.title),
+            ("Case", f"{isolated(case.reference)}: {isolated(case.title)}"),
+            (
+                "Author",
+                "\n".join(
+                    filter(None, map(isolated, (commission.author, commission.qualifications)))
+                ),
+            ),
+            ("Laboratory", _on_one_line(imprint.laboratory, imprint.address)),
+            ("Customer", _on_one_line(commission.customer)),
             ("Report", imprint.identifier),
             ("Amends and replaces", amendment.replaces if amendment else ""),
             ("Reason for amending", amendment.reason if amendment else ""),
         ),
         sections=tuple(part for part in sections if part.blocks),
+        end_mark=f"End of report {imprint.identifier}",
     )
 
 
 def as_issued(draft: Document, approval: Step) -> Document:
     """The draft that was reviewed, without its draft mark and with its approval. Nothing else."""
-    *sections, last = draft.sections
-    record, row = last.blocks[-1], history_table([approval])
-    assert isinstance(record, Table) and row, "a report ends with its table of who did what"
-    record = record.model_copy(update={"rows": record.rows + row.rows})
+    row = history_table([approval])
+    reviewer = Signatory(
+        role="Reviewed and authorised by", name=approval.person, detail=when(approval.at)
+    )
+    record = next(
+        (each for each in draft.sections if each.title == RECORD and each.appendix),
+        draft.sections[-1],
+    )
+
+    def approved(block: Block, within: Section) -> Block:
+        if isinstance(block, Signatures):
+            return Signatures(people=(*block.people, reviewer))
+        if within is record and isinstance(block, Table) and row:
+            return block.model_copy(update={"rows": block.rows + row.rows})
+        return block
+
     issue = f"{when(approval.at)}, on approval by {isolated(approval.person)}"
     return draft.model_copy(
         update={
             "imprint": draft.imprint.model_copy(update={"draft": False}),
             "facts": (*draft.facts, Fact(label="Issued", value=issue)),
-            "sections": (
-                *sections,
-                last.model_copy(update={"blocks": (*last.blocks[:-1], record)}),
+            "sections": tuple(
+                own.model_copy(update={"blocks": tuple(approved(b, own) for b in own.blocks)})
+                for own in draft.sections
             ),
         }
     )
 
 
-def _paragraphs(text: str) -> list[str]:
-    return [paragraph.strip() for paragraph in text.replace("\r\n", "\n").split("\n\n")]
+def _on_one_line(*texts: str) -> str:
+    lines = (line.strip(" ,") for text in texts for line in text.splitlines())
+    return ", ".join(map(isolated, filter(None, lines)))
 
 
-def _conclusion(case: CaseFacts) -> Section:
-    if case.bases:
-        cautions = dict.fromkeys(caution for basis in case.bases for caution in basis.cautions)
-        return section(
-            "Conclusion",
-            *findings(case),
-            *(basis.search for basis in case.bases),
-            *map(warning, cautions),
-            *map(warning, reservations(case)),
-            MEANING,
-        )
+def _fields(case: CaseFacts, imprint: Imprint) -> Mapping[str, str]:
+    own = case.commission
+    values = (
+        own.author,
+        own.qualifications,
+        imprint.laboratory,
+        imprint.address,
+        own.customer,
+        own.request,
+        case.reference,
+        imprint.identifier,
+    )
+    return dict(zip(FIELDS, map(_on_one_line, values), strict=True))
+
+
+def _request(case: CaseFacts) -> Section:
+    own = case.commission
     return section(
-        "Conclusion",
-        Finding(label="Result", value="No evaluation was possible", text=NO_EVALUATION),
-        subheading("Reason"),
-        *_paragraphs(case.no_evaluation_reason),
+        "Request and background",
+        facts(
+            ("Request", own.request),
+            ("Recordings received", day(own.received_on) if own.received_on else ""),
+            ("Examined", " to ".join(dict.fromkeys(map(day, own.examined or ())))),
+        ),
+        *blocks_of(case.background),
     )
 
 
@@ -131,28 +176,9 @@ def _propositions(case: CaseFacts) -> Section:
         "Propositions",
         PROPOSITIONS if case.suspects else NO_SUSPECT,
         EACH_COMPARISON if several else None,
-        *(
-            facts(("Same speaker", same), ("Different speakers", different))
-            for same, different in case.propositions
-        ),
+        table(("Same speaker", "Different speakers"), case.propositions),
         facts(("Relevant population", case.relevant_population)),
         POPULATION,
-    )
-
-
-def _exhibit(exhibit: ExhibitFacts) -> Iterator[Block | None]:
-    marked = "None marked" if exhibit.regions == () else "The whole recording"
-    if exhibit.regions:
-        total_s = sum(region.duration_s for region in exhibit.regions)
-        times = (f"{clock(r.start_s)}–{clock(r.end_s)}" for r in exhibit.regions)
-        marked = f"{total_s:.1f} s in {counted(len(exhibit.regions), 'stretch', 'stretches')}: "
-        marked += ", ".join(times)
-    yield subheading(f"{exhibit.side.capitalize()}: {isolated(exhibit.name)}")
-    yield facts(
-        Fact(label="SHA-256", value=exhibit.sha256, code=True),
-        *exhibit.details,
-        ("Channel", str(exhibit.channel or "")),
-        ("Marked speech", marked),
     )
 
 
@@ -185,3 +211,15 @@ def _others(case: CaseFacts) -> Section:
         for other in case.others
     )
     return section("Other analyses of these exhibits", here, table(columns, rows), elsewhere)
+
+
+def _signatures(case: CaseFacts) -> Section:
+    own, template = case.commission, case.standing_text.title
+    return section(
+        "Signatures",
+        SCOPE,
+        Signatures(people=(Signatory(role="Author", name=own.author, detail=own.qualifications),)),
+        note(f"The standing text is the laboratory's template {isolated(template)}.")
+        if template
+        else None,
+    )

@@ -1,268 +1,196 @@
-"""The parts of a case report that an evaluation brings: method, ratios and their limits."""
+"""The parts of a case report that an evaluation brings: the ratios in full, and their limits."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from voicecase.engine.evidence.verbal import VerbalScale, format_lr
-from voicecase.pipeline.recording import SIDES
-from voicecase.pipeline.results import CAPPED, Comparison
-from voicecase.reports.case_facts import Basis, CaseFacts, Outcome, Support
-from voicecase.reports.case_findings import MOST_IN_WORDS, by_speaker, exhibits_compared, is_tabled
+from voicecase.pipeline.results import CAPPED, IN_PIECES
+from voicecase.reports.case_conclusion import exhibits_compared
+from voicecase.reports.case_facts import Basis, CaseFacts, Outcome
+from voicecase.reports.case_method import method_sections
 from voicecase.reports.document import (
     Block,
     Column,
     Fact,
     Section,
+    appendix,
     bullets,
     facts,
+    note,
     plots,
     section,
     subheading,
     table,
     warning,
 )
-from voicecase.reports.evaluation import tippett
+from voicecase.reports.evaluation import TIPPETT, tippett
 from voicecase.reports.figures import Figure
-from voicecase.reports.fit import FIT, FOUND, fit_blocks
-from voicecase.reports.metrics import bounds_in_words, cllr_with_interval, reported_cllr_fact
+from voicecase.reports.fit import FOUND
 from voicecase.reports.pieces import disagreements, pieces_figure, remarks_on
+from voicecase.reports.reliability import likely_range, wrong_way
 from voicecase.reports.search import expected_in_words
+from voicecase.reports.sources import source_blocks
 from voicecase.reports.validation import BOUNDS
-from voicecase.reports.validation_wording import (
-    condition_in_words,
-    limitations,
-    system_names,
-    trials_in_words,
-    validations_table,
-)
+from voicecase.reports.validation_wording import limitations
 from voicecase.reports.voices import voice_remarks
-from voicecase.reports.wording import (
-    amount,
-    isolated,
-    listed,
-    number,
-    percent,
-    versions_in_words,
-)
+from voicecase.reports.wording import isolated, listed, versions_in_words
 
-METHOD = (
-    "An automatic system measured the voices, and weighed how similar they are against how typical "
-    "they are of the relevant population. Before the exhibits were compared, it was trained and "
-    "then validated on other speakers, in conditions chosen to reflect this case. The validation "
-    "report gives the details."
-)
-GROUPS = (
-    "The pairs were grouped by their amounts of speech and their conditions, and each group has a "
-    "validation of its own. Cllr measures accuracy: 0 is perfect, and 1 is of no use."
-)
 SCALE = (
     "The words are this laboratory's convention, and add nothing to the number. They are read from "
     "the reported ratio, and a ratio on an edge takes the weaker words. Below 1, the reciprocal of "
     "the ratio gives the support for different speakers."
 )
+COLUMNS = (
+    "“95% range” is how far the ratio could move with other recordings of the same two speakers, "
+    "within the bounds. “Wrong way” is how many of the validation's trials gave a ratio at least "
+    "as strong in the same direction, and were wrong. Trials share speakers and recordings, so "
+    "they are not independent."
+)
+BY_CHANCE = (
+    " “By chance” is how many ratios as high the validations expect among all of the analysis's "
+    "comparisons, if every one were of different speakers."
+)
+PIECES = (
+    "A recording with more speech than was validated is scored in pieces of that amount, so that "
+    "all of it counts."
+)
+_MOST_NAMED = 3
 
 
 def sections(case: CaseFacts) -> Iterator[Section]:
-    several = len(case.bases) > 1
-    supports = [(basis, each) for basis in case.bases for each in basis.validations]
-    yield section("Method", METHOD, *(b for basis in case.bases for b in _method(basis, several)))
-    if any(each.result.fits for _, each in supports):
-        yield section(
-            "Fit to the validation", *(b for each in case.bases for b in _fit(each, several))
-        )
+    yield from method_sections(case)
     yield section(
         "Results",
-        *(block for basis in case.bases for block in _results(basis, several)),
-        subheading("The bounds"),
+        *(block for basis in case.bases for block in _results(basis, len(case.bases) > 1)),
         BOUNDS,
         subheading("The verbal scale"),
         SCALE,
         _scale(case.scale),
     )
+    supports = [each for basis in case.bases for each in basis.validations]
     yield section(
-        "Differences from the validation data",
-        "The validation shows how well the system does on recordings like its own. Where an "
-        "exhibit differs from them in speaking style, language or the time between recordings, the "
-        "ratio may be less reliable than the validation suggests.",
-        *(block for basis in case.bases for block in _differences(basis)),
+        "Limitations",
+        bullets(dict.fromkeys(limit for each in supports for limit in limitations(each.result))),
+        "Where an exhibit differs from the validation's recordings in speaking style, language or "
+        "the time between recordings, the ratio may be less reliable than the validation suggests.",
+        bullets(_differences(case)) or "No such difference is on record.",
     )
-    limits = dict.fromkeys(limit for _, each in supports for limit in limitations(each.result))
-    yield section("Limitations of the validation", bullets(limits))
 
 
-def _method(basis: Basis, several: bool) -> Iterator[Block | str | None]:
-    first, *further = basis.validations
-    result, context = first.result, first.context
-    yield subheading(f"Analysis {basis.number}") if several else None
-    yield facts(
-        (
-            "System",
-            " ".join((f"{system_names(result)}.", *(s.description for s in result.systems))),
+def appendices(case: CaseFacts) -> Iterator[Section]:
+    compared = list(case.comparisons())
+    further = {
+        "pooling ratios by their geometric mean": any(
+            o.parts for b in case.bases for o in b.outcomes
         ),
-        ("Population recordings", context.population),
-        ("Selection", "\n".join(context.selection)),
-        *(
-            (
-                f"{side.capitalize()} condition",
-                condition_in_words(result.sides[side].condition, context.origin),
-            )
-            for side in SIDES
+        "the controls": any(each.controls for each in compared),
+    }
+    results = [each.result for basis in case.bases for each in basis.validations]
+    versions = dict.fromkeys(versions_in_words(each.versions) for each in compared)
+    systems = dict.fromkeys(line for each in compared for line in each.system_sha256.splitlines())
+    yield appendix(
+        "Sources and software",
+        *source_blocks(results, [step for step, used in further.items() if used]),
+        facts(
+            ("Software", "\n".join(versions)),
+            Fact(label="SHA-256 of each trained system", value="\n".join(systems), code=True),
         ),
-        *(() if further else _accuracy(first)),
     )
-    if further:
-        yield (
-            GROUPS + f" Their reports are {listed(each.identifier for each in basis.validations)}."
-        )
-        yield validations_table((each.number, each.result) for each in basis.validations)
-    yield from map(warning, dict.fromkeys(w for v in basis.validations for w in v.result.warnings))
-
-
-def _accuracy(support: Support) -> Iterator[Fact | tuple[str, str]]:
-    metrics = support.result.evaluation.metrics
-    yield "Validation", f"Report {support.identifier}: {trials_in_words(support.result)}"
-    yield "Accuracy", f"Cllr {cllr_with_interval(metrics)}. 0 is perfect, and 1 is of no use."
-    yield reported_cllr_fact(metrics)
-    yield (
-        "Misleading evidence",
-        f"In {percent(metrics.misleading_same)} of same-speaker trials and "
-        f"{percent(metrics.misleading_different)} of different-speaker trials",
-    )
-    yield "Reason for accepting it", support.context.acceptance_reason
-
-
-def _fit(basis: Basis, several: bool) -> Iterator[Block | str | None]:
-    yield subheading(f"Analysis {basis.number}") if several else None
-    if basis.validations[1:]:
-        yield f"{FIT} Each validation's report shows this test for its own exhibits."
-    else:
-        yield from fit_blocks(basis.validations[0].result, f"fit-{basis.number}")
 
 
 def _results(basis: Basis, several: bool) -> Iterator[Block | str | None]:
-    prefix, first = f"Analysis {basis.number}: " if several else "", basis.validations[0]
-    if is_tabled(basis):
-        yield from _tabled(basis, prefix)
-    for place, outcome in enumerate(() if is_tabled(basis) else basis.outcomes):
-        if comparison := outcome.comparison:
-            yield subheading(prefix + exhibits_compared(outcome))
-            yield from _comparison(comparison, len(first.result.systems) > 1)
-            yield _figures(outcome.parts)
-            # The sentence on their range says all there is to say of two pieces.
-            if pieces := pieces_figure(comparison, f"pieces-{basis.number}-{place}", least=3):
-                yield plots(pieces)
-    figures: list[Figure] = []
-    for each in basis.validations:
-        marks = [(f"{name}: {format_lr(log10_lr)}", log10_lr) for name, log10_lr in each.marks]
-        own = {"name": f"tippett-{basis.number}"}
-        if basis.validations[1:]:
-            own = {
-                "name": f"{own['name']}-{each.number}",
-                "title": f"Tippett plot of validation {each.number}",
-            }
-            own |= {"caption": ""} if figures else {}
-        figures.append(tippett(each.result.evaluation, marks).model_copy(update=own))
-    yield plots(figures[0])
-    yield from (plots(*figures[n : n + 2]) for n in range(1, len(figures), 2))
-
-
-def _tabled(basis: Basis, prefix: str) -> Iterator[Block | str | None]:
-    yield (
-        "“By chance” is how many ratios as high the validations expect among all of this "
-        "analysis's comparisons, if every one were of different speakers."
-    )
-    for (known, speaker), own in by_speaker(basis).items():
-        yield subheading(
-            f"{prefix}Compared with {isolated(speaker) or listed(map(isolated, known))}"
-        )
-        yield _figures([line for each in own for line in (each, *each.parts)])
+    yield subheading(f"Analysis {basis.number}") if several else None
+    lines = [line for each in basis.outcomes for line in (each, *each.parts)]
+    yield _table(basis, lines)
+    yield note(COLUMNS + BY_CHANCE * (len(basis.outcomes) > 1))
     compared = [each.comparison for each in basis.outcomes if each.comparison]
-    notes = (note for each in compared for note in each.notes if not note.startswith(CAPPED))
-    yield bullets(
-        dict.fromkeys(
-            [
-                *notes,
-                *(FOUND[each.sharing] for each in compared if each.sharing),
-                *(words for each in compared for words in voice_remarks(each)),
-            ]
+    if basis.outcomes[1:]:
+        notes = (
+            n
+            for c in compared
+            for n in (*c.notes, *voice_remarks(c), FOUND[c.sharing] if c.sharing else "")
         )
-    )
-    yield from map(
-        warning, dict.fromkeys(words for each in compared for words in disagreements(each))
-    )
-    yield facts(("Software", versions_in_words(compared[0].versions)))
-    lines = (line for each in basis.outcomes for line in each.parts or (each,))
-    if refusals := bullets(dict.fromkeys(line.refusal for line in lines)):
+        yield bullets(
+            dict.fromkeys(
+                [PIECES, *(n for n in notes if not n.startswith(CAPPED) and IN_PIECES not in n)]
+            )
+        )
+        yield from map(warning, dict.fromkeys(w for each in compared for w in disagreements(each)))
+    else:
+        yield bullets(remarks_on(compared[0]))
+        # The sentence on their range says all there is to say of two pieces.
+        if pieces := pieces_figure(compared[0], f"pieces-{basis.number}-0", least=3):
+            yield plots(pieces)
+    if refusals := bullets(dict.fromkeys(line.refusal for line in lines if not line.parts)):
         yield subheading("Why some pairs have no ratio")
         yield refusals
+    figures = list(_tippetts(basis))
+    yield from (plots(*figures[n : n + 2]) for n in range(0, len(figures), 2))
+    yield note(TIPPETT) if figures[1:] else None
 
 
-def _figures(outcomes: Sequence[Outcome]) -> Block | None:
-    """A line for each, with its speech and its ratio."""
-
-    def cells(outcome: Outcome) -> tuple[str, ...]:
+def _table(basis: Basis, lines: list[Outcome]) -> Block | None:
+    def cells(outcome: Outcome) -> dict[str, str]:
         names = " with ".join(listed(map(isolated, n)) for n in (outcome.questioned, outcome.known))
-        names += ": the geometric mean of the next lines" if outcome.parts else ""
+        found = {
+            "Recordings": names + ": the geometric mean of the next lines" * bool(outcome.parts)
+        }
         if not (own := outcome.comparison):
-            return names, "–", "–", "None", "–", "–"
-        return (
-            names,
-            " / ".join(f"{s:.1f}" if (s := own.seconds_used(side)) else "–" for side in SIDES),
-            ", ".join(map(str, outcome.validations)),
-            format_lr(own.log10_lr),
-            format_lr(own.log10_lr_unbounded),
-            "–" if outcome.expected is None else expected_in_words(outcome.expected),
-        )
+            return found | {"Ratio": "None"}
+        if evaluation := basis.evaluation(outcome):
+            found |= {
+                "95% range": likely_range(evaluation, own),
+                "Wrong way": wrong_way(evaluation, own.log10_lr),
+            }
+        return found | {
+            "Validation": ", ".join(map(str, outcome.validations)),
+            "Ratio": format_lr(own.log10_lr),
+            "Uncapped": format_lr(own.log10_lr_unbounded),
+            "By chance": "" if outcome.expected is None else expected_in_words(outcome.expected),
+        }
 
-    labels = ("Speech (s)", "Validation", "Ratio", "Uncapped", "By chance")
+    shares = {
+        "Validation": 1.15 * (len(basis.validations) > 1),
+        "Ratio": 0.8,
+        "Uncapped": 1.15,
+        "95% range": 1.4,
+        "Wrong way": 1.5,
+        "By chance": 1.1 * (len(basis.outcomes) > 1),
+    }
     columns = [
-        Column(label="Recordings", share=2.6),
-        *(Column(label=n, numeric=True) for n in labels),
+        Column(label="Recordings", share=2.8),
+        *(
+            Column(label=label, numeric=True, share=share)
+            for label, share in shares.items()
+            if share
+        ),
     ]
-    return table(columns, map(cells, outcomes))
+    return table(columns, ([own.get(c.label) or "–" for c in columns] for own in map(cells, lines)))
 
 
-def _comparison(comparison: Comparison, fused: bool) -> Iterator[Block | None]:
-    def ratio(log10_lr: float) -> str:
-        return f"{format_lr(log10_lr)} (log₁₀ {number(log10_lr)})"
-
-    used = (
-        f"{isolated(exhibit.title)}: {amount(use.used, use.unit)} of "
-        f"{amount(use.available, use.unit)}{f' for {use.system}' if fused else ''}"
-        for exhibit in comparison.exhibits
-        for use in exhibit.amounts
-    )
-    yield facts(
-        ("Likelihood ratio", ratio(comparison.log10_lr)),
-        ("Bounds", bounds_in_words(comparison.bounds)),
-        ("Before capping", ratio(comparison.log10_lr_unbounded)),
-        ("Speech used", "\n".join(used)),
-        Fact(label="Trained system's SHA-256", value=comparison.system_sha256, code=True),
-        ("Software", versions_in_words(comparison.versions)),
-    )
-    yield bullets(remarks_on(comparison))
+def _tippetts(basis: Basis) -> Iterator[Figure]:
+    for each in basis.validations:
+        own = {"name": f"tippett-{basis.number}"}
+        if basis.validations[1:]:
+            title = f"Tippett plot of validation {each.number}"
+            own = {"name": f"{own['name']}-{each.number}", "title": title, "caption": ""}
+        yield tippett(each.result.evaluation, each.marks).model_copy(update=own)
 
 
-def _differences(basis: Basis) -> Iterator[Block | str | None]:
-    none = "No such difference is on record."
-    if is_tabled(basis):
-        found = defaultdict(list)
-        for each in basis.outcomes:
-            for words in each.comparison.differences if each.comparison else ():
-                found[words].append(each)
-        yield bullets(f"{_which(own)}: {words}" for words, own in found.items()) or none
-        return
-    for outcome in basis.outcomes:
-        if outcome.comparison:
-            yield subheading(exhibits_compared(outcome))
-            yield bullets(outcome.comparison.differences) or none
-
-
-def _which(outcomes: Sequence[Outcome]) -> str:
-    if len(outcomes) > MOST_IN_WORDS:
-        return f"In {len(outcomes):,} comparisons"
-    return "; ".join(map(exhibits_compared, outcomes))
+def _differences(case: CaseFacts) -> Iterator[str]:
+    outcomes = [each for basis in case.bases for each in basis.outcomes if each.comparison]
+    found = defaultdict(list)
+    for each in outcomes:
+        for words in each.comparison.differences if each.comparison else ():
+            found[words].append(each)
+    for words, own in found.items():
+        if len(own) == len(outcomes):
+            yield words
+        elif len(own) > _MOST_NAMED:
+            yield f"In {len(own):,} comparisons: {words}"
+        else:
+            yield f"{'; '.join(map(exhibits_compared, own))}: {words}"
 
 
 def _scale(scale: VerbalScale) -> Block | None:

@@ -1,14 +1,22 @@
-"""One description of a report, which typst sets as a PDF and the browser shows as a page.
+"""One description of a report, for the browser's page, the PDF and the Word file.
 
 Every string is plain text. Nothing in it is ever read as markup.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
+from itertools import count
+from string import ascii_uppercase
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
 from voicecase.reports.figures import Figure, Shown
+
+RIGHT_TO_LEFT = re.compile(r"[^\w\u2066]*[\u0590-\u08ff]")
+"""Matches a text that runs that way, by its first letter."""
+PictureSource: TypeAlias = Callable[[str], bytes]
+"""Gives a picture's file, from its SHA-256."""
 
 
 class Paragraph(Shown):
@@ -29,6 +37,7 @@ class Finding(Shown):
 class Bullets(Shown):
     kind: Literal["bullets"] = "bullets"
     items: tuple[str, ...]
+    numbered: bool = False
 
 
 class Fact(Shown):
@@ -46,6 +55,7 @@ class Facts(Shown):
 class Column(Shown):
     label: str
     numeric: bool = False
+    code: bool = False
     share: float = 1
     """Its width, relative to the others'."""
 
@@ -63,20 +73,52 @@ class Plots(Shown):
     figures: tuple[Figure, ...] = Field(min_length=1, max_length=2)
 
 
+class Picture(Shown):
+    """A practitioner's own, as a PNG file."""
+
+    kind: Literal["picture"] = "picture"
+    sha256: str
+    caption: str
+    width_px: int
+    height_px: int
+
+    @property
+    def width_share(self) -> float:
+        """Of the text's width: never enlarged past 100 pixels an inch, nor taller than a page."""
+        return min(1, self.width_px / 650, 1.15 * self.width_px / self.height_px)
+
+
+class Signatory(Shown):
+    role: str
+    name: str
+    detail: str = ""
+
+
+class Signatures(Shown):
+    """Each person has a line to sign on."""
+
+    kind: Literal["signatures"] = "signatures"
+    people: tuple[Signatory, ...]
+
+
 Block: TypeAlias = Annotated[
-    Paragraph | Finding | Bullets | Facts | Table | Plots, Field(discriminator="kind")
+    Paragraph | Finding | Bullets | Facts | Table | Plots | Picture | Signatures,
+    Field(discriminator="kind"),
 ]
 
 
 class Section(Shown):
     title: str
     blocks: tuple[Block, ...]
+    appendix: bool = False
+    """Appendices come last, and have letters."""
 
 
 class Imprint(Shown):
     """What stands on every page."""
 
     laboratory: str = ""
+    address: str = ""
     identifier: str = ""
     draft: bool = False
     synthetic: bool = False
@@ -89,6 +131,15 @@ class Document(Shown):
     facts: tuple[Fact, ...] = ()
     """Shown under the title."""
     sections: tuple[Section, ...]
+    end_mark: str = ""
+
+    def headings(self) -> list[str]:
+        """Each section's number or letter, and its title."""
+        numbers, letters = count(1), iter(ascii_uppercase)
+        return [
+            f"Appendix {next(letters)}. {s.title}" if s.appendix else f"{next(numbers)}. {s.title}"
+            for s in self.sections
+        ]
 
     def figures(self) -> list[Figure]:
         return [
@@ -104,8 +155,12 @@ def section(title: str, *blocks: Block | str | None) -> Section:
     """A section in which a string is a paragraph, and whatever is empty is left out."""
     return Section(
         title=title,
-        blocks=tuple(Paragraph(text=b) if isinstance(b, str) else b for b in blocks if b),
+        blocks=tuple(Paragraph(text=_ours(b)) if isinstance(b, str) else b for b in blocks if b),
     )
+
+
+def appendix(title: str, *blocks: Block | str | None) -> Section:
+    return section(title, *blocks).model_copy(update={"appendix": True})
 
 
 def fact_rows(*rows: Fact | tuple[str, str]) -> tuple[Fact, ...]:
@@ -120,7 +175,7 @@ def facts(*rows: Fact | tuple[str, str]) -> Facts | None:
 
 
 def bullets(items: Iterable[str]) -> Bullets | None:
-    kept = tuple(filter(None, items))
+    kept = tuple(map(_ours, filter(None, items)))
     return Bullets(items=kept) if kept else None
 
 
@@ -139,8 +194,13 @@ def subheading(text: str) -> Paragraph:
 
 
 def note(text: str) -> Paragraph:
-    return Paragraph(text=text, tone="note")
+    return Paragraph(text=_ours(text), tone="note")
 
 
 def warning(text: str) -> Paragraph:
-    return Paragraph(text=text, tone="warning")
+    return Paragraph(text=_ours(text), tone="warning")
+
+
+def _ours(sentence: str) -> str:
+    """It runs from the left, even if it starts with a name that does not."""
+    return f"\u2066{sentence}\u2069" if RIGHT_TO_LEFT.match(sentence) else sentence

@@ -9,16 +9,20 @@
 #let others = ("DejaVu Sans", "Noto Sans CJK SC")
 
 // Users' text: it runs in the direction of its first letter, and a word too long for a line breaks.
-#let words(string) = {
-  // Only ASCII: Unicode's \w, repeated so often, takes longer to compile than the rest to set.
-  show regex("[A-Za-z0-9_./\\\\-]{24,}"): word => {
-    word.text.clusters().chunks(8).map(part => box(part.join())).join()
+#let long-word = regex("[^ \n]{25,}")
+#let long-for-a-cell = regex("[^ \n]{16,}")
+#let in-parts(word) = word.text.clusters().chunks(6).map(part => box(part.join())).join()
+#let words(string, long: long-word) = {
+  show long: in-parts
+  show regex("[0-9][0-9,.]{0,11} (s|ms|Hz|kHz|dB)($|[ .,;:)])"): found => {
+    let end = found.text.match(regex("[ .,;:)]?$")).start
+    box(found.text.slice(0, end)) + found.text.slice(end)
   }
   if string.starts-with(regex("[^\p{L}\x{2066}]*[\p{Arabic}\p{Hebrew}]")) {
     block(text(dir: rtl, string))
   } else { string }
 }
-#let code(string) = text(font: ("DejaVu Sans Mono", ..others), size: 7.6pt, string)
+#let code(string) = text(font: ("DejaVu Sans Mono", ..others), size: 7.6pt, words(string))
 
 #let stamps = (
   if imprint.draft { "DRAFT: not approved, and not for use as evidence" },
@@ -32,7 +36,7 @@
 )
 #set par(leading: 0.6em, spacing: 0.95em)
 #set list(indent: 0.4em, spacing: 0.8em)
-#set heading(numbering: "1")
+#set enum(indent: 0.4em, spacing: 0.8em)
 #show heading: set text(fill: accent, size: 13pt)
 #show heading: set block(above: 1.6em, below: 0.8em)
 #show heading.where(level: 2): set text(size: 11pt)
@@ -71,7 +75,7 @@
 
 #let facts(rows) = table(
   columns: (44mm, 1fr),
-  inset: (x: 0pt, y: 4pt),
+  inset: (x: 0pt, y: 3.4pt),
   stroke: (_, y) => if y > 0 { (top: hairline) },
   ..rows.map(row => (
     pad(right: 3mm, text(fill: muted, words(row.label))),
@@ -80,16 +84,18 @@
 )
 
 #let data-table(part) = {
-  set text(size: 9.5pt)
+  set text(size: 9.2pt)
+  set par(leading: 0.5em)
+  let cell((column, string)) = if column.code { code(string) } else { words(string, long: long-for-a-cell) }
   // A row stays on one page, unless a cell might be too long for any page.
   set table.cell(breakable: part.rows.flatten().any(cell => cell.len() > 500))
   table(
     columns: part.columns.map(column => column.share * 1fr),
     align: part.columns.map(column => if column.numeric { right } else { left }),
-    inset: (x: 5pt, y: 4pt),
+    inset: (x: 4pt, y: 3.6pt),
     stroke: (_, y) => (bottom: if y == 0 { 0.7pt + accent } else { hairline }),
-    table.header(..part.columns.map(column => strong(words(column.label)))),
-    ..part.rows.flatten().map(words),
+    table.header(..part.columns.map(column => strong(words(column.label, long: long-for-a-cell)))),
+    ..part.rows.map(row => part.columns.zip(row).map(cell)).flatten(),
   )
 }
 
@@ -98,6 +104,20 @@
   set text(size: 9.5pt)
   [*Figure #picture.number. #picture.title.* #picture.caption]
 }
+
+#let picture(part) = block(breakable: false, above: 1.4em, below: 1.4em, {
+  align(center, image(part.file, width: part.share * 100%, alt: part.caption))
+  text(size: 9.5pt)[*Figure #part.number.* #words(part.caption)]
+})
+
+#let signatures(part) = block(breakable: false, above: 1.4em, grid(
+  columns: (1fr, 1fr), column-gutter: 12mm, row-gutter: 2.5mm,
+  ..for row in (
+    person => text(fill: muted, person.role),
+    person => [#strong(words(person.name)) \ #words(person.detail)],
+    person => [#v(11mm) #line(length: 100%, stroke: 0.5pt) #v(-2mm) #text(size: 9pt, fill: muted)[Signature and date]],
+  ) { (part.people.map(row) + ([],)).slice(0, 2) },
+))
 
 #let paragraph(part) = if part.tone == "subheading" {
   heading(level: 2, numbering: none, words(part.text))
@@ -120,7 +140,11 @@
 
 #let show-block(part) = if part.kind == "paragraph" { paragraph(part) } else if part.kind == "finding" {
   finding(part)
-} else if part.kind == "bullets" { list(..part.items.map(words)) } else if part.kind == "facts" {
+} else if part.kind == "picture" { picture(part) } else if part.kind == "signatures" {
+  signatures(part)
+} else if part.kind == "bullets" {
+  (if part.numbered { enum } else { list })(..part.items.map(words))
+} else if part.kind == "facts" {
   let short = part.rows.map(row => row.value.len() + 80 * row.value.split("\n").len()).sum() < 2200
   block(breakable: not short, facts(part.rows))
 } else if part.kind == "table" {
@@ -132,12 +156,12 @@
   ))
 }
 
-#v(3mm)
-#block(below: 1em, text(size: 23pt, weight: "bold", fill: accent, doc.title))
+#block(below: 1em, text(size: 21pt, weight: "bold", fill: accent, doc.title))
 #if doc.subtitle != "" { block(below: 1.2em, text(size: 13pt, words(doc.subtitle))) }
 #if doc.facts.len() > 0 { facts(doc.facts) }
 
-#for section in doc.sections {
-  heading(words(section.title))
+#for (title, section) in doc.headings.zip(doc.sections) {
+  heading(words(title))
   for part in section.blocks { show-block(part) }
 }
+#if doc.end_mark != "" { block(above: 1.6em, width: 100%, align(center, strong(doc.end_mark))) }

@@ -1,15 +1,17 @@
 """The figures of a validation: Tippett, ECE, DET and calibration plots."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import NormalDist
 
 from voicecase.engine.errors import Refusal
+from voicecase.engine.evidence.verbal import format_lr
 from voicecase.engine.validation.results import Curves, Evaluation
 from voicecase.reports.drawing import MEDIA_TYPES, draw
 from voicecase.reports.figures import (
-    DASHES,
+    COLOURS,
     EMPHASIS,
     REFERENCE,
     Axis,
@@ -21,7 +23,22 @@ from voicecase.reports.figures import (
 )
 from voicecase.reports.wording import percent
 
-MOST_MARKS = 6
+_MARK_STYLES = [
+    EMPHASIS.model_copy(update={"dash": dash, "colour": colour})
+    for dash, colour in (
+        ("solid", "#111111"),
+        ("longdash", COLOURS[2]),
+        ("dashdot", COLOURS[3]),
+        ("dash", COLOURS[4]),
+    )
+]
+TIPPETT = (
+    "In a Tippett plot, the rising curve is the proportion of same-speaker trials with a ratio "
+    "at or below each value. The falling curve is the proportion of different-speaker trials "
+    "at or above it. The further apart the curves, the better the system tells speakers apart. "
+    "Same-speaker trials to the left of 0, and different-speaker trials to its right, gave "
+    "misleading evidence. 0 is a ratio of 1, 1 is 10, 2 is 100, and −1 is 1/10."
+)
 LOG_LR = "log₁₀ likelihood ratio"
 DET_TICKS = (0.001, 0.01, 0.05, 0.2, 0.5, 0.8)
 DET_EDGE = 1e-6  # a rate of zero lies infinitely far out, so it is drawn beyond the frame
@@ -75,28 +92,12 @@ def tippett(evaluation: Evaluation, case_lrs: CaseRatios = ()) -> Figure:
     marks += [
         Mark(value=bound, label="" if place else "Bounds") for place, bound in enumerate(bounds)
     ]
-    if many := len(case_lrs) > MOST_MARKS:
-        case_lrs = [(f"Highest of {len(case_lrs):,}", max(each for _, each in case_lrs))]
-    marks += [
-        Mark(
-            value=log10_lr,
-            label=label,
-            style=EMPHASIS.model_copy(update={"dash": DASHES[place % len(DASHES)]}),
-        )
-        for place, (label, log10_lr) in enumerate(case_lrs)
-    ]
-    caption = (
-        "The rising curve is the proportion of same-speaker trials with a likelihood ratio at or "
-        "below each value. The falling curve is the proportion of different-speaker trials at or "
-        "above it. The further apart the curves, the better the system tells speakers apart. "
-        "Same-speaker trials to the left of 0, and different-speaker trials to its right, gave "
-        "misleading evidence. 0 is a ratio of 1, 1 is 10, 2 is 100, and −1 is 1/10."
-    )
+    marks += _case_marks(case_lrs)
+    caption = TIPPETT
     if bounds:
         caption += " The dotted lines are the bounds, beyond which no ratio is reported."
     if case_lrs:
-        which = "the highest" if many else "each"
-        caption += f" A heavy black line marks {which} ratio reported in this case."
+        caption += " The heavy upright lines are this case's ratios, as the legend names them."
     return Figure(
         name="tippett",
         title="Tippett plot",
@@ -106,6 +107,24 @@ def tippett(evaluation: Evaluation, case_lrs: CaseRatios = ()) -> Figure:
         series=tippett_series(_curves(evaluation)),
         marks=tuple(marks),
     )
+
+
+def _case_marks(case_lrs: CaseRatios) -> list[Mark]:
+    """Ratios that read alike share a line, and no two lines look alike."""
+    alike = defaultdict(list)
+    for label, log10_lr in sorted(case_lrs, key=lambda each: -each[1]):
+        alike[format_lr(log10_lr)].append((label, log10_lr))
+    lines = [
+        (f"{own[0][0]}{f' and {len(own) - 1} more' * (len(own) > 1)}: {lr}", own[0][1])
+        for lr, own in alike.items()
+    ]
+    if len(lines) > len(_MARK_STYLES):
+        ends = (("Highest", lines[0][1]), ("Lowest", lines[-1][1]))
+        lines = [(f"{end} of {len(case_lrs):,}: {format_lr(value)}", value) for end, value in ends]
+    return [
+        Mark(value=v, label=label, style=look)
+        for (label, v), look in zip(lines, _MARK_STYLES, strict=False)
+    ]
 
 
 def ece(evaluation: Evaluation) -> Figure:

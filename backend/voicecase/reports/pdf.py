@@ -10,7 +10,7 @@ from typing import Any
 import typst
 
 from voicecase.reports import fonts
-from voicecase.reports.document import Document, Plots, section
+from voicecase.reports.document import Document, Picture, PictureSource, Plots, section
 from voicecase.reports.drawing import draw
 
 SPELT_OUT = (
@@ -19,7 +19,9 @@ SPELT_OUT = (
 )
 
 
-def document_pdf(document: Document, logo: bytes | None = None) -> bytes:
+def document_pdf(
+    document: Document, logo: bytes | None = None, pictures: PictureSource | None = None
+) -> bytes:
     """Set a document, with a PNG logo if there is one."""
     content = document.model_dump()
     with tempfile.TemporaryDirectory() as name:
@@ -27,8 +29,8 @@ def document_pdf(document: Document, logo: bytes | None = None) -> bytes:
         (folder / "main.typ").write_bytes((files(__package__) / "document.typ").read_bytes())
         if logo:
             (folder / "logo.png").write_bytes(logo)
-        content["logo"] = bool(logo)
-        _draw_figures(document, content, folder)
+        content |= {"logo": bool(logo), "headings": document.headings()}
+        _draw_figures(document, content, folder, pictures)
         content = fonts.tidied(content)
         further, missing = fonts.further_fonts(fonts.texts_in(content))
         for place, font in enumerate([*fonts.dejavu_files(), *further]):
@@ -36,14 +38,22 @@ def document_pdf(document: Document, logo: bytes | None = None) -> bytes:
         if missing:  # PDF/A forbids the empty box that would stand for one
             explanation = section("Characters that could not be printed", SPELT_OUT)
             content["sections"] = (*content["sections"], explanation.model_dump())
+            content["headings"].append(explanation.title)
         return _compile(folder, fonts.spelt_out(content, missing) if missing else content)
 
 
-def _draw_figures(document: Document, content: dict[str, Any], folder: Path) -> None:
+def _draw_figures(
+    document: Document, content: dict[str, Any], folder: Path, pictures: PictureSource | None
+) -> None:
     """Put a file's name and its words in place of each figure's data."""
     number = 0
     for part, dumped_part in zip(document.sections, content["sections"], strict=True):
         for block, dumped in zip(part.blocks, dumped_part["blocks"], strict=True):
+            if isinstance(block, Picture):
+                assert pictures, "whoever sets a practitioner's report gives its pictures"
+                number += 1
+                (folder / f"{number}.png").write_bytes(pictures(block.sha256))
+                dumped |= {"number": number, "file": f"{number}.png", "share": block.width_share}
             if not isinstance(block, Plots):
                 continue
             dumped["figures"] = []

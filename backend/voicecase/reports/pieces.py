@@ -10,7 +10,7 @@ from voicecase.reports.evaluation import LOG_LR
 from voicecase.reports.figures import EMPHASIS, Axis, Figure, Mark, Series, Tick, style
 from voicecase.reports.fit import FOUND
 from voicecase.reports.voices import voice_remarks
-from voicecase.reports.wording import isolated, shortened
+from voicecase.reports.wording import isolated, told_apart
 
 
 def remarks_on(comparison: Comparison) -> Iterator[str]:
@@ -38,9 +38,11 @@ def disagreements(comparison: Comparison) -> Iterator[str]:
 
 def pieces_figure(comparison: Comparison, name: str, least: int = 2) -> Figure | None:
     """Of the exhibits that have at least so many pieces."""
+    divided = _divided(comparison, least)
+    labels = told_apart([pieces[0].name for pieces in divided])
     series = tuple(
         Series(
-            label=shortened(pieces[0].name),
+            label=labels[number],
             x=tuple((each.start_s + each.end_s) / 2 for each in pieces),
             y=tuple(each.log10_lr for each in pieces),
             x_range=(tuple(p.start_s for p in pieces), tuple(p.end_s for p in pieces)),
@@ -50,7 +52,7 @@ def pieces_figure(comparison: Comparison, name: str, least: int = 2) -> Figure |
                 f"{p.start_s:.0f} to {p.end_s:.0f} s: LR {format_lr(p.log10_lr)}" for p in pieces
             ),
         )
-        for number, pieces in enumerate(_divided(comparison, least))
+        for number, pieces in enumerate(divided)
     )
     if not series:
         return None

@@ -1,14 +1,16 @@
 """The systems, their settings and their calibration, for an expert who repeats the work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from voicecase.engine.calibration.model import Calibration
 from voicecase.pipeline.results import ValidationResult
 from voicecase.reports.document import (
     Block,
+    Column,
     facts,
-    note,
     subheading,
+    table,
 )
 from voicecase.reports.wording import (
     listed,
@@ -32,8 +34,7 @@ def system_blocks(result: ValidationResult) -> Iterator[Block | str | None]:
             ("Cllr by itself", number(system.cllr, 3) if len(result.systems) > 1 else ""),
             *((name[:1].upper() + name[1:], choice) for name, choice in system.choices.items()),
         )
-        yield note("For an expert who repeats the work, its settings as a settings file has them:")
-        yield from map(note, settings_in_words(system.settings))
+        yield settings_table(system.settings)
     yield subheading("Calibration and software")
     shared = result.shared_calibration
     yield facts(
@@ -72,8 +73,16 @@ def _calibration(fitted: Calibration, which: str) -> str:
     )
     if fitted.bi_gaussianized:
         words += (
-            " That value is then bi-Gaussianized (Morrison, 2024): mapped, keeping its order, onto "
+            " That value is then bi-Gaussianized: mapped, keeping its order, onto "
             "the distribution of a perfectly calibrated system with "
             f"σ² = {fitted.bi_gaussianized.sigma**2:.4g}."
         )
     return words
+
+
+def settings_table(settings: Mapping[str, Any]) -> Block | None:
+    columns = (
+        Column(label="Part"),
+        Column(label="Settings, for an expert who repeats the work", share=4),
+    )
+    return table(columns, settings_in_words(settings))

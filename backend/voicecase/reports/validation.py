@@ -37,6 +37,7 @@ from voicecase.reports.metrics import (
     reported_cllr_fact,
 )
 from voicecase.reports.pdf import document_pdf
+from voicecase.reports.sources import source_blocks
 from voicecase.reports.systems import system_blocks
 from voicecase.reports.validation_wording import (
     amounts_in_words,
@@ -54,6 +55,7 @@ from voicecase.reports.wording import (
     listed,
     number,
 )
+from voicecase.reports.zoo import zoo
 
 HARDEST_SPEAKERS = 10
 PURPOSE = (
@@ -75,8 +77,7 @@ ROTATION = (
 )
 BOUNDS = (
     "A limited number of trials can support only so large or so small a ratio. The bounds are "
-    "those limits (the empirical lower and upper bounds of Vergeer and others, 2016). A case's "
-    "ratio is capped at them. They are not a margin of error."
+    "those limits, and a case's ratio is capped at them. They are not a margin of error."
 )
 
 
@@ -125,6 +126,7 @@ def validation_document(
         *([_second_voices(result.doubted)] if result.doubted else []),
         section("Limitations", bullets(limitations(result))),
         section("System and settings", *system_blocks(result)),
+        section("Sources", *source_blocks([result])),
     ]
     if context.history:
         sections.append(section("Who did what", history_table(context.history)))
@@ -134,10 +136,15 @@ def validation_document(
         imprint=imprint,
         facts=fact_rows(
             ("Report", imprint.identifier),
+            (
+                "Laboratory",
+                ", ".join(filter(None, (imprint.laboratory, *imprint.address.splitlines()))),
+            ),
             ("Population", context.population),
             ("System", system_names(result)),
         ),
         sections=tuple(sections),
+        end_mark=f"End of report {imprint.identifier}",
     )
 
 
@@ -222,6 +229,7 @@ def _speakers(result: ValidationResult) -> Section:
     heads = ("Cllr", "Misleading, same speaker", "Misleading, different speakers")
     return section(
         "Results by speaker",
+        plots(figure) if (figure := zoo(result.evaluation)) else None,
         f"The {len(hardest)} of the {len(every):,} test speakers on whom the system did worst.",
         table(
             ("Speaker", *(Column(label=head, numeric=True) for head in heads)),

@@ -1,9 +1,10 @@
 """How reports write numbers, times and names."""
 
-import json
 import unicodedata
-from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import UTC, date, datetime
+from itertools import takewhile
 from typing import Any
 
 from voicecase.engine.settings import Frozen
@@ -59,9 +60,13 @@ def listed(items: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def day(moment: date) -> str:
+    return f"{moment.day} {moment:%B %Y}"
+
+
 def when(moment: datetime) -> str:
     moment = moment.astimezone(UTC)
-    return f"{moment.day} {moment:%B %Y, %H:%M} UTC"
+    return f"{day(moment)}, {moment:%H:%M} UTC"
 
 
 def isolated(name: str) -> str:
@@ -80,19 +85,58 @@ def clock(seconds: float) -> str:
     return f"{minutes}:{centiseconds / 100:05.2f}"
 
 
-def settings_in_words(settings: Mapping[str, Any]) -> list[str]:
-    """Under the names that a settings file uses, with a line for each outermost group."""
+def settings_in_words(settings: Mapping[str, Any], group: str = "") -> list[tuple[str, str]]:
+    """A label and its values for each group, under a settings file's names without underscores."""
+
+    def shown(value: Any) -> str:
+        if isinstance(value, list | tuple):
+            return listed(map(shown, value)) or "none"
+        return (
+            ("yes" if value else "no")
+            if isinstance(value, bool)
+            else f"{value:g}"
+            if isinstance(value, float)
+            else str(value)
+        )
+
     plain, groups = [], []
-    for name, value in settings.items():
+    for key, value in settings.items():
+        name = key.replace("_", " ")
+        within = f"{group}, {name}" if group else name.capitalize()
         if isinstance(value, Mapping):
-            groups.append(f"{name}: {'; '.join(settings_in_words(value))}")
-        elif isinstance(value, list | tuple) and all(isinstance(v, Mapping) for v in value):
-            groups += settings_in_words({f"{name} {n}": v for n, v in enumerate(value, 1)})
-        elif value is not None:
-            plain.append(f"{name}\u00a0=\u00a0{json.dumps(value, ensure_ascii=False)}")
-    return list(filter(None, (", ".join(plain), *groups)))
+            groups += settings_in_words(value, within)
+        elif value and isinstance(value, list | tuple) and isinstance(value[0], Mapping):
+            groups += [
+                row
+                for n, own in enumerate(value, 1)
+                for row in settings_in_words(own, f"{within} {n}")
+            ]
+        elif value not in (None, ""):
+            plain.append(f"{name}:\u00a0{shown(value)}")
+    return [(group or "Settings", "; ".join(plain))] * bool(plain) + groups
 
 
-def shortened(name: str) -> str:
-    """For a legend."""
-    return name if len(name) <= 30 else f"{name[:14]}…{name[-14:]}"
+def told_apart(names: Sequence[str]) -> list[str]:
+    """For a legend: each shortened about what sets it apart, and numbered if nothing does."""
+    distinct = list(dict.fromkeys(names))
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*distinct, strict=False))
+    shared = len(list(alike)) if distinct[1:] else 0
+    short = [
+        name
+        if len(name) <= 30
+        else f"{name[:14]}…{name[-14:]}"
+        if shared < 14 or len(name) - shared <= 14
+        else f"…{name[shared - 8 : shared + 20]}…"
+        for name in names
+    ]
+    numbers = Counter[str]()
+    for place, name in enumerate(tuple(short)):
+        if numbers[name] or short.count(name) > 1:
+            numbers[name] += 1
+            short[place] = f"{name} ({numbers[name]})"
+    return short
+
+
+def some_of(items: Sequence[str], most: int = 5) -> str:
+    """Listed, with a count of any beyond the first few."""
+    return listed([*items[:most], f"{len(items) - most:,} more"] if items[most:] else items)

@@ -11,6 +11,7 @@ import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { Section } from "../components/Section";
 import { PasswordForm } from "./PasswordForm";
+import { QualificationsForm } from "./QualificationsForm";
 
 export default function OwnAccountPage() {
   const user = useUser();
@@ -22,6 +23,14 @@ export default function OwnAccountPage() {
         description={`${user.name} (${user.username}) · ${describeRoles(user.roles)}`}
       />
       <Stack>
+        {user.roles.includes("practitioner") && (
+          <Section
+            title="As an author"
+            description="The cover of each report that you write gives these beside your name."
+          >
+            <QualificationsForm />
+          </Section>
+        )}
         <Section
           title="Password"
           description="Changing it ends your other logins and all your API tokens."

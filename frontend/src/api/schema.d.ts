@@ -129,6 +129,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/me/qualifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change Own Qualifications */
+        put: operations["change_own_qualifications"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/me/password": {
         parameters: {
             query?: never;
@@ -1200,6 +1217,68 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/laboratory/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Signing Key
+         * @description Sign further bundles with a new key, as after a backup was lost.
+         */
+        post: operations["add_signing_key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/laboratory/templates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Templates */
+        get: operations["list_templates"];
+        put?: never;
+        /** Add Template */
+        post: operations["add_template"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/laboratory/templates/{template_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Template Versions
+         * @description Newest first.
+         */
+        get: operations["list_template_versions"];
+        /**
+         * Edit Template
+         * @description Save its next version. Drafts that use it follow, and reports that were sent do not.
+         */
+        put: operations["edit_template"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/methods": {
         parameters: {
             query?: never;
@@ -2134,6 +2213,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cases/{case_id}/reports/{report_id}/documents/{name}/docx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download Report Copy
+         * @description A Word file, marked on every page as an editable copy.
+         */
+        get: operations["download_report_copy"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/pictures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Picture
+         * @description For a report's own sections.
+         */
+        post: operations["add_picture"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cases/{case_id}/pictures/{sha256}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Picture */
+        get: operations["get_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cases/{case_id}/reports/{report_id}/documents/{name}/figures/{figure_name}.{kind}": {
         parameters: {
             query?: never;
@@ -2679,6 +2815,21 @@ export interface components {
             suspects: boolean;
             related: components["schemas"]["Related"];
         };
+        /** Approval */
+        Approval: {
+            /** Revision */
+            revision: number;
+            /**
+             * Text
+             * @default
+             */
+            text?: string;
+            /**
+             * Confirms Judgement
+             * @default false
+             */
+            confirms_judgement?: boolean;
+        };
         /** AttributeValue */
         AttributeValue: {
             /** Value */
@@ -2764,6 +2915,14 @@ export interface components {
              */
             order?: number;
         };
+        /** Body_add_picture */
+        Body_add_picture: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
         /** Body_import_bundle */
         Body_import_bundle: {
             /**
@@ -2836,6 +2995,11 @@ export interface components {
             kind: "bullets";
             /** Items */
             items: string[];
+            /**
+             * Numbered
+             * @default false
+             */
+            numbered: boolean;
         };
         /** CaseDetails */
         CaseDetails: {
@@ -2996,6 +3160,11 @@ export interface components {
              * @default false
              */
             numeric: boolean;
+            /**
+             * Code
+             * @default false
+             */
+            code: boolean;
             /**
              * Share
              * @default 1
@@ -3282,6 +3451,11 @@ export interface components {
             facts: components["schemas"]["Fact"][];
             /** Sections */
             sections: components["schemas"]["Section"][];
+            /**
+             * End Mark
+             * @default
+             */
+            end_mark: string;
         };
         /** DocumentLink */
         DocumentLink: {
@@ -3709,6 +3883,11 @@ export interface components {
              */
             laboratory: string;
             /**
+             * Address
+             * @default
+             */
+            address: string;
+            /**
              * Identifier
              * @default
              */
@@ -3860,20 +4039,36 @@ export interface components {
              */
             can_retry: boolean;
         };
+        /** KeyOut */
+        KeyOut: {
+            /** Fingerprint */
+            fingerprint: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /** LaboratoryDetails */
         LaboratoryDetails: {
             /** Name */
             name: string;
+            /** Address */
+            address?: string | null;
             scale: components["schemas"]["VerbalScale"];
         };
         /** LaboratoryOut */
         LaboratoryOut: {
             /** Name */
             name: string;
+            /** Address */
+            address: string;
             scale: components["schemas"]["VerbalScale"];
             default_scale: components["schemas"]["VerbalScale"];
             /** Logo Sha256 */
             logo_sha256: string | null;
+            /** Keys */
+            keys: components["schemas"]["KeyOut"][];
         };
         /** Lane */
         Lane: {
@@ -4051,11 +4246,8 @@ export interface components {
             quality: components["schemas"]["Quality"];
             /** Made By */
             made_by: string;
-            /**
-             * Made By Id
-             * Format: uuid
-             */
-            made_by_id: string;
+            /** Made By Id */
+            made_by_id: string | null;
             /**
              * Made At
              * Format: date-time
@@ -4091,11 +4283,8 @@ export interface components {
             quality: components["schemas"]["Quality"];
             /** Made By */
             made_by: string;
-            /**
-             * Made By Id
-             * Format: uuid
-             */
-            made_by_id: string;
+            /** Made By Id */
+            made_by_id: string | null;
             /**
              * Made At
              * Format: date-time
@@ -4580,6 +4769,37 @@ export interface components {
             roles: ("practitioner" | "admin" | "reviewer")[];
         };
         /**
+         * Picture
+         * @description A practitioner's own, as a PNG file.
+         */
+        Picture: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "picture";
+            /** Sha256 */
+            sha256: string;
+            /** Caption */
+            caption: string;
+            /** Width Px */
+            width_px: number;
+            /** Height Px */
+            height_px: number;
+        };
+        /** PictureOut */
+        PictureOut: {
+            /** Sha256 */
+            sha256: string;
+        };
+        /** PicturePart */
+        PicturePart: {
+            /** Sha256 */
+            sha256: string;
+            /** Caption */
+            caption: string;
+        };
+        /**
          * Plain
          * @description `again` proposes what nobody has settled.
          */
@@ -4782,6 +5002,11 @@ export interface components {
             /** Reference */
             reference: string;
         };
+        /** Qualifications */
+        Qualifications: {
+            /** Qualifications */
+            qualifications: string;
+        };
         /**
          * Quality
          * @description Plain measures of a recording, or of its marked speech.
@@ -4817,7 +5042,11 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "draft" | "in_review" | "returned" | "issued";
+            state: "draft" | "in_review" | "returned" | "issued" | "discarded";
+            /** Replaced By */
+            replaced_by: string | null;
+            /** Changed */
+            changed: string[];
             sent_by: components["schemas"]["Person"] | null;
             /** Sent At */
             sent_at: string | null;
@@ -4934,7 +5163,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "comment" | "sent" | "withdrawn" | "returned" | "approved";
+            kind: "comment" | "sent" | "withdrawn" | "returned" | "approved" | "discarded";
             /** Text */
             text: string;
             /**
@@ -4969,6 +5198,29 @@ export interface components {
              * @default
              */
             amendment_reason?: string;
+            /**
+             * Judgement
+             * @default
+             */
+            judgement?: string;
+            /**
+             * Customer
+             * @default
+             */
+            customer?: string;
+            /**
+             * Request
+             * @default
+             */
+            request?: string;
+            /** Received On */
+            received_on?: string | null;
+            /** Sections */
+            sections?: components["schemas"]["SectionText"][];
+            /** Template Id */
+            template_id?: string | null;
+            /** Author Id */
+            author_id?: string | null;
         };
         /** ReportOut */
         ReportOut: {
@@ -4985,7 +5237,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "draft" | "in_review" | "returned" | "issued";
+            state: "draft" | "in_review" | "returned" | "issued" | "discarded";
             /** Revision */
             revision: number;
             /** Analysis Ids */
@@ -4998,6 +5250,19 @@ export interface components {
             remarks: string;
             /** Amendment Reason */
             amendment_reason: string;
+            /** Judgement */
+            judgement: string;
+            /** Customer */
+            customer: string;
+            /** Request */
+            request: string;
+            /** Received On */
+            received_on: string | null;
+            /** Sections */
+            sections: components["schemas"]["SectionText"][];
+            /** Template Id */
+            template_id: string | null;
+            author: components["schemas"]["Person"];
             sent_by: components["schemas"]["Person"] | null;
             /** Sent At */
             sent_at: string | null;
@@ -5006,6 +5271,8 @@ export interface components {
             issued_at: string | null;
             /** Replaced By */
             replaced_by: string | null;
+            /** Amends */
+            amends: string | null;
             /** Has Logo */
             has_logo: boolean;
             /** Documents */
@@ -5014,6 +5281,8 @@ export interface components {
             conversation: components["schemas"]["RemarkOut"][];
             /** Obstacles */
             obstacles: string[];
+            /** Gaps */
+            gaps: string[];
         };
         /**
          * ReportText
@@ -5042,6 +5311,29 @@ export interface components {
              * @default
              */
             amendment_reason?: string;
+            /**
+             * Judgement
+             * @default
+             */
+            judgement?: string;
+            /**
+             * Customer
+             * @default
+             */
+            customer?: string;
+            /**
+             * Request
+             * @default
+             */
+            request?: string;
+            /** Received On */
+            received_on?: string | null;
+            /** Sections */
+            sections?: components["schemas"]["SectionText"][];
+            /** Template Id */
+            template_id?: string | null;
+            /** Author Id */
+            author_id?: string | null;
         };
         /**
          * ResampleStep
@@ -5222,7 +5514,24 @@ export interface components {
             /** Title */
             title: string;
             /** Blocks */
-            blocks: (components["schemas"]["Paragraph"] | components["schemas"]["Finding"] | components["schemas"]["Bullets"] | components["schemas"]["Facts"] | components["schemas"]["Table"] | components["schemas"]["Plots"])[];
+            blocks: (components["schemas"]["Paragraph"] | components["schemas"]["Finding"] | components["schemas"]["Bullets"] | components["schemas"]["Facts"] | components["schemas"]["Table"] | components["schemas"]["Plots"] | components["schemas"]["Picture"] | components["schemas"]["Signatures"])[];
+            /**
+             * Appendix
+             * @default false
+             */
+            appendix: boolean;
+        };
+        /** SectionText */
+        SectionText: {
+            /** Title */
+            title: string;
+            /** Parts */
+            parts: (string | components["schemas"]["PicturePart"])[];
+            /**
+             * Appendix
+             * @default false
+             */
+            appendix?: boolean;
         };
         /** Series */
         Series: {
@@ -5278,6 +5587,31 @@ export interface components {
             warnings: string[];
             /** Refusal */
             refusal: string | null;
+        };
+        /** Signatory */
+        Signatory: {
+            /** Role */
+            role: string;
+            /** Name */
+            name: string;
+            /**
+             * Detail
+             * @default
+             */
+            detail: string;
+        };
+        /**
+         * Signatures
+         * @description Each person has a line to sign on.
+         */
+        Signatures: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "signatures";
+            /** People */
+            people: components["schemas"]["Signatory"][];
         };
         /** Signed */
         Signed: {
@@ -5442,6 +5776,19 @@ export interface components {
             kind: "split";
             /** Lane */
             lane: number;
+        };
+        /** StandingSection */
+        StandingSection: {
+            /** Title */
+            title: string;
+            /** Text */
+            text: string;
+            /**
+             * Place
+             * @default closing
+             * @enum {string}
+             */
+            place?: "opening" | "closing";
         };
         /**
          * Step
@@ -5740,6 +6087,64 @@ export interface components {
             /** Rows */
             rows: string[][];
         };
+        /** TemplateEdit */
+        TemplateEdit: {
+            /** Name */
+            name: string;
+            /** Sections */
+            sections: components["schemas"]["StandingSection"][];
+            /**
+             * Retired
+             * @default false
+             */
+            retired?: boolean;
+            /** Base Version */
+            base_version: number;
+        };
+        /** TemplateIn */
+        TemplateIn: {
+            /** Name */
+            name: string;
+            /** Sections */
+            sections: components["schemas"]["StandingSection"][];
+            /**
+             * Retired
+             * @default false
+             */
+            retired?: boolean;
+        };
+        /** TemplateOut */
+        TemplateOut: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Version */
+            version: number;
+            /** Name */
+            name: string;
+            /** Sections */
+            sections: components["schemas"]["StandingSection"][];
+            /** Retired */
+            retired: boolean;
+            /** Saved By */
+            saved_by: string;
+            /**
+             * Saved At
+             * Format: date-time
+             */
+            saved_at: string;
+        };
+        /** Templates */
+        Templates: {
+            /** Templates */
+            templates: components["schemas"]["TemplateOut"][];
+            /** Outline */
+            outline: components["schemas"]["StandingSection"][];
+            /** Fields */
+            fields: string[];
+        };
         /** Tick */
         Tick: {
             /** Value */
@@ -5869,6 +6274,8 @@ export interface components {
             username: string;
             /** Roles */
             roles: ("practitioner" | "admin" | "reviewer")[];
+            /** Qualifications */
+            qualifications: string;
             /** Active */
             active: boolean;
             /** Must Change Password */
@@ -6237,6 +6644,39 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_own_qualifications: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Qualifications"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {
@@ -8752,6 +9192,163 @@ export interface operations {
             };
         };
     };
+    add_signing_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaboratoryOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_templates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Templates"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemplateIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplateOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_template_versions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                template_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplateOut"][];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    edit_template: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                template_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemplateEdit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemplateOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_methods: {
         parameters: {
             query?: {
@@ -10753,7 +11350,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Decision"];
+                "application/json": components["schemas"]["Approval"];
             };
         };
         responses: {
@@ -10849,6 +11446,106 @@ export interface operations {
             path: {
                 name: string;
                 report_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    download_report_copy: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                report_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_add_picture"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PictureOut"];
+                };
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sha256: string;
                 case_id: string;
             };
             cookie?: never;

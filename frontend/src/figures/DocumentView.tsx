@@ -45,6 +45,7 @@ function DataTable({ table, label }: { table: Schemas["Table"]; label: string })
                   key={place}
                   ta={align(place)}
                   valign="top"
+                  className={table.columns[place]?.code ? classes.code : undefined}
                   data-label={table.columns[place]?.label}
                 >
                   <bdi>{cell}</bdi>
@@ -58,8 +59,13 @@ function DataTable({ table, label }: { table: Schemas["Table"]; label: string })
   );
 }
 
-function BlockView(props: { block: Block; section: string; downloadUrl?: DownloadUrl }) {
-  const { block, section, downloadUrl } = props;
+interface Addresses {
+  downloadUrl?: DownloadUrl;
+  pictureUrl?: (sha256: string) => string;
+}
+
+function BlockView(props: Addresses & { block: Block; section: string }) {
+  const { block, section, downloadUrl, pictureUrl } = props;
   switch (block.kind) {
     case "paragraph":
       return block.tone === "subheading" ? (
@@ -81,13 +87,42 @@ function BlockView(props: { block: Block; section: string; downloadUrl?: Downloa
           <Text>{block.text}</Text>
         </div>
       );
-    case "bullets":
+    case "bullets": {
+      const List = block.numbered ? "ol" : "ul";
       return (
-        <ul className={classes.bullets}>
+        <List className={classes.bullets}>
           {block.items.map((item, place) => (
-            <li key={place}>{item}</li>
+            <li key={place}>
+              <bdi>{item}</bdi>
+            </li>
           ))}
-        </ul>
+        </List>
+      );
+    }
+    case "picture":
+      return (
+        <figure className={classes.picture}>
+          <img src={pictureUrl?.(block.sha256)} alt={block.caption} />
+          <figcaption className={classes.note} dir="auto">
+            {block.caption}
+          </figcaption>
+        </figure>
+      );
+    case "signatures":
+      return (
+        <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="xl">
+          {block.people.map(({ role, name, detail }) => (
+            <div key={role} className={classes.signatory}>
+              <Text className={classes.note}>{role}</Text>
+              <Text fw={700} dir="auto">
+                {name}
+              </Text>
+              <Text size="sm" dir="auto">
+                {detail}
+              </Text>
+            </div>
+          ))}
+        </SimpleGrid>
       );
     case "facts":
       return <FactList rows={block.rows} />;
@@ -104,23 +139,33 @@ function BlockView(props: { block: Block; section: string; downloadUrl?: Downloa
   }
 }
 
-interface Props {
+/** Appendices come last, and have letters. */
+function ordinal(sections: Schemas["Section"][], place: number): string {
+  const past = place - sections.filter((each) => !each.appendix).length;
+  return past < 0 ? `${place + 1}` : `Appendix ${String.fromCharCode(65 + past)}`;
+}
+
+interface Props extends Addresses {
   document: Schemas["Document"];
-  downloadUrl?: DownloadUrl;
   logoUrl?: string;
 }
 
 /** A report on screen, word for word as its PDF has it. */
-export function DocumentView({ document, downloadUrl, logoUrl }: Props) {
-  const { laboratory, draft, synthetic } = document.imprint;
+export function DocumentView({ document, logoUrl, ...addresses }: Props) {
+  const { laboratory, address, draft, synthetic } = document.imprint;
   return (
     <Paper component="article" withBorder p={{ base: "md", sm: 40 }} className={classes.sheet}>
       <Group justify="space-between" className={classes.letterhead}>
         <Group gap="sm" wrap="nowrap">
           {logoUrl && <img src={logoUrl} alt="Laboratory logo" className={classes.logo} />}
-          <Text fw={700} className={classes.heading} dir="auto">
-            {laboratory}
-          </Text>
+          <div>
+            <Text fw={700} className={classes.heading} dir="auto">
+              {laboratory}
+            </Text>
+            <Text className={classes.note} dir="auto">
+              {address}
+            </Text>
+          </div>
         </Group>
         <Group gap="xs">
           {draft && <Badge color="#9c2a00">Draft: not approved</Badge>}
@@ -137,13 +182,18 @@ export function DocumentView({ document, downloadUrl, logoUrl }: Props) {
       {document.sections.map((section, place) => (
         <Stack component="section" key={place} gap="sm" mt="xl">
           <Title order={3} size="h2" className={classes.heading}>
-            {place + 1}. {section.title}
+            {ordinal(document.sections, place)}. {section.title}
           </Title>
           {section.blocks.map((block, at) => (
-            <BlockView key={at} block={block} section={section.title} downloadUrl={downloadUrl} />
+            <BlockView key={at} block={block} section={section.title} {...addresses} />
           ))}
         </Stack>
       ))}
+      {document.end_mark && (
+        <Text ta="center" mt="xl" className={classes.note}>
+          {document.end_mark}
+        </Text>
+      )}
     </Paper>
   );
 }

@@ -1,4 +1,13 @@
-import { ActionIcon, Button, Group, NumberInput, Stack, Text, TextInput } from "@mantine/core";
+import {
+  ActionIcon,
+  Button,
+  Group,
+  NumberInput,
+  Stack,
+  Text,
+  Textarea,
+  TextInput,
+} from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { IconTrash } from "@tabler/icons-react";
 
@@ -9,12 +18,16 @@ import { Section } from "../components/Section";
 export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut"] }) {
   const save = api.useMutation("put", "/api/laboratory", { meta: { inline: true } });
   const form = useForm({
-    initialValues: { name: laboratory.name, bands: laboratory.scale.bands ?? [] },
+    initialValues: {
+      name: laboratory.name,
+      address: laboratory.address,
+      bands: laboratory.scale.bands ?? [],
+    },
   });
   const { bands } = form.values;
   const submit = form.onSubmit((values) =>
     save.mutate(
-      { body: { name: values.name, scale: { bands: values.bands } } },
+      { body: { name: values.name, address: values.address, scale: { bands: values.bands } } },
       { onSuccess: () => form.resetDirty(values) },
     ),
   );
@@ -22,7 +35,7 @@ export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut
     form.insertListItem("bands", { from_lr: 10 * (bands.at(-1)?.from_lr ?? 1), words: "" });
 
   return (
-    <Section title="Name and verbal scale">
+    <Section title="Name, address and verbal scale">
       <Stack component="form" onSubmit={submit as React.FormEventHandler}>
         <TextInput
           label="Name of the laboratory"
@@ -30,6 +43,14 @@ export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut
           maxLength={200}
           dir="auto"
           {...form.getInputProps("name")}
+        />
+        <Textarea
+          label="Address"
+          autosize
+          minRows={2}
+          maxLength={400}
+          dir="auto"
+          {...form.getInputProps("address")}
         />
         <Text size="sm">
           A report puts its likelihood ratio into words as well: “moderate support”. Each band runs

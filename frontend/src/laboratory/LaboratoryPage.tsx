@@ -10,6 +10,8 @@ import { PageHeader } from "../components/PageHeader";
 import { Section } from "../components/Section";
 import { UploadProgress } from "../components/UploadProgress";
 import { DetailsForm } from "./DetailsForm";
+import { SigningKeys } from "./SigningKeys";
+import { Templates } from "./Templates";
 import { useLogoUrl } from "./useLogoUrl";
 
 function Logo() {
@@ -54,10 +56,12 @@ export default function LaboratoryPage() {
         <>
           <Loaded query={laboratory}>{(data) => <DetailsForm laboratory={data} />}</Loaded>
           <Logo />
+          <Templates />
+          {laboratory.data && <SigningKeys keys={laboratory.data.keys} />}
         </>
       ) : (
         <EmptyState title="Only a lab admin may change this">
-          Ask one to enter the name, the logo or the verbal scale.
+          Ask one to enter the name, the address, the logo, a template or the verbal scale.
         </EmptyState>
       )}
     </Stack>

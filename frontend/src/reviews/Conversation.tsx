@@ -13,11 +13,12 @@ const DEEDS: Record<Schemas["RemarkOut"]["kind"], string> = {
   withdrawn: "withdrew it from review",
   returned: "returned it",
   approved: "approved it",
+  discarded: "discarded it",
 };
 
 export function Conversation({ report }: { report: Report }) {
   const { path } = useReportAddress(report);
-  const open = !useCase().closed_at && report.state !== "issued";
+  const open = !useCase().closed_at && !["issued", "discarded"].includes(report.state);
   const comment = api.useMutation("post", `${REPORT}/comments`);
   const [text, setText] = useState("");
   const add = () =>

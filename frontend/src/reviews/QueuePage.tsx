@@ -8,7 +8,7 @@ import { PageHeader } from "../components/PageHeader";
 import { PagedTable } from "../components/PagedTable";
 import { Section } from "../components/Section";
 import { usePaging } from "../components/usePaging";
-import { STATES } from "./report";
+import { stateOf } from "./report";
 
 function Queue({ waiting, title, empty }: { waiting: boolean; title: string; empty: string }) {
   const paging = usePaging();
@@ -44,8 +44,16 @@ function Queue({ waiting, title, empty }: { waiting: boolean; title: string; emp
                     <bdi>{entry.title}</bdi>
                   </Table.Td>
                   <Table.Td>
-                    {STATES[entry.state]}
-                    {entry.version > 1 && ` (amendment, version ${entry.version})`}
+                    {stateOf(entry)}
+                    {entry.replaced_by && ` by ${entry.replaced_by}`}
+                    <Text size="xs" c="dimmed">
+                      {entry.identifier}, version {entry.version}
+                    </Text>
+                    {entry.changed.length > 0 && (
+                      <Text size="xs" c="orange.9">
+                        Changed since: {entry.changed.join(", ")}
+                      </Text>
+                    )}
                   </Table.Td>
                   <Table.Td>{entry.sent_by?.name}</Table.Td>
                   <Table.Td>{entry.sent_at && formatDateTime(entry.sent_at)}</Table.Td>

@@ -2,9 +2,10 @@ import { Button, Group, Tabs, Text } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 
 import { api, type Schemas } from "../api/client";
+import { DownloadButton } from "../components/DownloadButton";
 import { Loaded } from "../components/Loaded";
 import { DocumentView } from "../figures/DocumentView";
-import { REPORT, type Report, useReportAddress } from "./report";
+import { pictureUrl, REPORT, type Report, stands, useReportAddress } from "./report";
 
 function Part({ report, link }: { report: Report; link: Schemas["DocumentLink"] }) {
   const { path, url } = useReportAddress(report);
@@ -23,14 +24,15 @@ function Part({ report, link }: { report: Report; link: Schemas["DocumentLink"] 
           component="a"
           href={`${address}/pdf`}
           download
-          variant={link.pdf_sha256 ? "filled" : "default"}
+          variant={stands(report) ? "filled" : "default"}
           leftSection={<IconDownload size={16} />}
         >
-          {link.pdf_sha256 ? "Download the issued PDF" : "Download the draft PDF"}
+          Download the {report.replaced_by ? "replaced" : link.pdf_sha256 ? "issued" : "draft"} PDF
         </Button>
+        <DownloadButton href={`${address}/docx`}>Editable copy for Word</DownloadButton>
         {link.pdf_sha256 && (
           <Text size="xs" style={{ overflowWrap: "anywhere" }}>
-            Its SHA-256: {link.pdf_sha256}
+            The PDF's SHA-256: {link.pdf_sha256}
           </Text>
         )}
       </Group>
@@ -39,6 +41,7 @@ function Part({ report, link }: { report: Report; link: Schemas["DocumentLink"] 
           <DocumentView
             document={data}
             logoUrl={report.has_logo ? `${url}/logo` : undefined}
+            pictureUrl={(sha256) => pictureUrl(path.case_id, sha256)}
             downloadUrl={(name, format) => `${address}/figures/${name}.${format}`}
           />
         )}

@@ -1,5 +1,4 @@
 import { Button, Checkbox, Group, Radio, Stack, Textarea } from "@mantine/core";
-import { useForm } from "@mantine/form";
 import { useState } from "react";
 
 import { api, type Schemas } from "../api/client";
@@ -7,6 +6,9 @@ import { queryClient } from "../api/queries";
 import { useCase } from "../cases/useCase";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Section } from "../components/Section";
+import { Commission } from "./Commission";
+import { useReportFields } from "./fields";
+import { OwnSections } from "./OwnSections";
 import { REPORT, type Report } from "./report";
 
 interface Props {
@@ -31,25 +33,16 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
       queryClient.invalidateQueries({ queryKey: ["get", "/api/cases/{case_id}/reports"] }),
   });
   const usable = analyses.filter((each) => !each.unusable).map((each) => each.id);
-  const chosen = report?.analysis_ids ?? usable.slice(-1);
-  const form = useForm({
-    initialValues: {
-      kind: chosen.length > 0 ? "evaluated" : "none",
-      analysis_ids: chosen.filter((id) => usable.includes(id)),
-      no_evaluation_reason: report?.no_evaluation_reason ?? "",
-      background: report?.background ?? "",
-      remarks: report?.remarks ?? "",
-      amendment_reason: report?.state === "issued" ? "" : (report?.amendment_reason ?? ""),
-    },
-    validate: {
-      analysis_ids: (ids, { kind }) =>
-        kind === "evaluated" && ids.length === 0 ? "Choose at least one analysis." : null,
-    },
-  });
-  const amending = report && (report.state === "issued" || report.version > 1);
+  const form = useReportFields(report, usable);
+  const amending = report && (report.state === "issued" || report.amends);
 
   const submit = form.onSubmit(({ kind, ...text }) => {
-    const body = { ...text, analysis_ids: kind === "evaluated" ? text.analysis_ids : [] };
+    const body = {
+      ...text,
+      analysis_ids: kind === "evaluated" ? text.analysis_ids : [],
+      received_on: text.received_on || null,
+      template_id: text.template_id || null,
+    };
     if (report && report.state !== "issued") {
       const params = { path: { case_id, report_id: report.id } };
       edit.mutate({ params, body: { ...body, revision: report.revision } }, { onSuccess: onDone });
@@ -75,6 +68,7 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
               {...form.getInputProps("amendment_reason")}
             />
           )}
+          <Commission form={form} />
           <Radio.Group label="Conclusion" {...form.getInputProps("kind")}>
             <Stack gap="xs" mt="xs">
               <Radio
@@ -90,23 +84,31 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
             </Stack>
           </Radio.Group>
           {form.values.kind === "evaluated" ? (
-            <Checkbox.Group
-              label="Analyses that the conclusion rests on"
-              description="The report lists all the others too, with their outcomes."
-              {...form.getInputProps("analysis_ids")}
-            >
-              <Stack gap="xs" my="xs">
-                {analyses.map((analysis) => (
-                  <Checkbox
-                    key={analysis.id}
-                    value={analysis.id}
-                    label={`Analysis ${analysis.number}: ${analysis.outcome}`}
-                    description={analysis.unusable ?? analysis.method}
-                    disabled={!!analysis.unusable}
-                  />
-                ))}
-              </Stack>
-            </Checkbox.Group>
+            <>
+              <Checkbox.Group
+                label="Analyses that the conclusion rests on"
+                description="The report lists all the others too, with their outcomes."
+                {...form.getInputProps("analysis_ids")}
+              >
+                <Stack gap="xs" my="xs">
+                  {analyses.map((analysis) => (
+                    <Checkbox
+                      key={analysis.id}
+                      value={analysis.id}
+                      label={`Analysis ${analysis.number}: ${analysis.outcome}`}
+                      description={analysis.unusable ?? analysis.method}
+                      disabled={!!analysis.unusable}
+                    />
+                  ))}
+                </Stack>
+              </Checkbox.Group>
+              <Textarea
+                label="Why the population and the conditions represent the case"
+                description="Your own judgement: the speakers, their language and style, and the channels. The report cannot be sent without it, and its reviewer confirms it."
+                {...PROSE}
+                {...form.getInputProps("judgement")}
+              />
+            </>
           ) : (
             <Textarea
               label="Why no evaluation was possible"
@@ -117,7 +119,7 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
           )}
           <Textarea
             label="Background"
-            description="Who asked for what, and the information that you were given."
+            description="The information that you were given."
             {...PROSE}
             {...form.getInputProps("background")}
           />
@@ -127,6 +129,7 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
             {...PROSE}
             {...form.getInputProps("remarks")}
           />
+          <OwnSections form={form} />
           <ErrorAlert error={start.error ?? edit.error} />
           <Group gap="xs">
             <Button type="submit" loading={start.isPending || edit.isPending}>

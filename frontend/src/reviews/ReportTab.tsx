@@ -1,4 +1,4 @@
-import { NativeSelect, Stack } from "@mantine/core";
+import { Alert, Anchor, NativeSelect, Stack } from "@mantine/core";
 import { useState } from "react";
 
 import { api, type Schemas } from "../api/client";
@@ -7,7 +7,7 @@ import { useCase } from "../cases/useCase";
 import { EmptyState } from "../components/EmptyState";
 import { Loaded } from "../components/Loaded";
 import { Conversation } from "./Conversation";
-import { STATES } from "./report";
+import { stands, stateOf } from "./report";
 import { ReportDocuments } from "./ReportDocuments";
 import { ReportForm } from "./ReportForm";
 import { ReportStatus } from "./ReportStatus";
@@ -18,6 +18,7 @@ function Reports({ reports, analyses, reviewers }: Schemas["CaseReports"]) {
   const [writing, setWriting] = useState(false);
   const latest = reports[0];
   const report = reports.find((each) => each.id === chosenId) ?? latest;
+  const standing = reports.find(stands);
   const done = () => {
     setWriting(false);
     setChosenId(undefined);
@@ -41,9 +42,28 @@ function Reports({ reports, analyses, reviewers }: Schemas["CaseReports"]) {
           onChange={(event) => setChosenId(event.currentTarget.value)}
           data={reports.map((each) => ({
             value: each.id,
-            label: `${each.version}: ${each.identifier}, ${STATES[each.state].toLowerCase()}`,
+            label: `${each.version}: ${each.identifier}, ${stateOf(each).toLowerCase()}${stands(each) ? ", and it stands" : ""}`,
           }))}
         />
+      )}
+      {standing && standing !== report && (
+        <Alert
+          color="blue"
+          role="note"
+          title={`Report ${standing.identifier} is the one that stands`}
+        >
+          {report === latest
+            ? "This amendment replaces it only once it is approved. "
+            : "You are looking at another version. "}
+          <Anchor
+            component="button"
+            inherit
+            underline="always"
+            onClick={() => setChosenId(standing.id)}
+          >
+            Read the report that stands
+          </Anchor>
+        </Alert>
       )}
       <ReportStatus
         key={`${report.id} ${report.state}`}
@@ -52,16 +72,24 @@ function Reports({ reports, analyses, reviewers }: Schemas["CaseReports"]) {
         onWrite={can_edit && report === latest ? () => setWriting(true) : undefined}
       />
       <Conversation report={report} />
-      <ReportDocuments key={`${report.id} ${report.revision}`} report={report} />
+      {report.state !== "discarded" && (
+        <ReportDocuments key={`${report.id} ${report.revision}`} report={report} />
+      )}
     </>
   );
 }
 
 export default function ReportTab() {
   const { id, purged_at } = useCase();
-  const reports = api.useQuery("get", "/api/cases/{case_id}/reports", {
-    params: { path: { case_id: id } },
-  });
+  // A draft follows what colleagues do to the case, so none is ever shown from memory.
+  const reports = api.useQuery(
+    "get",
+    "/api/cases/{case_id}/reports",
+    {
+      params: { path: { case_id: id } },
+    },
+    { gcTime: 0, refetchInterval: 15_000 },
+  );
   return (
     <Stack maw="62rem">
       <Loaded query={reports}>{(data) => <Reports {...data} />}</Loaded>

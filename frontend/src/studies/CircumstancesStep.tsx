@@ -5,6 +5,13 @@ import { ConditionPicker } from "../conditions/ConditionPicker";
 import { type Sides, SIDES, type StepProps, withCase, withoutValues } from "./plan";
 
 const NOT_ATTRIBUTES = ["speaker", "session", "condition"];
+const SECONDS = {
+  placeholder: "All that there is",
+  min: 2,
+  max: 3600,
+  allowNegative: false,
+  hideControls: true,
+};
 
 export function CircumstancesStep({ plan, change }: StepProps) {
   const { data = [] } = api.useQuery(
@@ -19,6 +26,7 @@ export function CircumstancesStep({ plan, change }: StepProps) {
   );
   const attribute = varied.find(({ name }) => name === plan.attribute);
   const mismatch = plan.kind === "mismatch";
+  const limits = SIDES.flatMap(({ side }) => plan[`${side}_s`] ?? []);
   const fields = { attribute, populationId: plan.population_id };
   return (
     <Section
@@ -60,19 +68,27 @@ export function CircumstancesStep({ plan, change }: StepProps) {
           </Fieldset>
         )}
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
-          {SIDES.map(({ side, label }) => (
+          {plan.kind === "sessions" ? (
             <NumberInput
-              key={side}
-              label={`${label} speech, at most (seconds)`}
-              placeholder="All that there is"
-              min={2}
-              max={3600}
-              allowNegative={false}
-              hideControls
-              value={plan[`${side}_s`] ?? ""}
-              onChange={(value) => change({ [`${side}_s`]: Number(value) || null })}
+              label="Speech on each side, at most (seconds)"
+              description="Each session serves on both sides, so both have one amount."
+              {...SECONDS}
+              value={limits.length > 0 ? Math.min(...limits) : ""}
+              onChange={(value) =>
+                change({ questioned_s: Number(value) || null, known_s: Number(value) || null })
+              }
             />
-          ))}
+          ) : (
+            SIDES.map(({ side, label }) => (
+              <NumberInput
+                key={side}
+                label={`${label} speech, at most (seconds)`}
+                {...SECONDS}
+                value={plan[`${side}_s`] ?? ""}
+                onChange={(value) => change({ [`${side}_s`]: Number(value) || null })}
+              />
+            ))
+          )}
         </SimpleGrid>
       </Stack>
     </Section>

@@ -30,12 +30,13 @@ TABLE = (
         list_conditions list_step_options list_sounds play_sound list_studies get_study
         get_study_report download_study_report download_study_figure download_study_file
         list_methods get_method get_method_report download_method_report download_method_figure
-        download_method_trials""",
+        download_method_trials list_templates list_template_versions change_own_qualifications""",
     ),
     ({"owner"}, "revoke_own_credential"),  # the credential is the owner's
     (
         ADMINS,
         """list_users create_user change_user reset_password list_audit_events check_audit_chain
+        add_signing_key add_template edit_template
         change_laboratory upload_logo remove_logo get_model remove_model download_model upload_model
         create_population edit_population delete_population correct_population_recording
         remove_population_recording get_speaker_footprint withdraw_speaker list_withdrawals
@@ -66,7 +67,7 @@ TABLE = (
         download_analysis_figure download_analysis_trials play_lookalike list_reports
         comment_on_report get_report_logo get_report_document download_report_pdf
         download_report_figure export_bundle list_comparisons get_comparison download_comparisons
-        play_marked_speech list_proposals get_lanes list_notes""",
+        play_marked_speech list_proposals get_lanes list_notes download_report_copy get_picture""",
     ),
     (
         CASE_WORKERS,
@@ -74,7 +75,7 @@ TABLE = (
         read_marking_file propose_condition preview_analysis start_analysis accept_validation
         play_validation_sample add_speaker rename_speaker remove_speaker add_marked_speaker
         change_marked_speaker remove_marked_speaker propose_speakers correct_lanes confirm_lanes
-        state_one_voice add_note
+        state_one_voice add_note add_picture
         start_report edit_report discard_report send_report withdraw_report retry_job""",
     ),
     ({"colleague"}, "check_marking"),  # the owner made the marking

@@ -35,6 +35,9 @@ class Scene:
         logo = io.BytesIO()
         Image.new("RGB", (9, 9)).save(logo, "PNG")
         ok(admin.post("/api/laboratory/logo", files={"file": ("logo.png", logo.getvalue())}))
+        picture = ok(owner.post(f"{case.url}/pictures", files={"file": ("a.png", logo.getvalue())}))
+        standing = {"name": "Court", "sections": [{"title": "Truth", "text": "So."}]}
+        template = ok(admin.post("/api/laboratory/templates", json=standing))
         report = CaseReport(owner, case.id).start(analysis_ids=[analysis["id"]])
         ok(report.send(self.clients["checker"]))
 
@@ -106,6 +109,8 @@ class Scene:
             },
             **{"start_s": 1, "end_s": 2, "root": "none", "format": "svg", "kind": "svg"},
             "figure_name": "tippett-1",
+            "sha256": picture["sha256"],
+            "template_id": template["id"],
             "note_id": note["id"],
             "study_id": study_id,
             "method_id": method_id,

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -16,6 +17,7 @@ from tests.support.lab import ok
 from tests.support.reports import AWKWARD, SECRET, CaseReport, stocked_lab
 from voicecase.engine.errors import Refusal
 from voicecase.formats.archives.bundle import write_bundle
+from voicecase.formats.archives.signing import new_key
 from voicecase.pipeline.bundles.reproduce import reproduce
 from voicecase.pipeline.workspace import Workspace
 
@@ -60,10 +62,10 @@ def members(content):
 def forged(path, target, change):
     """A bundle whose index is true to its altered files."""
     files = members(path.read_bytes())
-    del files["bundle.json"]
+    del files["bundle.json"], files["signature.json"]
     case = json.loads(files["case.json"])
     change(case, files)
-    write_bundle(target, files | {"case.json": json.dumps(case).encode()})
+    write_bundle(target, files | {"case.json": json.dumps(case).encode()}, new_key())
     return target
 
 
@@ -77,6 +79,7 @@ def test_a_bundle_holds_the_whole_case_and_no_population_audio(finished):
     files = members(path.read_bytes())
     identifier = CaseReport(case.client, case.id).now["identifier"]
     assert set(files) == {
+        "signature.json",
         *("README.txt", "bundle.json", "case.json", "audit.json", "conditions/1-hum.wav"),
         *(f"exhibits/1-{EXHIBIT.replace(' ', '_')}", "exhibits/2-interview.wav"),
         *(f"analyses/{n}/{name}" for n in (1, 2) for name in ("system.zip", "trials.csv")),
@@ -189,3 +192,29 @@ def test_a_bad_bundle_leaves_no_case(finished, practitioner, tmp_path):
         answer = practitioner.post("/api/bundles", files={"file": ("a.zip", content)})
         assert (answer.status_code, cause in answer.json()["detail"]) == (422, True)
     assert ok(practitioner.get("/api/cases"))["total"] == 0
+
+
+def test_the_signature_is_the_key_that_the_report_prints(finished, tmp_path):
+    case, _, path = finished
+    key = ok(case.client.get("/api/laboratory"))["keys"][0]["fingerprint"]
+    assert key in json.dumps(CaseReport(case.client, case.id).document())
+    done = run(path, "--key", key.upper(), "--json")
+    assert json.loads(done.stdout)["signed_by"] == key
+
+    anothers = forged(path, tmp_path / "forged.zip", lambda case, files: None)
+    with pytest.raises(Refusal, match="not shown to come from the holder"):
+        reproduce(anothers, Workspace(), key)
+
+
+def test_after_an_import_the_marker_is_still_named_and_cannot_approve(finished, lab):
+    case, _, path = finished
+    marker = ok(case.client.get("/api/me"))["name"]
+    importer = lab.client("practitioner", username="importer")
+    namesake = lab.client("reviewer", username=marker.lower())
+    imported = ok(importer.post("/api/bundles", files={"file": ("a.zip", path.read_bytes())}))
+    lab.run_jobs()
+    report = CaseReport(importer, imported["case_id"]).start()
+    text = json.dumps(report.document(), ensure_ascii=False)
+    assert re.search(rf"Marked by \W?{marker} \([^)]*as the imported bundle says", text)
+    assert not re.search(r"Marked by \W?Importer", text)
+    assert "their own work" in report.send(namesake).json()["detail"]

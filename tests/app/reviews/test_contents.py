@@ -7,7 +7,7 @@ import pytest
 from tests.reports.samples import pages
 from tests.support.cases import DETAILS, open_case
 from tests.support.lab import ok
-from tests.support.reports import SECRET, CaseReport, compared_case, stocked_lab
+from tests.support.reports import JUDGEMENT, SECRET, CaseReport, compared_case, stocked_lab
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,7 @@ def test_a_report_shows_the_stored_result_and_every_other_analysis(stock, review
     ratio = analysis["comparisons"][0]["ratio"]
     for words in (f"Likelihood ratio: {ratio['lr']}", ratio["statement"], ratio["equivalent"]):
         assert words in section(report, "Conclusion")
-    assert ratio["differences"][0] in section(report, "Differences from the validation data")
+    assert ratio["differences"][0] in section(report, "Limitations")
 
     # An analysis that starts during the review must be in the report that is issued.
     ok(report.send(reviewer))
@@ -52,7 +52,7 @@ def test_a_report_shows_the_stored_result_and_every_other_analysis(stock, review
     assert "Validated, not accepted" in others
     assert "in other cases of this laboratory also used" in others
     text = " ".join(pages(report.pdf()) + pages(report.pdf("validation-1")))
-    for words in ("Marked the speech in call.wav Author", "Reviewed and approved", "Speaker 1"):
+    for words in ("Marked by Author", "Reviewed and approved", "Speaker 1"):
         assert words in text
     assert not any(words in text for words in ("Confidential", "Elsewhere", SECRET, "DRAFT"))
     figure = reviewer.get(f"{report.url}/documents/case/figures/tippett-1.png")
@@ -69,3 +69,16 @@ def test_a_report_shows_the_stored_result_and_every_other_analysis(stock, review
 
     foreign = f"/api/cases/{open_case(case.client)['id']}/reports"
     assert case.client.post(foreign, json={"analysis_ids": [analysis["id"]]}).status_code == 404
+
+
+def test_a_ratio_needs_a_judgement_that_its_reviewer_confirms(stock):
+    case, analysis = compared_case(stock, "judging")
+    reviewer, chosen = stock[0].client("reviewer"), {"analysis_ids": [analysis["id"]]}
+    report = CaseReport(case.client, case.id).start(**chosen, judgement="")
+    assert "represent the case" in report.send(reviewer).json()["detail"]
+    ok(report.edit(**chosen))
+    ok(report.send(reviewer))
+    assert report.act(reviewer, "approve", confirms_judgement=False).status_code == 422
+    ok(report.act(reviewer, "approve"))
+    text = " ".join(pages(report.pdf()))
+    assert JUDGEMENT in text and "and confirmed the judgement" in text

@@ -75,7 +75,8 @@ def test_what_was_sent_is_issued_and_never_changes(report, practitioner, reviewe
     rebrand("Second name", "blue")
     ok(report.act(reviewer, "approve"))
     issued, pdf = report.document(), report.pdf()
-    assert issued["sections"][:-1] == sent["sections"][:-1]
+    changed = [each["title"] for each in issued["sections"] if each not in sent["sections"]]
+    assert changed == ["Signatures", "Who did and checked what"]
     assert issued["imprint"]["laboratory"] == "First name"
     assert reviewer.get(f"{report.url}/logo").content == logo
     assert report.now["documents"][0]["pdf_sha256"] == hashlib.sha256(pdf).hexdigest()

@@ -8,13 +8,14 @@ import pytest
 from voicecase.engine.errors import Refusal
 from voicecase.formats.archives import bundle
 from voicecase.formats.archives.bundle import unpack_bundle, write_bundle
+from voicecase.formats.archives.signing import new_key
 
 FILES = {"case.json": b'{"a": 1}' * 9, "exhibits/1/王 Żółć.wav": bytes(range(60))}
 
 
 def packed(files=FILES):
     file = io.BytesIO()
-    write_bundle(file, files)
+    write_bundle(file, files, new_key())
     return file.getvalue()
 
 
@@ -94,3 +95,12 @@ def test_expansion_is_refused_before_anything_is_written(tmp_path, monkeypatch):
 def test_too_many_files_are_refused(tmp_path):
     with pytest.raises(Refusal, match="more than 10,000 files"):
         unpacked(packed({str(n): b"" for n in range(bundle.MAX_FILES)}), tmp_path)
+
+
+def test_a_file_cannot_be_changed_together_with_its_hash(tmp_path):
+    with zipfile.ZipFile(io.BytesIO(packed(FILES | {"case.json": b"{}"}))) as other:
+        swapped = {name: other.read(name) for name in ("case.json", "bundle.json")}
+    with pytest.raises(Refusal, match="signature is not that of its contents"):
+        unpacked(repacked(swapped), tmp_path)
+    with pytest.raises(Refusal, match="signature is missing"):
+        unpacked(repacked(swapped | {"signature.json": None}), tmp_path)

@@ -12,11 +12,14 @@ from voicecase.app.accounts.schemas import (
     FirstAdminIn,
     LoginIn,
     PasswordChange,
+    Qualifications,
     TokenIn,
     TokenOut,
     UserOut,
 )
 from voicecase.app.accounts.tables import User
+from voicecase.app.audit import service as audit
+from voicecase.app.core.database import lock
 from voicecase.app.core.errors import Forbidden
 from voicecase.app.core.site import site_of
 from voicecase.app.http.dependencies import Db
@@ -61,6 +64,13 @@ def log_out(db: Db, user: Holder, credential: CurrentCredential, response: Respo
 
 @router.get("/me")
 async def read_own_account(user: Holder) -> UserOut:
+    return UserOut.model_validate(user)
+
+
+@router.put("/me/qualifications")
+def change_own_qualifications(given: Qualifications, db: Db, user: Anyone) -> UserOut:
+    if audit.assign(lock(db, user), qualifications=given.qualifications):
+        audit.record(db, user, "qualifications.changed", user.id)
     return UserOut.model_validate(user)
 
 

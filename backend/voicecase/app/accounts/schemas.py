@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from voicecase.app.accounts.tables import CredentialKind, Role
-from voicecase.app.http.schemas import Input, Name, Output
+from voicecase.app.http.schemas import Input, Name, Note, Output
 
 Secret = Annotated[str, Field(max_length=256)]
 Roles = Annotated[list[Role], Field(max_length=3)]
@@ -19,6 +19,7 @@ class Person(Output):
 
 
 class UserOut(Person):
+    qualifications: str
     active: bool
     must_change_password: bool
     created_at: datetime
@@ -44,6 +45,11 @@ class UserChange(Input):
     name: Name
     roles: Roles
     active: bool
+
+
+class Qualifications(Input):
+    qualifications: Annotated[Note, Field(max_length=500)]
+    """As the cover of a report gives them, under the author's name."""
 
 
 class PasswordReset(Input):

@@ -18,6 +18,7 @@ class User(Record):
 
     username: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
+    qualifications: Mapped[str] = mapped_column(default="")
     roles: Mapped[list[Role]] = mapped_column(JSON)
     active: Mapped[bool] = mapped_column(default=True)
     password_hash: Mapped[str]

@@ -11,8 +11,11 @@ from voicecase.app.analyses.service import RECORDING_ANALYSED, analyses_of
 from voicecase.app.analyses.tables import Analysis, AnalysisMarking
 from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.cases.tables import Case
+from voicecase.app.comparisons.service import comparisons_of
 from voicecase.app.comparisons.tables import StoredComparison
 from voicecase.engine.evidence.verbal import format_lr
+from voicecase.pipeline.recording import SIDES
+from voicecase.reports.wording import isolated, listed
 
 OUTCOMES: dict[Status, str] = {
     "validating": "Being validated",
@@ -44,23 +47,35 @@ def summarise(db: Session, analysis: Analysis) -> AnalysisSummary:
 def _ratios(db: Session, analysis: Analysis) -> str:
     if not analysis.has_results:
         return ""
-    query = select(StoredComparison.log10_lr, StoredComparison.refusal).order_by(
-        StoredComparison.place
-    )
-    rows = db.execute(query.filter_by(analysis_id=analysis.id, part_of=None)).all()
-    said = [
-        f"LR {format_lr(log10_lr)}"
-        if log10_lr is not None
-        else "Comparison refused"
-        if refusal
-        else "Not compared"
-        for log10_lr, refusal in rows
-    ]
-    ratios = [log10_lr for log10_lr, _ in rows if log10_lr is not None]
-    if len(said) <= _MOST_LISTED:
-        return "; ".join(said)
+    query = select(StoredComparison.log10_lr).filter_by(analysis_id=analysis.id, part_of=None)
+    every = db.scalars(query).all()
+    if len(every) <= _MOST_LISTED:
+        return "; ".join(labelled_ratios(db, analysis))
+    ratios = [each for each in every if each is not None]
     span = f", from {format_lr(min(ratios))} to {format_lr(max(ratios))}" if ratios else ""
-    return f"{len(ratios):,} of {len(rows):,} pairs have a ratio{span}"
+    return f"{len(ratios):,} of {len(every):,} pairs have a ratio{span}"
+
+
+def labelled_ratios(db: Session, analysis: Analysis, word: str = "LR") -> list[str]:
+    """Each of its results, with its recordings if it has several."""
+    rows = [row for row in comparisons_of(db, analysis.id) if row.part_of is None]
+
+    def said(row: StoredComparison) -> str:
+        outcome = "Comparison refused" if row.refusal else "Not compared"
+        outcome = outcome if row.log10_lr is None else f"{word} {format_lr(row.log10_lr)}"
+        if len(rows) == 1:
+            return outcome
+        one, other = (
+            listed(
+                isolated(each.name)
+                for own in analysis.inputs.snapshots(row.voice(side))
+                for each in own
+            )
+            for side in SIDES
+        )
+        return f"{one} with {other}: {outcome}"
+
+    return list(map(said, rows))
 
 
 def related(db: Session, case: Case, sha256s: Iterable[str]) -> Related:

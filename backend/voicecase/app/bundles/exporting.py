@@ -23,10 +23,14 @@ from voicecase.app.core.tables import now
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.exhibits.tables import Exhibit, MarkingVersion
+from voicecase.app.laboratory.keys import current_key
 from voicecase.app.laboratory.service import laboratory
 from voicecase.app.notes.service import notes_of
 from voicecase.app.reviews.bases import label_of
-from voicecase.app.reviews.service import file_stem, reports_of
+from voicecase.app.reviews.documents import file_stem
+from voicecase.app.reviews.independence import workers_of
+from voicecase.app.reviews.service import reports_of
+from voicecase.app.reviews.state import changed_since
 from voicecase.engine.conditions.chain import Condition
 from voicecase.engine.errors import Refusal
 from voicecase.formats.archives.bundle import write_bundle
@@ -39,7 +43,7 @@ MOST_IN_FULL = 1000
 README = """\
 This is a voicecase bundle: one case of forensic voice comparison.
 
-To check its hashes and recompute its results, install voicecase and run
+To check its signature and hashes, and recompute its results, install voicecase and run
 
     voicecase reproduce THIS_FILE.zip
 
@@ -74,13 +78,14 @@ def export_case(db: Session, site: Site, user: User, case: Case, target: Path) -
         conditions=packer.conditions(conditions),
         analyses=packed,
         reports=packer.reports(case),
+        workers=tuple(workers_of(db, case)),
     )
     content = description.model_dump_json(indent=1).encode()
     if len(content) > bundled.MAX_CASE_BYTES:
         raise Refusal("This case's markings and results exceed the 128 MB that a bundle can hold.")
     events = TypeAdapter(list[AuditEventOut]).dump_json(audit.case_events(db, case.id), indent=1)
     texts = {"README.txt": README.encode(), bundled.CASE_FILE: content, "audit.json": events}
-    write_bundle(target, texts | packer.files)
+    write_bundle(target, texts | packer.files, current_key(db))
     audit.record(db, user, "bundle.exported", case.id, case.id, sha256=file_sha256(target))
 
 
@@ -190,13 +195,16 @@ class Packer:
                         version=report.version,
                         approved=Signature(by=report.reviewer.name, at=report.issued_at),
                         pdf_sha256s=pdfs,
+                        replaced_by=report.replaced_by,
+                        changed_since=()
+                        if report.replaced_by
+                        else tuple(changed_since(self.db, report)),
                     )
                 )
         return tuple(reports)
 
 
 def _marking(marking: MarkingVersion) -> bundled.BundledMarking:
-    checker, checked_at = marking.checked_by, marking.checked_at
     return bundled.BundledMarking(
         version=marking.version,
         channel=marking.channel,
@@ -204,7 +212,7 @@ def _marking(marking: MarkingVersion) -> bundled.BundledMarking:
         noise=markings.as_segments(marking.noise),
         tokens=markings.tokens_of(marking),
         rejected_tokens=markings.tokens_of(marking, rejected=True),
-        made=Signature(by=marking.made_by.name, at=marking.created_at),
-        checked=Signature(by=checker.name, at=checked_at) if checker and checked_at else None,
+        made=marking.made,
+        checked=marking.checked,
         origin=marking.origin,
     )

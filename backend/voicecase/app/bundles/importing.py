@@ -21,6 +21,7 @@ from voicecase.app.exhibits.markings import as_regions
 from voicecase.app.exhibits.schemas import ExhibitDetails, MarkingIn, NewSpeaker, Token
 from voicecase.app.exhibits.service import add_exhibit
 from voicecase.app.exhibits.speakers import add_marking, add_speaker
+from voicecase.app.exhibits.tables import Imported
 from voicecase.app.http.schemas import Output
 from voicecase.app.jobs import service as jobs
 from voicecase.app.notes.schemas import NoteIn
@@ -31,7 +32,7 @@ from voicecase.engine.conditions.presets import PRESETS
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import describe_errors
 from voicecase.pipeline.bundles.case import BundledMarking, OpenBundle, open_bundle
-from voicecase.pipeline.recording import SIDES, Origin
+from voicecase.pipeline.recording import SIDES
 
 
 class ImportedCase(Output):
@@ -60,8 +61,11 @@ def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> Imported
         **{f"{side}_speaker": source.speakers[place].name for side, place in first.items()},
     )
     case = open_case(db, user, details, synthetic=source.synthetic)
-    audit.record(db, user, IMPORTED, case.id, case.id, sha256=bundle.sha256)
-    marked, origins = dict[str, Any](), dict[str, Origin | None]()
+    audit.record(
+        db, user, IMPORTED, case.id, case.id, sha256=bundle.sha256, signed_by=bundle.signed_by
+    )
+    case.earlier_workers = [each.model_dump(mode="json") for each in source.everybody()]
+    marked, records = dict[str, Any](), dict[str, Any]()
     speakers = [
         case.first(each.side)
         if place in first.values()
@@ -79,7 +83,11 @@ def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> Imported
         for row, own in zip(rows, each.speakers, strict=True):
             if own.markings:
                 marked[str(row.id)] = _marking(own.markings[-1]).model_dump(mode="json")
-                origins[str(row.id)] = own.markings[-1].origin
+                latest = own.markings[-1]
+                made = Imported(
+                    made=latest.made, checked=latest.checked, laboratory=source.laboratory
+                )
+                records[str(row.id)] = {"origin": latest.origin, "imported": made}
         for note in each.notes[:MAX_NOTES]:
             own_words = NoteIn(time_s=note.time_s, text=note.text)
             text = f"{own_words.text} (From the bundle, by {note.written.by[:200]})"
@@ -93,7 +101,7 @@ def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> Imported
         db,
         user,
         "bundles.mark",
-        {"markings": marked, "origins": origins},
+        {"markings": marked, "records": records},
         title="Importing a case",
         case_id=case.id,
         link=f"/cases/{case.id}/exhibits",

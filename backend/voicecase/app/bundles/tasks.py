@@ -7,7 +7,6 @@ from voicecase.app.exhibits.tables import Marking
 from voicecase.app.jobs.attempt import Attempt
 from voicecase.app.jobs.registry import handler
 from voicecase.app.recordings import service as recordings
-from voicecase.pipeline.recording import Origin
 
 
 @handler("bundles.mark", queue="reading")
@@ -23,6 +22,6 @@ def mark_exhibits(job: Attempt) -> None:
             exhibit, user = marking.exhibit, db.get_one(User, job.user_id)
             exhibit.inspection = recordings.prepare(job.site, exhibit.sha256, exhibit.name)
             exhibit.state = "ready"
-            stated = job.arguments.get("origins", {}).get(marking_id)
-            origin = Origin.model_validate(stated) if stated else None
-            save_marking(db, job.site, user, marking, MarkingIn.model_validate(content), origin)
+            version = save_marking(db, job.site, user, marking, MarkingIn.model_validate(content))
+            for name, value in job.arguments.get("records", {}).get(marking_id, {}).items():
+                setattr(version, name, value)

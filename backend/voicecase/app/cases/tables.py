@@ -1,7 +1,7 @@
 """A case, its speakers, and the people besides its owner who may open it."""
 
 from datetime import datetime
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 from uuid import UUID
 
 from sqlalchemy import ForeignKey, UniqueConstraint
@@ -27,6 +27,8 @@ class Case(Record):
     declared_at: Mapped[datetime | None]
     synthetic: Mapped[bool] = mapped_column(default=False)
     owner_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"), index=True)
+    earlier_workers: Mapped[list[dict[str, Any]] | None]
+    """Of an imported case: the name, and any id, of each person who worked on it before."""
     closed_at: Mapped[datetime | None]
     purged_at: Mapped[datetime | None]
 

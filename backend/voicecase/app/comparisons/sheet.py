@@ -28,7 +28,7 @@ from voicecase.reports.figures import Figure
 from voicecase.reports.pieces import disagreements, pieces_figure, remarks_on
 from voicecase.reports.search import expected_in_words, search_in_words
 from voicecase.reports.voices import ALARMING, doubts
-from voicecase.reports.wording import listed, shortened
+from voicecase.reports.wording import listed, told_apart
 
 CSV_COLUMNS = (
     "questioned",
@@ -184,8 +184,13 @@ class Sheet:
         """The ratios of some rows for a Tippett plot, named by whatever tells them apart."""
         rated = [(row, row.log10_lr) for row in rows if row.log10_lr is not None]
         sides = [side for side in SIDES if len({row.voice(side) for row, _ in rated}) > 1]
+        voices = {s: {row.voice(s): self.names(row, s)[0] for row, _ in rated} for s in sides}
+        short = {
+            s: dict(zip(own, told_apart(list(own.values())), strict=True))
+            for s, own in voices.items()
+        }
         return [
-            (" / ".join(shortened(self.names(row, s)[0]) for s in sides) or "This case", log10_lr)
+            (" / ".join(short[s][row.voice(s)] for s in sides) or "This case", log10_lr)
             for row, log10_lr in rated
         ]
 

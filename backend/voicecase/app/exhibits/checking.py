@@ -13,7 +13,7 @@ from voicecase.app.exhibits.tables import Marking, MarkingVersion
 def check_marking(db: Session, user: User, marking: Marking, number: int) -> MarkingVersion:
     """Record that a second person has listened to a version and agrees with it."""
     version = get_version(db, marking, number)
-    if version.made_by_id == user.id:
+    if version.is_by(user):
         raise Forbidden("You made this marking, so somebody else must check it.")
     lock(db, version)
     if version.checked_by:

@@ -119,15 +119,10 @@ def attributes_of(exhibit: Exhibit) -> dict[str, str]:
 
 
 def save_marking(
-    db: Session,
-    site: Site,
-    user: User,
-    marking: Marking,
-    content: MarkingIn,
-    origin: Origin | None = None,
+    db: Session, site: Site, user: User, marking: Marking, content: MarkingIn
 ) -> MarkingVersion:
     """Add the next version, unless somebody has saved one that its author has not seen."""
-    version = add_version(db, site, user, marking, content, origin)
+    version = add_version(db, site, user, marking, content, None)
     require_one_speaker(db, marking)
     return version
 
@@ -229,11 +224,11 @@ def summarise(marking: MarkingVersion) -> MarkingSummary:
         marked_s=marking.marked_s,
         net_speech_s=marking.quality.net_speech_s,
         quality=marking.quality,
-        made_by=marking.made_by.name,
-        made_by_id=marking.made_by_id,
-        made_at=marking.created_at,
-        checked_by=marking.checked_by.name if marking.checked_by else None,
-        checked_at=marking.checked_at,
+        made_by=marking.made.by,
+        made_by_id=None if marking.imported else marking.made_by_id,
+        made_at=marking.made.at,
+        checked_by=marking.checked.by if marking.checked else None,
+        checked_at=marking.checked.at if marking.checked else None,
         proposed=marking.origin is not None,
         second_voice=as_regions(marking.second_voice or ()),
         one_voice=marking.one_voice,

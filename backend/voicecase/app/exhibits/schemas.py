@@ -89,7 +89,8 @@ class MarkingSummary(Output):
     net_speech_s: float
     quality: Quality
     made_by: str
-    made_by_id: UUID
+    made_by_id: UUID | None
+    """None where it came in a bundle."""
     made_at: datetime
     checked_by: str | None
     checked_at: datetime | None

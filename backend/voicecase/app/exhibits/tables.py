@@ -10,6 +10,9 @@ from voicecase.app.cases.tables import Speaker
 from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import FileHash, Record
 from voicecase.engine.audio.quality import Quality
+from voicecase.engine.settings import Frozen
+from voicecase.formats.tables.cells import label_key
+from voicecase.pipeline.bundles.case import Signature
 from voicecase.pipeline.recording import Origin, Side
 from voicecase.pipeline.speech.inspection import Inspection
 
@@ -77,6 +80,14 @@ class Marking(Record):
         return f"{self.exhibit.name} ({self.speaker.name})" if several else self.exhibit.name
 
 
+class Imported(Frozen):
+    """Who made and checked a marking, as the bundle that it came in says."""
+
+    made: Signature
+    checked: Signature | None
+    laboratory: str
+
+
 class MarkingVersion(Record):
     """Its times never change: an edit is the next version."""
 
@@ -96,6 +107,8 @@ class MarkingVersion(Record):
     made_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
     checked_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
     checked_at: Mapped[datetime | None]
+    imported: Mapped[Imported | None] = mapped_column(Stored(Imported))
+    """`made_by` is then only whoever imported it."""
     origin: Mapped[Origin | None] = mapped_column(Stored(Origin))
     second_voice: Mapped[list[Any] | None]
     """Where an analysis heard one."""
@@ -104,3 +117,24 @@ class MarkingVersion(Record):
 
     made_by: Mapped[User] = relationship(foreign_keys=[made_by_id])
     checked_by: Mapped[User | None] = relationship(foreign_keys=[checked_by_id])
+
+    @property
+    def made(self) -> Signature:
+        return (
+            self.imported.made
+            if self.imported
+            else Signature(by=self.made_by.name, at=self.created_at)
+        )
+
+    @property
+    def checked(self) -> Signature | None:
+        if self.checked_by and self.checked_at:
+            return Signature(by=self.checked_by.name, at=self.checked_at)
+        return self.imported.checked if self.imported else None
+
+    def is_by(self, user: User) -> bool:
+        return (
+            label_key(self.made.by) == label_key(user.name)
+            if self.imported
+            else self.made_by_id == user.id
+        )

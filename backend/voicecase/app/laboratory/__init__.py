@@ -1,1 +1,1 @@
-"""The laboratory as its reports present it: name, logo and verbal scale."""
+"""The laboratory as its reports present it: name, logo, verbal scale, templates and key."""

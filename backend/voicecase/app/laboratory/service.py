@@ -7,23 +7,30 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
 from voicecase.app.core.site import Site
-from voicecase.app.laboratory.logo import logo_png
-from voicecase.app.laboratory.schemas import LaboratoryDetails, LaboratoryOut
+from voicecase.app.laboratory.keys import keys_of
+from voicecase.app.laboratory.pictures import LOGO_SIZE, plain_png
+from voicecase.app.laboratory.schemas import KeyOut, LaboratoryDetails, LaboratoryOut
 from voicecase.app.laboratory.tables import ONLY_ROW, Laboratory
 from voicecase.engine.evidence.verbal import VerbalScale
+from voicecase.formats.archives.signing import fingerprint_of
 from voicecase.reports.document import Imprint
 
 
 def laboratory(db: Session) -> Laboratory:
     """The stored row, or else the defaults, unsaved."""
     stored = db.get(Laboratory, ONLY_ROW)
-    return stored or Laboratory(id=ONLY_ROW, name="", scale=VerbalScale())
+    return stored or Laboratory(id=ONLY_ROW, name="", address="", scale=VerbalScale())
 
 
 def describe(db: Session) -> LaboratoryOut:
     row = laboratory(db)
     return LaboratoryOut(
         name=row.name,
+        address=row.address,
+        keys=[
+            KeyOut(fingerprint=fingerprint_of(k.private_key), created_at=k.created_at)
+            for k in keys_of(db)
+        ],
         scale=row.scale,
         default_scale=VerbalScale(),
         logo_sha256=row.logo_sha256,
@@ -37,8 +44,14 @@ def verbal_scale(db: Session) -> VerbalScale:
 def imprint(
     db: Session, identifier: str = "", *, draft: bool = False, synthetic: bool = False
 ) -> Imprint:
-    name = laboratory(db).name
-    return Imprint(laboratory=name, identifier=identifier, draft=draft, synthetic=synthetic)
+    row = laboratory(db)
+    return Imprint(
+        laboratory=row.name,
+        address=row.address,
+        identifier=identifier,
+        draft=draft,
+        synthetic=synthetic,
+    )
 
 
 def logo(db: Session, site: Site) -> bytes | None:
@@ -48,14 +61,15 @@ def logo(db: Session, site: Site) -> bytes | None:
 
 def change_details(db: Session, user: User, details: LaboratoryDetails) -> None:
     row = laboratory(db)
-    changes = audit.assign(row, name=details.name, scale=details.scale)
+    address = row.address if details.address is None else details.address
+    changes = audit.assign(row, name=details.name, address=address, scale=details.scale)
     db.add(row)
     db.flush()
     audit.record(db, user, "laboratory.changed", name=row.name, fields=", ".join(changes))
 
 
 def change_logo(db: Session, site: Site, user: User, file: IO[bytes] | None) -> None:
-    sha256 = site.files.put(db, logo_png(file)).sha256 if file else None
+    sha256 = site.files.put(db, plain_png(file, LOGO_SIZE)[0]).sha256 if file else None
     row = laboratory(db)
     if row.logo_sha256:
         site.files.discard(db, [row.logo_sha256])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from voicecase.app.analyses.listing import summarise
+from voicecase.app.analyses.listing import labelled_ratios, summarise
 from voicecase.app.analyses.records import AnalysisRecord
 from voicecase.app.analyses.service import has_ratio
 from voicecase.app.analyses.tables import ValidationUse
@@ -95,7 +95,12 @@ def steps_of(record: AnalysisRecord) -> Iterator[Step]:
 
 def other_analysis(record: AnalysisRecord) -> OtherAnalysis:
     own = summarise(record.db, record.analysis)
-    outcome = own.outcome.replace("LR ", "Likelihood ratio ") + "."
+    ratios = (
+        labelled_ratios(record.db, record.analysis, "Likelihood ratio")
+        if record.analysis.has_results
+        else []
+    )
+    outcome = "\n".join(ratios or [own.outcome]) + "."
     return OtherAnalysis(
         number=own.number,
         started=Step(action="Started", person=own.started_by, at=own.started_at),

@@ -16,6 +16,9 @@ from voicecase.app.cases.tables import Case
 from voicecase.app.core.site import site_of
 from voicecase.app.exhibits.service import exhibits_of
 from voicecase.app.laboratory import service as laboratory
+from voicecase.app.laboratory import templates
+from voicecase.app.laboratory.keys import keys_of
+from voicecase.app.laboratory.tables import Template
 from voicecase.app.reviews.bases import (
     basis_of,
     label_of,
@@ -25,16 +28,17 @@ from voicecase.app.reviews.bases import (
     supporting,
     why_unusable,
 )
-from voicecase.app.reviews.exhibits import exhibit_account
+from voicecase.app.reviews.exhibits import exhibit_accounts
 from voicecase.app.reviews.schemas import AnalysisChoice
 from voicecase.app.reviews.state import changed_since
 from voicecase.app.reviews.tables import Report
+from voicecase.formats.archives.signing import fingerprint_of
 from voicecase.pipeline.results import SUPERSEDED
 from voicecase.reports.case import case_document
-from voicecase.reports.case_facts import Amendment, CaseFacts
+from voicecase.reports.case_facts import Amendment, CaseFacts, Commission, StandingText
 from voicecase.reports.document import Document, Imprint
 from voicecase.reports.validation import validation_document
-from voicecase.reports.wording import Step, listed
+from voicecase.reports.wording import Step, isolated, some_of
 
 CASE_REPORT = "case"
 IMPORTED = "bundle.imported"
@@ -43,6 +47,14 @@ CHANGED = (
     "It must be returned or withdrawn, and sent anew."
 )
 OVERTAKEN = "Since this report was issued, there has been a change in {}."
+
+
+def amended_by(db: Session, report: Report) -> Report | None:
+    """The issued report that it replaces, or would."""
+    earlier = select(Report).filter_by(case_id=report.case_id, state="issued")
+    return db.scalar(
+        earlier.where(Report.version < report.version).order_by(Report.version.desc()).limit(1)
+    )
 
 
 class Contents:
@@ -94,9 +106,9 @@ class Contents:
         ]
         if report.editable:
             found += self._unfinished(report)
-        elif not found and (changed := changed_since(self.db, report)):
+        elif changed := changed_since(self.db, report):
             words = OVERTAKEN if report.state == "issued" else CHANGED
-            found.append(words.format(listed(changed[:5])))
+            found.append(words.format(some_of(changed)))
         return found
 
     def _unfinished(self, report: Report) -> Iterator[str]:
@@ -105,8 +117,29 @@ class Contents:
                 yield f"Analysis {each.number} is still running. The report needs its outcome."
         if not (report.analysis_ids or report.no_evaluation_reason):
             yield "Choose an analysis, or say why no evaluation was possible."
+        if report.analysis_ids and not report.judgement:
+            yield "Say why the population and the conditions represent the case."
+        if (template := self._template(report)) and template.retired:
+            yield f"The template {isolated(template.name)} has been retired. Choose another."
         if report.version > 1 and not report.amendment_reason:
             yield "Say why the issued report is being amended."
+
+    def gaps(self, report: Report) -> list[str]:
+        own = laboratory.laboratory(self.db)
+        exhibits, author = exhibits_of(self.db, self.case.id), report.author
+        expected = {
+            "the laboratory's name and address (ask a lab admin)": own.name and own.address,
+            "the author's qualifications (see Your account)": author.qualifications,
+            "the customer": report.customer,
+            "the request": report.request,
+            "the date of receipt": report.received_on,
+            "a reference for each exhibit": all(each.reference for each in exhibits),
+            "a template's standing text, such as a statement of truth": report.template_id,
+        }
+        return [what for what, there in expected.items() if not there]
+
+    def _template(self, report: Report) -> Template | None:
+        return templates.versions_of(self.db, report.template_id)[0] if report.template_id else None
 
     def _chosen(self, report: Report) -> list[AnalysisRecord]:
         return [each for each in self.records if str(each.analysis.id) in report.analysis_ids]
@@ -131,9 +164,10 @@ class Contents:
             )
         }
         exhibits = sorted(exhibits_of(db, case.id), key=lambda each: each.side != "questioned")
-        accounts = [exhibit_account(db, each, used, evaluated=bool(bases)) for each in exhibits]
-        earlier = select(Report.identifier).filter_by(case_id=case.id, version=report.version - 1)
-        replaces = db.scalar(earlier)
+        accounts, handled = exhibit_accounts(db, exhibits, used)
+        worked = [*handled, *(step for each in bases for step in steps_of(each))]
+        times = [step.at for step in worked if step.at >= case.created_at]
+        replaced, template = amended_by(db, report), self._template(report)
         pairs = [r.sheet.propositions(row) for r in bases for row in r.sheet.wholes]
         pairs = pairs or [
             case_propositions(case, each) for each in case.speakers if each.side == "known"
@@ -147,21 +181,33 @@ class Contents:
             ),
             suspects=not bases or any(record.sheet.suspects for record in bases),
             relevant_population=case.relevant_population,
-            exhibits=tuple(each for facts, _ in accounts for each in facts),
+            exhibits=tuple(accounts),
             bases=tuple(basis_of(record, report.identifier) for record in bases),
             no_evaluation_reason=lapsed if report.analysis_ids else report.no_evaluation_reason,
             others=tuple(other_analysis(each) for each in self.records if each not in bases),
             in_other_cases=related(db, case, (each.sha256 for each in exhibits)).in_other_cases,
             background=report.background,
             remarks=report.remarks,
-            amendment=Amendment(replaces=replaces, reason=report.amendment_reason)
-            if replaces
+            amendment=Amendment(replaces=replaced.identifier, reason=report.amendment_reason)
+            if replaced
             else None,
             scale=laboratory.verbal_scale(db),
-            history=(*self._history(bases), *(step for _, steps in accounts for step in steps)),
+            history=(*self._history(), *worked),
+            commission=Commission(
+                author=report.author.name,
+                qualifications=report.author.qualifications,
+                customer=report.customer,
+                request=report.request,
+                received_on=report.received_on,
+                examined=(min(times), max(times)) if times else None,
+            ),
+            judgement=report.judgement,
+            own_sections=report.own_sections or (),
+            standing_text=template.text if template else StandingText(),
+            key_fingerprint=next((fingerprint_of(each.private_key) for each in keys_of(db)), ""),
         )
 
-    def _history(self, bases: list[AnalysisRecord]) -> Iterator[Step]:
+    def _history(self) -> Iterator[Step]:
         case, opening = self.case, "Opened the case"
         if self.db.scalar(select(AuditEvent.number).filter_by(case_id=case.id, action=IMPORTED)):
             opening = "Imported the case, with the exhibits and markings of another's bundle"
@@ -169,8 +215,6 @@ class Contents:
         if case.declared_by and case.declared_at:
             action = "Declared that the suspect is not in the population"
             yield Step(action=action, person=case.declared_by.name, at=case.declared_at)
-        for each in bases:
-            yield from steps_of(each)
 
 
 def _sending(report: Report) -> Iterator[Step]:

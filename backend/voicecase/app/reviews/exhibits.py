@@ -1,97 +1,115 @@
 """What a report says of a case's exhibits, and of who handled them."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date, datetime
 from uuid import UUID
 
 from sqlalchemy.orm import Session
 
 from voicecase.app.exhibits import markings
-from voicecase.app.exhibits.tables import Exhibit, MarkingVersion
+from voicecase.app.exhibits.tables import Exhibit, Marking, MarkingVersion
 from voicecase.pipeline.recording import Origin
 from voicecase.reports.case_facts import ExhibitFacts
-from voicecase.reports.wording import Step, clock, counted, isolated, listed
+from voicecase.reports.wording import Step, counted, day, isolated, listed
+
+_MOST_NAMED = 3
 
 
-def exhibit_account(
-    db: Session, exhibit: Exhibit, used: Mapping[UUID, int], *, evaluated: bool
+def exhibit_accounts(
+    db: Session, exhibits: Sequence[Exhibit], used: Mapping[UUID, int]
 ) -> tuple[list[ExhibitFacts], list[Step]]:
-    """Each of its markings, in the version that `used` has for it, or else the latest."""
-    added = Step(
-        action=f"Added {isolated(exhibit.name)}",
-        person=exhibit.uploaded_by.name,
-        at=exhibit.created_at,
+    """Each marking, in the version that `used` has for it, or else the latest."""
+    accounts, steps = [], []
+    for exhibit in exhibits:
+        steps.append(("Added", exhibit.name, exhibit.uploaded_by.name, exhibit.created_at))
+        for marking in exhibit.markings:
+            versions = markings.versions_of(db, marking)[: used.get(marking.id, marking.version)]
+            accounts.append(_facts(marking, versions, unused=bool(used) and marking.id not in used))
+            for each in versions:
+                done = (
+                    "Checked and confirmed the proposed turns of"
+                    if each.origin
+                    else "Marked the speech in"
+                )
+                steps.append((done, marking.title, _maker(each), each.made.at))
+            if versions and (checked := versions[-1].checked):
+                steps.append(("Checked the marking of", marking.title, checked.by, checked.at))
+    return accounts, list(_by_day(steps))
+
+
+def _by_day(steps: Sequence[tuple[str, str, str, datetime]]) -> Iterator[Step]:
+    """What one person did to many recordings on one day is one step, at the last of its times."""
+    together = defaultdict[tuple[str, str, date], dict[str, datetime]](dict)
+    for deed, name, person, at in steps:
+        together[deed, person, at.date()][isolated(name)] = at
+    for (deed, person, _), own in together.items():
+        what = listed(own) if len(own) <= _MOST_NAMED else f"{len(own):,} recordings"
+        yield Step(action=f"{deed} {what}", person=person, at=max(own.values()))
+
+
+def _facts(marking: Marking, versions: Sequence[MarkingVersion], *, unused: bool) -> ExhibitFacts:
+    exhibit, version = marking.exhibit, versions[-1] if versions else None
+    return ExhibitFacts(
+        name=exhibit.name,
+        side=marking.speaker.side,
+        sha256=exhibit.sha256,
+        channel=version.channel if version else None,
+        regions=markings.as_segments(version.speech) if version else (),
+        reference=exhibit.reference,
+        speaker=marking.speaker.name,
+        control=marking.speaker.control,
+        unused=unused,
+        file=_file(exhibit, version),
+        description=_description(exhibit),
+        marking=_marking(versions) if versions else "",
     )
-    accounts, steps = [], [added]
-    for marking in exhibit.markings:
-        number = used.get(marking.id, marking.version)
-        version = markings.get_version(db, marking, number) if number else None
-        details = [("Speaker", marking.speaker.name), *_details(exhibit, version)]
-        if evaluated and marking.id not in used:
-            details.insert(0, ("Use", "The conclusion does not rest on this exhibit."))
-        elif marking.speaker.control:
-            details.insert(
-                0, ("Use", "A control: somebody else, compared only to test the system.")
-            )
-        accounts.append(
-            ExhibitFacts(
-                name=marking.title,
-                side=exhibit.side if marking.speaker.control else marking.speaker.side,
-                sha256=exhibit.sha256,
-                channel=version.channel if version else None,
-                regions=markings.as_segments(version.speech) if version else (),
-                details=tuple(details),
-            )
-        )
-        steps += _steps(isolated(marking.title), version) if version else ()
-    return accounts, steps
 
 
-def _steps(name: str, version: MarkingVersion) -> Iterator[Step]:
-    done = (
-        "Checked and confirmed the proposed turns of" if version.origin else "Marked the speech in"
+def _description(exhibit: Exhibit) -> str:
+    parts = (
+        f"recorded on {day(exhibit.recorded_on)}" if exhibit.recorded_on else "",
+        *map(isolated, (exhibit.language, exhibit.style)),
+        f"part of session {isolated(exhibit.session)}" if exhibit.session else "",
     )
-    yield Step(action=f"{done} {name}", person=version.made_by.name, at=version.created_at)
-    if version.checked_by and version.checked_at:
-        action, checker = f"Checked the marking of {name}", version.checked_by.name
-        yield Step(action=action, person=checker, at=version.checked_at)
+    words = ", ".join(filter(None, parts))
+    return words and f"{words[0].upper()}{words[1:]}."
 
 
-def _details(exhibit: Exhibit, marking: MarkingVersion | None) -> Iterator[tuple[str, str]]:
-    day = exhibit.recorded_on
-    yield "Reference", exhibit.reference
-    if exhibit.state == "ready":
-        inspection = markings.inspection_of(exhibit)
-        yield (
-            "File",
-            f"{clock(inspection.duration_s)} long, {inspection.codec}, "
-            f"{inspection.sample_rate_hz:,} Hz, {counted(inspection.channels, 'channel')}",
-        )
-        yield "Warnings", " ".join(inspection.warnings)
-    else:
-        yield "File", exhibit.refusal or "It has not been read yet."
-    yield "Recorded", f"{day.day} {day:%B %Y}" if day else ""
-    yield "Session", exhibit.session
-    yield "Language", exhibit.language
-    yield "Speaking style", exhibit.style
-    if marking:
-        if marking.origin:
-            yield "Marking", _proposed(marking.origin, isolated(marking.made_by.name))
-        quality = marking.quality
-        noise = "" if quality.snr_db is None else f", {quality.snr_db:.0f} dB above the noise"
-        yield (
-            "Quality",
-            f"{quality.net_speech_s:.1f} s of speech without its pauses{noise}, with frequencies "
-            f"up to {quality.bandwidth_hz:,.0f} Hz",
-        )
+def _file(exhibit: Exhibit, version: MarkingVersion | None) -> str:
+    if exhibit.state != "ready":
+        return exhibit.refusal or "It has not been read yet."
+    own = markings.inspection_of(exhibit)
+    channels = counted(own.channels, "channel")
+    minutes, seconds = divmod(round(own.duration_s, 1), 60)
+    length = f"{minutes:.0f} min " * bool(minutes) + f"{seconds:.1f} s"
+    words = f"{length} long, {own.codec}, {own.sample_rate_hz:,} Hz, {channels}."
+    if version:
+        snr_db = version.quality.snr_db
+        words += f" Speech reaches {version.quality.bandwidth_hz:,.0f} Hz"
+        words += "." if snr_db is None else f", and is {snr_db:.0f} dB above the noise."
+    return " ".join((words, *own.warnings))
 
 
-def _proposed(origin: Origin, person: str) -> str:
+def _maker(version: MarkingVersion) -> str:
+    if not (imported := version.imported):
+        return version.made.by
+    laboratory = imported.laboratory or "another laboratory"
+    return f"{imported.made.by} ({laboratory}, as the imported bundle says)"
+
+
+def _marking(versions: Sequence[MarkingVersion]) -> str:
+    last, makers = versions[-1], listed(dict.fromkeys(isolated(_maker(v)) for v in versions))
+    words = _proposed(last.origin, makers) if last.origin else f"Marked by {makers}."
+    return words + (f" Checked by {isolated(last.checked.by)}." if last.checked else "")
+
+
+def _proposed(origin: Origin, people: str) -> str:
     changes = [counted(origin.corrections, "correction")] * bool(origin.corrections)
     changes += ["edits by hand"] * origin.edited
     how = f"after {listed(changes)}" if changes else "unchanged"
     return (
-        "The software proposed the turns from this exhibit alone, without hearing any other. "
-        f"{person} checked and confirmed them, {how}. "
-        f"The networks' SHA-256 hashes begin {origin.segmentation_sha256[:12]} (turns) and "
-        f"{origin.embedding_sha256[:12]} (voices)."
+        f"The software proposed the turns from this exhibit alone (networks "
+        f"{origin.segmentation_sha256[:8]} and {origin.embedding_sha256[:8]}). "
+        f"{people} checked and confirmed them, {how}."
     )

@@ -9,6 +9,8 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.audit.tables import AuditEvent
 from voicecase.app.cases.tables import Case
 from voicecase.engine.errors import Refusal
+from voicecase.formats.tables.cells import label_key
+from voicecase.pipeline.bundles.case import Worker
 
 # Reading and checking are no work on a case. Whatever else a colleague does in it is.
 READING = ("downloaded", "exported", "played", "heard", "exhibit.opened")
@@ -16,16 +18,37 @@ CHECKING = ("checked", "commented", "returned", "approved")
 
 
 def contributors(db: Session, case: Case) -> set[UUID]:
-    """From the audit trail, so that it still holds after a case is no longer shared."""
+    """From the audit trail, so that it still holds after a case is no longer shared.
+
+    Those who worked on it before it was imported are known by their accounts, or by their names.
+    """
     events = select(AuditEvent).where(AuditEvent.case_id == case.id).distinct()
     shares = events.with_only_columns(AuditEvent.subject_id).filter_by(action="case.shared")
     colleagues = set(db.scalars(shares))
     done = db.execute(events.with_only_columns(AuditEvent.actor_id, AuditEvent.action))
-    return {case.owner_id} | {
-        actor
-        for actor, action in done
-        if actor and str(actor) in colleagues and not action.endswith(READING + CHECKING)
-    }
+    earlier = _earlier(case)
+    names, ids = {label_key(each.name) for each in earlier}, {each.id for each in earlier}
+    people = db.scalars(select(User)) if earlier else ()
+    before = {each.id for each in people if each.id in ids or label_key(each.name) in names}
+    return (
+        {case.owner_id}
+        | before
+        | {
+            actor
+            for actor, action in done
+            if actor and str(actor) in colleagues and not action.endswith(READING + CHECKING)
+        }
+    )
+
+
+def workers_of(db: Session, case: Case) -> list[Worker]:
+    """For a bundle."""
+    here = db.scalars(select(User).where(User.id.in_(contributors(db, case))).order_by(User.name))
+    return list(dict.fromkeys([*(Worker(name=u.name, id=u.id) for u in here), *_earlier(case)]))
+
+
+def _earlier(case: Case) -> list[Worker]:
+    return [Worker.model_validate(each) for each in case.earlier_workers or ()]
 
 
 def independent_reviewers(db: Session, case: Case, sender: User) -> list[User]:

@@ -11,13 +11,14 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.cases.access import admit_reviewer, readable_case_ids, require_open
 from voicecase.app.cases.tables import Case, CaseMember
 from voicecase.app.core.database import find, lock
-from voicecase.app.core.errors import Forbidden
+from voicecase.app.core.errors import Conflict, Forbidden
 from voicecase.app.core.site import Site, site_of
 from voicecase.app.core.tables import now
-from voicecase.app.reviews.contents import Contents
+from voicecase.app.reviews.contents import Contents, amended_by
+from voicecase.app.reviews.documents import digest_of, logo_of, logo_sha256, pictures_in
 from voicecase.app.reviews.independence import require_independent
-from voicecase.app.reviews.schemas import Decision, ReviewRequest
-from voicecase.app.reviews.service import advance, logo_of, logo_sha256, record, require_state
+from voicecase.app.reviews.schemas import Approval, Decision, ReviewRequest
+from voicecase.app.reviews.service import advance, record, require_state
 from voicecase.app.reviews.state import state_of
 from voicecase.app.reviews.tables import FrozenDocument, Remark, RemarkKind, Report, ReportState
 from voicecase.engine.errors import Refusal
@@ -26,6 +27,7 @@ from voicecase.reports.pdf import document_pdf
 from voicecase.reports.wording import Step
 
 MAX_COMMENTS = 500
+JUDGEMENT = "the judgement that the population and the conditions represent the case"
 
 
 def send(db: Session, user: User, report: Report, request: ReviewRequest) -> None:
@@ -37,6 +39,10 @@ def send(db: Session, user: User, report: Report, request: ReviewRequest) -> Non
     advance(db, report, request.revision, "draft", "returned")
     require_independent(db, report.case, reviewer)
     contents = Contents(db, report.case)
+    if digest_of(contents, report) != report.digest:
+        raise Conflict(
+            "The case has changed, and the draft with it. Read it again before you send it."
+        )
     _require_none(contents.obstacles(report))
     report.logo_sha256 = logo_sha256(db, report)
     report.state, report.reviewer = "in_review", reviewer
@@ -89,15 +95,20 @@ def give_back(db: Session, user: User, report: Report, decision: Decision) -> No
     record(db, user, "report.returned", report)
 
 
-def approve(db: Session, site: Site, user: User, report: Report, decision: Decision) -> None:
+def approve(db: Session, site: Site, user: User, report: Report, decision: Approval) -> None:
     require_state(report, decision.revision, "in_review")
     _require_reviewer(user, report)
-    approval = Step(action="Reviewed and approved this report", person=user.name, at=now())
+    action = "Reviewed and approved this report"
+    if report.analysis_ids and report.judgement:
+        if not decision.confirms_judgement:
+            raise Refusal(f"To approve this report, confirm {JUDGEMENT}. Otherwise return it.")
+        action += f", and confirmed {JUDGEMENT}"
+    approval = Step(action=action, person=user.name, at=now())
     logo, issued = logo_of(db, site, report), {}
     sent = select(FrozenDocument.name, FrozenDocument.content).filter_by(report_id=report.id)
     for name, content in db.execute(sent).all():  # slow, so it comes before the lock
         document = as_issued(content, approval)
-        issued[name] = document, document_pdf(document, logo)
+        issued[name] = document, document_pdf(document, logo, pictures_in(site))
 
     advance(db, report, decision.revision, "in_review")
     require_independent(db, report.case, user)
@@ -106,6 +117,8 @@ def approve(db: Session, site: Site, user: User, report: Report, decision: Decis
         document, pdf = issued[frozen.name]
         frozen.pdf_sha256 = site.files.put(db, pdf).sha256
         frozen.content = document
+    if amended := amended_by(db, report):
+        amended.replaced_by = report.identifier
     report.state, report.issued_at = "issued", approval.at
     _remark(report, user, "approved", decision.text)
     hashes = {frozen.name: frozen.pdf_sha256 for frozen in report.documents}
@@ -117,9 +130,9 @@ def queue(user: User, *, waiting: bool) -> Select[Report]:
     query = select(Report).join(Case).options(joinedload(Report.case), joinedload(Report.sent_by))
     query = query.where(Report.reviewer_id == user.id, Case.id.in_(readable_case_ids(user)))
     if waiting:
-        query = query.where(Report.state == "in_review", Case.closed_at.is_(None))
+        query = query.where(Report.state == "in_review")
         return query.order_by(Report.sent_at, Report.id)
-    query = query.where(Report.state.in_(["returned", "issued"]))
+    query = query.where(Report.state.in_(["returned", "issued", "discarded"]))
     return query.order_by(Report.sent_at.desc(), Report.id)
 
 
@@ -127,6 +140,7 @@ def _thaw(db: Session, report: Report, state: ReportState) -> None:
     if report.logo_sha256:
         site_of(db).files.discard(db, [report.logo_sha256])
     report.state, report.documents, report.logo_sha256 = state, [], None
+    report.digest = digest_of(Contents(db, report.case), report)
 
 
 def _require_reviewer(user: User, report: Report) -> None:

@@ -1,14 +1,26 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated
 from uuid import UUID
 
 from pydantic import Field
 
 from voicecase.app.accounts.schemas import Person
-from voicecase.app.http.schemas import Input, LongText, Note, Output
+from voicecase.app.http.schemas import Input, LongText, Name, Note, Output
 from voicecase.app.reviews.tables import RemarkKind, ReportState
 
 MAX_ANALYSES = 20
+
+
+class PicturePart(Input):
+    sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+    """As uploading it answered."""
+    caption: Annotated[Note, Field(min_length=1)]
+
+
+class SectionText(Input):
+    title: Name
+    parts: list[LongText | PicturePart] = Field(min_length=1, max_length=40)
+    appendix: bool = False
 
 
 class ReportText(Input):
@@ -19,6 +31,15 @@ class ReportText(Input):
     background: LongText = ""
     remarks: LongText = ""
     amendment_reason: Note = ""
+    judgement: LongText = ""
+    """Why the population and the conditions represent the case. A ratio cannot be sent without."""
+    customer: Annotated[Note, Field(max_length=400)] = ""
+    request: Note = ""
+    received_on: date | None = None
+    sections: list[SectionText] = Field(default_factory=list, max_length=20)
+    template_id: UUID | None = None
+    author_id: UUID | None = None
+    """One of the case's practitioners. By default, whoever started this version."""
 
 
 class Seen(Input):
@@ -32,6 +53,11 @@ class ReportEdit(ReportText, Seen):
 
 class Decision(Seen):
     text: Note = ""
+
+
+class Approval(Decision):
+    confirms_judgement: bool = False
+    """That the population and the conditions represent the case, where it gives a ratio."""
 
 
 class ReviewRequest(Decision):
@@ -67,16 +93,27 @@ class ReportOut(Output):
     background: str
     remarks: str
     amendment_reason: str
+    judgement: str
+    customer: str
+    request: str
+    received_on: date | None
+    sections: list[SectionText]
+    template_id: UUID | None
+    author: Person
     sent_by: Person | None
     sent_at: datetime | None
     reviewer: Person | None
     issued_at: datetime | None
     replaced_by: str | None
+    amends: str | None
+    """The identifier of the issued report that it replaces, or would."""
     has_logo: bool
     documents: list[DocumentLink]
     conversation: list[RemarkOut]
     obstacles: list[str]
     """Why it cannot be sent, or approved, as things stand."""
+    gaps: list[str]
+    """What a draft lacks that a court or an assessor will expect."""
 
 
 class AnalysisChoice(Output):
@@ -90,7 +127,7 @@ class AnalysisChoice(Output):
 
 class CaseReports(Output):
     reports: list[ReportOut]
-    """Newest first."""
+    """Newest first, and then any that were discarded."""
     analyses: list[AnalysisChoice]
     reviewers: list[Person]
     """Those who have done no work on the case."""
@@ -103,5 +140,12 @@ class QueueEntry(Output):
     identifier: str
     version: int
     state: ReportState
+    replaced_by: str | None
+    changed: list[str]
+    """In the case, since a report that stands or waits was sent."""
     sent_by: Person | None
     sent_at: datetime | None
+
+
+class PictureOut(Output):
+    sha256: str

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, TypeAlias
 from uuid import UUID
 
@@ -10,13 +10,14 @@ from voicecase.app.cases.tables import Case
 from voicecase.app.core.stored import Stored
 from voicecase.app.core.tables import FileHash, Record
 from voicecase.reports.document import Document
+from voicecase.reports.own_text import OwnSection
 
-ReportState: TypeAlias = Literal["draft", "in_review", "returned", "issued"]
-RemarkKind: TypeAlias = Literal["comment", "sent", "withdrawn", "returned", "approved"]
+ReportState: TypeAlias = Literal["draft", "in_review", "returned", "issued", "discarded"]
+RemarkKind: TypeAlias = Literal["comment", "sent", "withdrawn", "returned", "approved", "discarded"]
 
 
 class Report(Record):
-    """One version of a case's report. Only the latest can be anything but issued."""
+    """One version of a case's report. Only the latest can be a draft or in review."""
 
     __tablename__ = "reports"
     __table_args__ = (UniqueConstraint("case_id", "version"),)
@@ -27,11 +28,26 @@ class Report(Record):
     state: Mapped[ReportState] = mapped_column(default="draft")
     revision: Mapped[int] = mapped_column(default=1)
     """Rises with every change, so that nobody saves over, sends or approves text unseen."""
+    edited_revision: Mapped[int] = mapped_column(default=1)
+    """The last that was more than a draft following its case."""
+    digest: Mapped[str] = mapped_column(default="")
+    """Of the draft's words at this revision."""
     analysis_ids: Mapped[list[str]]
     no_evaluation_reason: Mapped[str]
     background: Mapped[str]
     remarks: Mapped[str]
     amendment_reason: Mapped[str]
+    judgement: Mapped[str] = mapped_column(default="")
+    customer: Mapped[str] = mapped_column(default="")
+    request: Mapped[str] = mapped_column(default="")
+    received_on: Mapped[date | None]
+    own_sections: Mapped[tuple[OwnSection, ...] | None] = mapped_column(
+        Stored(tuple[OwnSection, ...])
+    )
+    template_id: Mapped[UUID | None]
+    """A template's `family_id`."""
+    author_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
+    """Version 0.1.0 named none."""
 
     sent_by_id: Mapped[UUID | None] = mapped_column(ForeignKey("users.id"))
     sent_at: Mapped[datetime | None]
@@ -40,8 +56,11 @@ class Report(Record):
     """What the case held when it was sent, as `state_of` gives it. Version 0.1.0 kept none."""
     logo_sha256: Mapped[str | None] = mapped_column(FileHash)
     issued_at: Mapped[datetime | None]
+    replaced_by: Mapped[str | None]
+    """The identifier of the amendment, once that is issued."""
 
     case: Mapped[Case] = relationship()
+    named_author: Mapped[User | None] = relationship(foreign_keys=author_id)
     sent_by: Mapped[User | None] = relationship(foreign_keys=sent_by_id)
     reviewer: Mapped[User | None] = relationship(foreign_keys=reviewer_id)
     documents: Mapped[list["FrozenDocument"]] = relationship(
@@ -50,6 +69,10 @@ class Report(Record):
     conversation: Mapped[list["Remark"]] = relationship(
         cascade="all, delete-orphan", order_by="Remark.created_at"
     )
+
+    @property
+    def author(self) -> User:
+        return self.named_author or self.sent_by or self.case.owner
 
     @property
     def editable(self) -> bool:
@@ -80,3 +103,15 @@ class Remark(Record):
     text: Mapped[str]
 
     author: Mapped[User] = relationship()
+
+
+class ReportPicture(Record):
+    """One that a practitioner has uploaded for a case's reports. It stays until the purge."""
+
+    __tablename__ = "report_pictures"
+    __table_args__ = (UniqueConstraint("case_id", "sha256"),)
+
+    case_id: Mapped[UUID] = mapped_column(ForeignKey("cases.id"))
+    sha256: Mapped[str] = mapped_column(FileHash)
+    width_px: Mapped[int]
+    height_px: Mapped[int]

@@ -19,6 +19,7 @@ from voicecase.reports.validation_wording import (
     verdict_in_words,
 )
 from voicecase.reports.wording import number
+from voicecase.reports.zoo import zoo
 
 HEADLINE_METRICS = ("cllr_reported", "misleading_same", "misleading_different")
 
@@ -98,4 +99,7 @@ def cllr_interval(result: ValidationResult) -> str:
 
 def validation_figures(result: ValidationResult) -> list[Figure]:
     """Those of its report."""
-    return [*evaluation_figures(result.evaluation), *filter(None, [fit_figure(result.fits or ())])]
+    return [
+        *evaluation_figures(result.evaluation),
+        *filter(None, [fit_figure(result.fits or ()), zoo(result.evaluation)]),
+    ]

@@ -15,7 +15,7 @@ from voicecase.app.core.tables import now
 from voicecase.app.exhibits.service import erase_exhibits, exhibits_of
 from voicecase.app.jobs import service as jobs
 from voicecase.app.jobs.tables import UNFINISHED, Job
-from voicecase.app.reviews.service import purge_reports
+from voicecase.app.reviews.service import purge_reports, reports_of
 from voicecase.app.storage.erasing import erase_files, scrub_database
 from voicecase.engine.errors import Refusal
 
@@ -27,6 +27,12 @@ def close_case(db: Session, user: User, case: Case) -> None:
     unfinished = Job.state.in_(UNFINISHED)
     if db.scalar(select(Job.id).where(Job.case_id == case.id, unfinished).limit(1)):
         raise Refusal("Work on this case is still running. Let it finish, or cancel it under Jobs.")
+    for report in reports_of(db, case):
+        if report.state == "in_review" and report.reviewer:
+            raise Refusal(
+                f"Its report is waiting for {report.reviewer.name} to review it. Let them decide, "
+                "or withdraw it from review first."
+            )
     case.closed_at = now()
     audit.record(db, user, "case.closed", subject_id=case.id, case_id=case.id)
 
@@ -56,7 +62,7 @@ def purge_case(db: Session, user: User, case: Case, typed_reference: str) -> Non
     hashes.update(erase_exhibits(db, exhibits_of(db, case.id)))
     case.reference, case.title, case.purged_at = "Purged case", "", now()
     case.relevant_population, case.speakers = "", []
-    case.declared_by, case.declared_at = None, None
+    case.declared_by, case.declared_at, case.earlier_workers = None, None, None
     after_commit(db, site_of(db).files.finish_discards)  # what a crash left of the case
     erase_files(db, hashes, all_measurements=True)
     scrub_database(db)

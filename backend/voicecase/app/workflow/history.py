@@ -21,7 +21,7 @@ def history(db: Session, case: Case, paging: Window) -> Page[AuditEventOut]:
         *((each.sha256, each.name) for each in exhibits),
         *condition_names(db, case),
         *((each.id, f"analysis {each.number}") for each in analyses_of(db, case)),
-        *((each.id, f"report {each.identifier}") for each in reports_of(db, case)),
+        *((each.id, f"report {each.identifier}") for each in reports_of(db, case, discarded=True)),
     ]
     names = accounts.names_by_id(db) | {str(key): name for key, name in subjects}
     return audit.list_events(db, paging, case_id=case.id, names=names)

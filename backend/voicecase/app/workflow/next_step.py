@@ -14,8 +14,12 @@ from voicecase.app.cases.tables import Case
 from voicecase.app.exhibits import markings
 from voicecase.app.exhibits.service import markings_of
 from voicecase.app.exhibits.tables import Marking
+from voicecase.app.reviews.contents import OVERTAKEN, amended_by
 from voicecase.app.reviews.service import reports_of
+from voicecase.app.reviews.state import changed_since
+from voicecase.app.reviews.tables import Report
 from voicecase.pipeline.recording import SIDES, Side
+from voicecase.reports.wording import some_of
 
 _WANTED: dict[Side, str] = {
     "questioned": "It holds the voice whose identity is in question.",
@@ -123,8 +127,14 @@ def _review_step(db: Session, user: User, case: Case) -> Step | None:
         return None
     reviewer, waiting = report.reviewer.name, True
     if report.state == "issued":
-        title = "The report is issued"
+        title = (
+            f"Version {report.version} of the report is issued"
+            if report.version > 1
+            else "The report is issued"
+        )
         text = f"{reviewer} approved it. Download it, or export the whole case as a bundle."
+        if changed := changed_since(db, report):
+            text = f"{OVERTAKEN.format(some_of(changed))} It may need an amendment."
     elif report.state == "returned":
         title, waiting = "The report was returned", not may_edit(db, user, case)
         text = f"{reviewer} asked for changes. It can be sent again once they are made."
@@ -133,10 +143,16 @@ def _review_step(db: Session, user: User, case: Case) -> Step | None:
         text = "Read the case report and its validation, then approve or return them."
     else:
         title, text = "The report is in review", f"{reviewer} will approve it or return it."
-    return Step(title=title, text=text, path="report", waiting=waiting)
+    return Step(title=title, text=text + _standing(db, report), path="report", waiting=waiting)
+
+
+def _standing(db: Session, report: Report) -> str:
+    issued = amended_by(db, report) if report.state != "issued" else None
+    return f" Until this amendment is issued, report {issued.identifier} stands." if issued else ""
 
 
 def _drafting_step(db: Session, case: Case) -> Step:
     text = "Add your own words to the results, read the draft, and send it to a reviewer."
-    title = "Finish the report" if reports_of(db, case) else "Write the report"
-    return Step(title=title, text=text, path="report")
+    if report := next(iter(reports_of(db, case)), None):
+        return Step(title="Finish the report", text=text + _standing(db, report), path="report")
+    return Step(title="Write the report", text=text, path="report")

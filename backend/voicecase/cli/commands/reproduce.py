@@ -12,27 +12,46 @@ from voicecase.engine.errors import Refusal
 if TYPE_CHECKING:
     from voicecase.pipeline.bundles.reproduce import Check, ReproducedAnalysis
 
+UNSIGNED = (
+    "The bundle is of a format that has no signature. Ask the laboratory whether its SHA-256 "
+    "is the one in the case's history."
+)
+COMPARE_KEY = " Check that this is the laboratory's key: its case report prints it."
 LABELS = {"cllr": "Cllr", "log10_lr": "log10 LR", "log10_lr_unbounded": "log10 LR, uncapped"}
 
 
 def command(
     bundle: Annotated[Path, typer.Argument(help="A case, as exported from its Report tab.")],
+    key: Annotated[
+        str | None,
+        typer.Option(metavar="FINGERPRINT", help="Refuse it unless this key signed it."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a case bundle's hashes, and recompute its likelihood ratios and metrics."""
+    """Check a case bundle's signature and hashes, and recompute its ratios and metrics."""
     from voicecase.pipeline.bundles.reproduce import TOLERANCE, reproduce
     from voicecase.pipeline.workspace import Workspace
 
     with progress_bars() as progress:
-        result = reproduce(bundle, Workspace(progress=progress))
+        result = reproduce(bundle, Workspace(progress=progress), key)
     warn(_printable(f"The software differs: {each}.") for each in result.version_differences)
+    if not result.signed_by:
+        warn([UNSIGNED])
     checks = [check for analysis in result.analyses for check in analysis.checks]
     if as_json:
         typer.echo(result.model_dump_json(indent=2))
     else:
         case = _printable(result.reference) + (" (synthetic voices)" if result.synthetic else "")
         hashes = "Every file has the hash that was recorded for it."
-        print_facts([("Case", case), ("Bundle's SHA-256", result.bundle_sha256), ("Files", hashes)])
+        signed = f"It holds, and was made by the key {result.signed_by}.{COMPARE_KEY * (not key)}"
+        print_facts(
+            [
+                ("Case", case),
+                ("Bundle's SHA-256", result.bundle_sha256),
+                ("Files", hashes),
+                ("Signature", signed if result.signed_by else "None"),
+            ]
+        )
         for analysis in result.analyses:
             typer.echo("\n" + _printable(f"Analysis {analysis.number}: {analysis.method}"))
             print_facts((f"  {label}", _printable(text)) for label, text in _facts(analysis))

@@ -39,7 +39,7 @@ class Stretches(NamedTuple):
     """In order. Each is thought to hold one voice."""
     overlaps: list[Segment]
     links: Floats
-    """For each two stretches in a window: their places, a weight, and the probability of one voice."""
+    """For two stretches in a window: their places, a weight, and the probability of one voice."""
 
 
 class Segmenter:
@@ -113,7 +113,7 @@ def _links(stretches: list[Segment], heard: dict[int, Floats]) -> Iterator[tuple
     for start, probabilities in heard.items():
         first, last = np.clip(edges - start, 0, _FRAMES).T
         own = []
-        for place in np.flatnonzero(last - first >= _LEAST_LINKED):
+        for place in np.flatnonzero(last - first >= _LEAST_LINKED).tolist():
             frames = probabilities[first[place] : last[place], _ALONE]
             own.append(
                 (place, min(len(frames) / _FULLY_LINKED, 1), frames.sum(axis=0) / frames.sum())

@@ -1,5 +1,6 @@
 """An LR in words. The default scale follows the example in ENFSI's 2015 guideline."""
 
+import math
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -40,14 +41,17 @@ class VerbalScale(Frozen):
             raise ValueError("each band must start at a higher LR than the one before")
         return self
 
+    def strength(self, log10_lr: float) -> str:
+        """The words of the capped LR's band, if it reaches any. On an edge it takes the weaker."""
+        least = min(_rounded(10 ** _as_shown(log10_lr)), 10 ** abs(log10_lr))
+        return next((band.words for band in reversed(self.bands) if least > band.from_lr), "")
+
     def equivalent(self, log10_lr: float) -> str:
-        """The capped LR's band. An LR exactly on an edge takes the weaker one."""
-        strength = _rounded(10 ** abs(log10_lr))
-        reached = [band for band in self.bands if min(strength, 10 ** abs(log10_lr)) > band.from_lr]
-        if not reached:
+        """That in a sentence."""
+        if not (words := self.strength(log10_lr)):
             return "The evidence supports neither proposition."
         proposition = "same-speaker" if log10_lr > 0 else "different-speaker"
-        return f"This is {reached[-1].words} support for the {proposition} proposition."
+        return f"This is {words} support for the {proposition} proposition."
 
 
 def format_lr(log10_lr: float) -> str:
@@ -63,7 +67,7 @@ def format_lr(log10_lr: float) -> str:
 
 def statement(log10_lr: float, *, suspect: bool = True) -> str:
     """The LR as a sentence about the probability of the evidence."""
-    times = format_lr(abs(log10_lr))
+    times = format_lr(_as_shown(log10_lr))
     both = "the questioned and known recordings" if suspect else "the questioned recordings"
     one, two = "one speaker", "two different speakers from the relevant population"
     first, second = (two, one) if log10_lr < 0 and times != "1.0" else (one, two)
@@ -73,3 +77,9 @@ def statement(log10_lr: float, *, suspect: bool = True) -> str:
 
 def _rounded(lr: float) -> float:
     return float(f"{lr:.2g}")
+
+
+def _as_shown(log10_lr: float) -> float:
+    """The size of the log of the ratio as it is printed, so that 0.10 is explained as 10 times."""
+    exponent = log10_lr // 1
+    return abs(exponent + math.log10(round(10 ** (log10_lr - exponent), 1)))

@@ -57,6 +57,7 @@ def _by_speaker(trials: Trials) -> tuple[SpeakerResult, ...]:
     same, different = totals(np.ones(len(trials.same)))
     misled_same, misled_different = totals(misleading(trials))
     cost_same, cost_different = totals(cost_bits(trials.log10_lr, trials.same))
+    sum_same, sum_different = totals(trials.log10_lr)
     return tuple(
         SpeakerResult(
             speaker=speaker,
@@ -67,6 +68,8 @@ def _by_speaker(trials: Trials) -> tuple[SpeakerResult, ...]:
             cllr=(cost_same[n] / same[n] + cost_different[n] / different[n]) / 2
             if same[n] and different[n]
             else None,
+            mean_same=sum_same[n] / same[n] if same[n] else None,
+            mean_different=sum_different[n] / different[n] if different[n] else None,
         )
         for n, speaker in enumerate(trials.speakers.tolist())
     )

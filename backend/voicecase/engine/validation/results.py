@@ -2,9 +2,9 @@
 
 from typing import Any, TypeAlias
 
-from pydantic import SerializerFunctionWrapHandler, model_serializer
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
-from voicecase.engine.settings import Frozen
+from voicecase.engine.settings import Frozen, absent
 
 Interval: TypeAlias = tuple[float, float]
 
@@ -94,6 +94,9 @@ class SpeakerResult(Frozen):
     misleading_same: int
     misleading_different: int
     cllr: float | None
+    mean_same: float | None = Field(None, exclude_if=absent)
+    mean_different: float | None = Field(None, exclude_if=absent)
+    """Their mean log10 LRs, which version 0.1.0 did not keep."""
 
 
 class Evaluation(Frozen):

@@ -1,5 +1,7 @@
 """A case bundle's container: a zip archive whose index gives its version and each file's hash.
 
+The laboratory signs the index, and so every file.
+
 Files are unpacked under their hashes and never under their names, so no name can reach outside
 the folder.
 """
@@ -9,6 +11,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Annotated, Literal, NamedTuple
 
@@ -16,10 +19,12 @@ from pydantic import BaseModel, Field, ValidationError
 
 from voicecase.engine.errors import Refusal
 from voicecase.engine.settings import Frozen
+from voicecase.formats.archives.signing import Seal, sealed
 from voicecase.formats.folders import BoundedReads
 
-VERSION = 3
-INDEX = "bundle.json"
+VERSION = 4
+INDEX, SIGNATURE = "bundle.json", "signature.json"
+_SIGNED_FROM = 4
 MAX_FILES = 10_000
 MAX_INDEX_BYTES = 4 * 2**20
 MAX_EXPANSION = 20
@@ -47,9 +52,11 @@ class Unpacked(NamedTuple):
     """Of the bundle as a whole."""
     version: int
     files: dict[str, Path]
+    signed_by: str | None
+    """The fingerprint of the key. Earlier versions have none."""
 
 
-def write_bundle(target: Path | IO[bytes], files: Mapping[str, Path | bytes]) -> None:
+def write_bundle(target: Path | IO[bytes], files: Mapping[str, Path | bytes], key: bytes) -> None:
     hashes = {}
     with zipfile.ZipFile(target, "w") as archive:
         for name, content in files.items():
@@ -57,7 +64,9 @@ def write_bundle(target: Path | IO[bytes], files: Mapping[str, Path | bytes]) ->
             with source, archive.open(_entry(name), "w", force_zip64=True) as member:
                 hashes[name] = _copy(source, member)
         index = Index(format="voicecase bundle", version=VERSION, files=hashes)
-        archive.writestr(_entry(INDEX), index.model_dump_json(indent=2))
+        listing = index.model_dump_json(indent=2).encode()
+        archive.writestr(_entry(INDEX), listing)
+        archive.writestr(_entry(SIGNATURE), sealed(listing, key).model_dump_json(indent=2))
 
 
 def unpack_bundle(source: Path | IO[bytes], folder: Path) -> Unpacked:
@@ -71,7 +80,11 @@ def unpack_bundle(source: Path | IO[bytes], folder: Path) -> Unpacked:
                 "This is not a case bundle, or it was cut short: it does not open as a zip archive."
             ) from error
         members = _members(archive, size_bytes)
-        index = _index(archive, members.pop(INDEX, None))
+        index, listing = _index(archive, members.pop(INDEX, None))
+        seal = members.pop(SIGNATURE, None)
+        signed_by = (
+            _signer(archive, seal, listing) if seal or index.version >= _SIGNED_FROM else None
+        )
         if added := members.keys() - index.files.keys():
             raise _changed(f"{min(added)!r} was added to it")
         if lost := index.files.keys() - members.keys():
@@ -80,9 +93,8 @@ def unpack_bundle(source: Path | IO[bytes], folder: Path) -> Unpacked:
             with (folder / sha256).open("wb") as target:
                 if _extract(archive, members[name], target) != sha256:
                     raise _changed(f"{name!r} does not have the hash that was recorded for it")
-    return Unpacked(
-        whole, index.version, {name: folder / sha256 for name, sha256 in index.files.items()}
-    )
+    files = {name: folder / sha256 for name, sha256 in index.files.items()}
+    return Unpacked(whole, index.version, files, signed_by)
 
 
 def _entry(name: str) -> zipfile.ZipInfo:
@@ -109,7 +121,7 @@ def _members(archive: zipfile.ZipFile, size_bytes: int) -> dict[str, zipfile.Zip
     return members
 
 
-def _index(archive: zipfile.ZipFile, entry: zipfile.ZipInfo | None) -> Index:
+def _index(archive: zipfile.ZipFile, entry: zipfile.ZipInfo | None) -> tuple[Index, bytes]:
     if entry is None or entry.file_size > MAX_INDEX_BYTES:
         raise Refusal(f"This is not a case bundle: it has no usable {INDEX}.")
     content = io.BytesIO()
@@ -121,9 +133,19 @@ def _index(archive: zipfile.ZipFile, entry: zipfile.ZipInfo | None) -> Index:
                 f"The bundle has format version {version}, and this voicecase reads up to "
                 f"version {VERSION}. Use the release that exported it."
             )
-        return Index.model_validate_json(content.getvalue())
+        return Index.model_validate_json(content.getvalue()), content.getvalue()
     except ValidationError as error:
         raise _changed(f"its {INDEX} cannot be read") from error
+
+
+def _signer(archive: zipfile.ZipFile, entry: zipfile.ZipInfo | None, listing: bytes) -> str:
+    if entry is None or entry.file_size > MAX_INDEX_BYTES:
+        raise _changed("its signature is missing")
+    _extract(archive, entry, content := io.BytesIO())
+    with suppress(ValidationError):
+        if (seal := Seal.model_validate_json(content.getvalue())).is_of(listing):
+            return seal.fingerprint
+    raise _changed("its signature is not that of its contents")
 
 
 def _extract(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, target: IO[bytes]) -> str:

@@ -7,6 +7,7 @@ from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Self
+from uuid import UUID
 
 from pydantic import Field, ValidationError, model_validator
 
@@ -29,6 +30,13 @@ class Signature(Frozen):
 
     by: str
     at: datetime
+
+
+class Worker(Frozen):
+    """Somebody who has worked on the case, and so can never approve a report of it."""
+
+    name: str
+    id: UUID | None = None
 
 
 class BundledMarking(Frozen):
@@ -150,6 +158,9 @@ class BundledReport(Frozen):
     version: int
     approved: Signature
     pdf_sha256s: dict[str, str]
+    replaced_by: str | None = None
+    changed_since: tuple[str, ...] = ()
+    """Of the report that stands: what is no longer as it describes."""
 
 
 class BundledCase(Frozen):
@@ -167,6 +178,7 @@ class BundledCase(Frozen):
     """The case's own, and every other that an analysis used."""
     analyses: tuple[BundledAnalysis, ...]
     reports: tuple[BundledReport, ...]
+    workers: tuple[Worker, ...] = Field((), max_length=1000)
 
     @model_validator(mode="after")
     def _names_its_speakers(self) -> Self:
@@ -176,6 +188,14 @@ class BundledCase(Frozen):
         ):
             raise ValueError("a speaker is missing")
         return self
+
+    def everybody(self) -> list[Worker]:
+        """Who has worked on it. Earlier versions name only those who marked or analysed."""
+        versions = (
+            v for exhibit in self.exhibits for own in exhibit.speakers for v in own.markings
+        )
+        signed = (*(each.made for each in versions), *(each.started for each in self.analyses))
+        return list(dict.fromkeys([*self.workers, *(Worker(name=each.by) for each in signed)]))
 
     def hashes(self) -> set[str]:
         """Of all the files that it refers to."""
@@ -205,13 +225,14 @@ class OpenBundle:
     case: BundledCase
     paths: dict[str, Path]
     """By SHA-256."""
+    signed_by: str | None
 
 
 @contextmanager
 def open_bundle(source: Path | IO[bytes], scratch: Path | None = None) -> Iterator[OpenBundle]:
     """Unpack a bundle for as long as it is needed, with every hash checked."""
     with TemporaryDirectory(dir=scratch) as folder:
-        sha256, version, files = unpack_bundle(source, Path(folder))
+        sha256, version, files, signed_by = unpack_bundle(source, Path(folder))
         if CASE_FILE not in files or files[CASE_FILE].stat().st_size > MAX_CASE_BYTES:
             raise Refusal(f"The bundle has no {CASE_FILE} of up to 128 MB. Ask for another copy.")
         try:
@@ -232,4 +253,4 @@ def open_bundle(source: Path | IO[bytes], scratch: Path | None = None) -> Iterat
                 "The bundle was changed after its export: none of its files has the hash "
                 f"{min(lacking)[:64]!r}, which the case records. Ask for another copy."
             )
-        yield OpenBundle(sha256, case, paths)
+        yield OpenBundle(sha256, case, paths, signed_by)

@@ -80,13 +80,24 @@ class Reproduction(Frozen):
     reference: str
     synthetic: bool
     bundle_sha256: str
+    laboratory: str
+    signed_by: str | None
+    """The fingerprint of the key whose signature holds. None for a bundle from before signing."""
     analyses: tuple[ReproducedAnalysis, ...]
     version_differences: tuple[str, ...]
 
 
-def reproduce(path: Path, workspace: Workspace) -> Reproduction:
-    """Check the bundle at that path, and compute its results again."""
+def reproduce(path: Path, workspace: Workspace, key: str | None = None) -> Reproduction:
+    """Check the bundle at that path, and compute its results again.
+
+    `key` is the fingerprint of the key that must have signed it.
+    """
     with open_bundle(path) as bundle:
+        if key is not None and re.sub(r"[\s:]", "", key).lower() != bundle.signed_by:
+            how = f"signed by the key {bundle.signed_by}" if bundle.signed_by else "not signed"
+            raise Refusal(
+                f"The bundle is {how}, so it is not shown to come from the holder of that key."
+            )
         case, analyses = bundle.case, []
         for done, analysis in enumerate(case.analyses):
             workspace.progress("Recomputing the analyses", done, len(case.analyses))
@@ -105,6 +116,8 @@ def reproduce(path: Path, workspace: Workspace) -> Reproduction:
         reference=case.reference,
         synthetic=case.synthetic,
         bundle_sha256=bundle.sha256,
+        laboratory=case.laboratory,
+        signed_by=bundle.signed_by,
         analyses=tuple(analyses),
         version_differences=tuple(sorted(differences)),
     )

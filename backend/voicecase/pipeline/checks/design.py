@@ -106,8 +106,9 @@ def amount_warnings(asked: Amounts, corpus: Corpus, protocol: Protocol) -> list[
             amount, wanted = amounts[side][system.label], asked.get(side, {}).get(system.label, 0)
             if amount < 0.95 * wanted:
                 warnings.append(
-                    f"The {side} test recordings supply {in_units(amount, system)}, of the "
-                    f"{wanted:g} asked for. Exhibits are scored in pieces of that amount."
+                    f"The {side} test recordings supply {in_units(round(amount, 1), system)}, of "
+                    f"the {round(wanted, 1):g} asked for. Exhibits are scored in pieces of that "
+                    "amount."
                 )
             used = np.array([corpus.facts[each][number].used for each in utterances])
             if (short := int((used < MIN_SHARE_OF_AMOUNT * amount).sum())) > len(used) // 4:

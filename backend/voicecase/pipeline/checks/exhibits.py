@@ -129,7 +129,8 @@ def require_validated_amount(
     for system, own, amount in zip(systems, held, validated, strict=True):
         if own < max(MIN_SHARE_OF_AMOUNT * amount, system.minimum_amount()):
             raise Refusal(
-                f"{exhibit.title} has {in_units(own, system)}; this validation is for {amount:g} "
-                f"on the {side} side, and needs at least {MIN_SHARE_OF_AMOUNT:.0%} of that. Mark "
-                f"more speech, or validate for a smaller amount. {system.amount_hint()}".strip()
+                f"{exhibit.title} has {in_units(own, system)}; this validation is for "
+                f"{round(amount, 1):g} on the {side} side, and needs at least "
+                f"{MIN_SHARE_OF_AMOUNT:.0%} of that. Mark more speech, or validate for a smaller "
+                f"amount. {system.amount_hint()}".strip()
             )

@@ -28,7 +28,7 @@ from voicecase.pipeline.comparison.controls import as_control, beside, control_r
 from voicecase.pipeline.comparison.examining import examine_all, unfit_together
 from voicecase.pipeline.comparison.pieces import Pieces
 from voicecase.pipeline.recording import SIDES, Recording, Side
-from voicecase.pipeline.results import CAPPED, Comparison, ControlRatio, PieceRatio
+from voicecase.pipeline.results import CAPPED, IN_PIECES, Comparison, ControlRatio, PieceRatio
 from voicecase.pipeline.speech.utterances import PAST_LIMIT
 from voicecase.pipeline.validation.archive import CalibratedSystem
 from voicecase.pipeline.versions import software_versions
@@ -217,11 +217,11 @@ class Matrix:
                         f"of {round(amount.available, 1):g}: the amount that was validated."
                     )
                 elif count > 1 and amount.available > size:
-                    unit = " s" if amount.unit == "seconds" else ""
+                    unit, decimals = (" s", 1) if amount.unit == "seconds" else ("", 0)
+                    size_in_words = in_units(round(size, 1), each.system)
                     yield (
                         f"{use.title} was scored in {count} pieces of "
-                        f"{in_units(size, each.system)}, the amount that was validated, which "
-                        f"cover all {round(amount.available, 1):g}{unit}."
+                        f"{size_in_words}, {IN_PIECES} {amount.available:.{decimals}f}{unit}."
                     )
             if self.pieces[place].past_limit:
                 yield f"{use.title}: {PAST_LIMIT}"

@@ -111,6 +111,7 @@ def _data(result: StudyResult) -> Iterator[Block | str | None]:
     ]
     other = result.findings.other_counts if result.findings.kind == "mismatch" else None
     development = counts.development_speakers
+    limits = listed(f"{s:g} s {side}" for side, s in settings.seconds.items())
     yield facts(
         *zip(labels, heard, strict=True),
         ("Training", _training(counts)),
@@ -118,7 +119,7 @@ def _data(result: StudyResult) -> Iterator[Block | str | None]:
         ("Development", counted(development, "other speaker") if development else ""),
         ("Testing", _testing(counts)),
         ("Calibration, unlike the case", _testing(other) if other else ""),
-        ("Test speech cut to", listed(f"{s:g} s {side}" for side, s in settings.seconds.items())),
+        ("Test speech cut to", "" if result.findings.kind == "sessions" else limits),
         ("Paired only if alike in", listed(map(isolated, settings.match))),
     )
 
