@@ -13,7 +13,7 @@ import time
 from itertools import product
 from pathlib import Path
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import soundfile
 from data import AS_RECORDED, SPEECH
@@ -62,7 +62,7 @@ def approved_method(lab: Laboratory) -> str:
 
 def timed_case(lab: Laboratory, method_id: str, calls: list[Path], known: list[Path]) -> str:
     """Gives the analysis's id."""
-    opened = call(lab.client, "POST", "/cases", json=DETAILS | {"reference": "Timed"})
+    opened = call(lab.client, "POST", "/cases", json=DETAILS | {"reference": uuid4().hex})
     case = f"/cases/{opened['id']}"
     plan: dict[str, Any] = {"method_id": method_id, "questioned": [], "known": []}
     for side, path in [*(("questioned", p) for p in calls), *(("known", p) for p in known)]:

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
+from uuid import uuid4
 
 import av
 import httpx2
@@ -146,7 +147,7 @@ def opening_s(client: httpx2.Client, url: str) -> float:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, server(Path(folder, "data")) as (client, pid):
-        details = {"reference": "B", "title": "Benchmark", "relevant_population": "anybody"}
+        details = {"reference": uuid4().hex, "title": "Benchmark", "relevant_population": "anybody"}
         exhibits = f"/api/cases/{client.post('/api/cases', json=details).json()['id']}/exhibits"
         upload(client, pid, exhibits, AUDIO / "84-121123.opus")  # waits for the workers to start
         rest_mb = memory_mb(pid)

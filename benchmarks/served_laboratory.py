@@ -70,7 +70,7 @@ class Laboratory:
             "questioned_condition_id": str(preset_id("landline")),
             "known_condition_id": str(preset_id("interview")),
         }
-        opened = call(self.client, "POST", "/cases", json=DETAILS | {"reference": "Measured"})
+        opened = call(self.client, "POST", "/cases", json=DETAILS | {"reference": uuid4().hex})
         self.case = f"/cases/{opened['id']}"
         for side, row in zip(("questioned", "known"), suspect, strict=True):
             form = {"data": {"side": side}, "files": {"file": (side, row.path.read_bytes())}}

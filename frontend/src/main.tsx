@@ -11,6 +11,7 @@ import { createRoot } from "react-dom/client";
 import { createBrowserRouter } from "react-router";
 import { RouterProvider } from "react-router/dom";
 
+import { explainDownloads, ignoreDoubleClicks } from "./api/clicks";
 import { queryClient } from "./api/queries";
 import { Crashed, Home, NoSuchPage } from "./Fallbacks";
 import { features } from "./features";
@@ -30,6 +31,8 @@ const router = createBrowserRouter([
   },
 ]);
 
+ignoreDoubleClicks();
+explainDownloads();
 createRoot(document.getElementById("root")!).render(
   <StrictMode>
     <MantineProvider theme={theme} cssVariablesResolver={cssVariables} forceColorScheme="light">

@@ -41,7 +41,7 @@ def test_a_case_is_edited_shared_closed_and_purged(live, open_page):
     expect(owner.get_by_role("button", name="Purge for good")).to_be_disabled()
     owner.get_by_label("type the reference").fill("K-1")
     owner.get_by_role("button", name="Purge for good").click()
-    expect(owner.get_by_role("heading", level=1)).to_have_text("Purged case")
+    expect(owner.get_by_role("heading", level=1)).to_contain_text("Purged case: no. ")
     expect(owner.get_by_text("Case purged")).to_be_visible()
 
 

@@ -185,6 +185,6 @@ def test_an_upload_that_is_cut_off_leaves_nothing_and_an_acknowledged_one_surviv
     rig.live.server.wait()
     rig.live.start()
     rig.live.wait_for_jobs()
-    assert rig.client.get(url).text.count('"second.wav"') == 1
+    assert [each["name"] for each in rig.client.get(url).json()].count("second.wav") == 1
     assert rig.site.files.path(exhibit["sha256"]).read_bytes() == audio
     assert verify(rig.site).faults() == []

@@ -2,13 +2,14 @@
 
 from uuid import UUID
 
+from tests.support.cases import open_case
 from tests.support.lab import ok
 from voicecase.app.cases.tables import CaseMember
 
 
 def new_case(client):
     details = {"reference": "C-1", "title": "A call", "relevant_population": "adult men"}
-    return ok(client.post("/api/cases", json=details | {"suspect_not_in_population": True}))["id"]
+    return open_case(client, **details)["id"]
 
 
 def colleague(lab, case_id, role):

@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from voicecase.engine.faults import fault_in_words
+
 
 class Frozen(BaseModel):
     """Immutable, finite, and strict about unknown names, so that a misspelt setting is an error."""
@@ -17,6 +19,6 @@ def absent(value: object) -> bool:
 def describe_errors(error: ValidationError) -> str:
     """Say in one line which values were wrong, and why."""
     return "; ".join(
-        f"{'.'.join(map(str, each['loc']))}: {each['msg']}".removeprefix(": ")
+        f"{'.'.join(map(str, each['loc']))}: {fault_in_words(each)}".removeprefix(": ")
         for each in error.errors()
     )

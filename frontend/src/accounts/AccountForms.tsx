@@ -7,6 +7,7 @@ import type { ReactNode } from "react";
 import { api } from "../api/client";
 import { type Role, type User, useUser } from "../api/session";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { useKeptForm } from "../kept/useKeptForm";
 import { NameField, NewPasswordField, RolesField, UsernameField } from "./fields";
 
 interface Props {
@@ -60,7 +61,7 @@ export function NewAccountForm({ onDone }: Props) {
 
 export function EditAccountForm({ user, onDone }: Props & { user: User }) {
   const isSelf = useUser().id === user.id;
-  const form = useForm({
+  const form = useKeptForm(`account ${user.id}`, {
     initialValues: { name: user.name, roles: user.roles, active: user.active },
   });
   const change = api.useMutation("put", "/api/users/{user_id}", {
@@ -69,7 +70,14 @@ export function EditAccountForm({ user, onDone }: Props & { user: User }) {
   });
   const params = { path: { user_id: user.id } };
   return (
-    <form onSubmit={form.onSubmit((body) => change.mutate({ params, body }))}>
+    <form
+      onSubmit={form.onSubmit(
+        (body) =>
+          void change
+            .mutateAsync({ params, body: { ...body, seen: form.seen } })
+            .then(form.forget, form.onError),
+      )}
+    >
       <Stack>
         <NameField data-autofocus {...form.getInputProps("name")} />
         <RolesField fixed={isSelf ? "admin" : undefined} {...form.getInputProps("roles")} />

@@ -7,12 +7,12 @@ import { describeRoles, type User, useUser } from "../api/session";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { PagedTable } from "../components/PagedTable";
-import { usePaging } from "../components/usePaging";
+import { useMainPaging } from "../components/usePaging";
 import { EditAccountForm, NewAccountForm, ResetPasswordForm } from "./AccountForms";
 
 export default function AccountsPage() {
   const self = useUser();
-  const paging = usePaging(50);
+  const paging = useMainPaging(50);
   const users = api.useQuery("get", "/api/users", { params: { query: paging.query } });
   const [dialog, setDialog] = useState<{ title: string; form: ReactNode }>();
   const close = () => setDialog(undefined);

@@ -1,4 +1,4 @@
-import { Alert, Button, Code, Group, NumberInput, Stack, Table, TextInput } from "@mantine/core";
+import { Alert, Button, Code, Group, Stack, Table, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 
 import { api, type Schemas } from "../api/client";
@@ -8,6 +8,7 @@ import { DataTable } from "../components/DataTable";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { formatDateTime } from "../components/format";
 import { Loaded } from "../components/Loaded";
+import { NumberField } from "../components/NumberField";
 import { PageHeader } from "../components/PageHeader";
 import { Section } from "../components/Section";
 import { PasswordForm } from "./PasswordForm";
@@ -57,7 +58,7 @@ export default function OwnAccountPage() {
           title="New API token"
           description="A token lets a script act as you, with all your roles."
         >
-          <TokenForm />
+          <TokenForm valid={credentials.data?.map(({ id }) => id) ?? []} />
         </Section>
       </Stack>
     </>
@@ -92,7 +93,7 @@ function CredentialRow({ credential }: { credential: Schemas["CredentialOut"] })
   );
 }
 
-function TokenForm() {
+function TokenForm({ valid }: { valid: string[] }) {
   const form = useForm({ initialValues: { label: "", days: 90 } });
   const create = api.useMutation("post", "/api/me/tokens", {
     meta: { inline: true },
@@ -109,22 +110,19 @@ function TokenForm() {
             required
             {...form.getInputProps("label")}
           />
-          <NumberInput
+          <NumberField
             label="Days it lasts"
             w={130}
-            min={1}
-            max={366}
-            allowDecimal={false}
-            hideControls
             required
-            {...form.getInputProps("days")}
+            value={form.values.days}
+            onChange={(days) => form.setFieldValue("days", days)}
           />
           <Button type="submit" loading={create.isPending}>
             Create token
           </Button>
         </Group>
         <ErrorAlert error={create.error} />
-        {create.data && (
+        {create.data && valid.includes(create.data.id) && (
           <Alert color="green" title="Copy the token now: it is shown only once">
             Send this header with each request:{" "}
             <Code style={{ overflowWrap: "anywhere", userSelect: "all" }}>

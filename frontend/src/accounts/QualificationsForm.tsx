@@ -1,15 +1,20 @@
 import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
-import { useForm } from "@mantine/form";
 
 import { api } from "../api/client";
 import { useUser } from "../api/session";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { useIsKept } from "../kept/store";
+import { useKeptForm } from "../kept/useKeptForm";
 
 export function QualificationsForm() {
-  const form = useForm({ initialValues: { qualifications: useUser().qualifications } });
+  const unsaved = useIsKept("qualifications");
+  const form = useKeptForm("qualifications", {
+    initialValues: { qualifications: useUser().qualifications },
+  });
   const save = api.useMutation("put", "/api/me/qualifications", { meta: { inline: true } });
-  const submit = form.onSubmit((body) =>
-    save.mutate({ body }, { onSuccess: () => form.resetDirty(body) }),
+  const submit = form.onSubmit(
+    (body) =>
+      void save.mutateAsync({ body: { ...body, seen: form.seen } }).then(form.saved, form.onError),
   );
   return (
     <form onSubmit={submit}>
@@ -28,7 +33,7 @@ export function QualificationsForm() {
             Save
           </Button>
           <Text size="sm" role="status">
-            {save.isSuccess && !form.isDirty() && "Saved."}
+            {save.isSuccess && !unsaved && "Saved."}
           </Text>
         </Group>
       </Stack>

@@ -1,11 +1,11 @@
 import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
-import { useState } from "react";
 import { Link } from "react-router";
 import { api } from "../api/client";
 import { useCase } from "../cases/useCase";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Section } from "../components/Section";
 import { Cautions } from "../components/Cautions";
+import { useKept } from "../kept/store";
 import { reasonNeeded } from "../validations/ValidationTable";
 import { type Analysis, useAnalysisAddress } from "./useAnalysis";
 
@@ -20,7 +20,7 @@ export function Acceptance({ analysis, chosen }: Props) {
   const { path } = useAnalysisAddress();
   const several = analysis.validations.length > 1;
   const useless = analysis.status === "unusable";
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = useKept(`acceptance ${analysis.id}`, "");
   const accept = api.useMutation("post", "/api/cases/{case_id}/analyses/{analysis_id}/acceptance", {
     meta: { inline: true },
   });

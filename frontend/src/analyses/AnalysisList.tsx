@@ -16,8 +16,18 @@ export function AnalysisList({ analyses }: { analyses: Schemas["AnalysisSummary"
               Analysis {each.number}
             </Anchor>
           </Table.Td>
-          <Table.Td miw={130} fw={each.status === "compared" && !each.superseded ? 600 : undefined}>
+          <Table.Td
+            miw={130}
+            fw={
+              each.status === "compared" && !each.superseded && !each.outdated[0] ? 600 : undefined
+            }
+          >
             {each.outcome}
+            {each.outdated.length > 0 && (
+              <Text size="xs" c="orange" fw={600}>
+                Outdated. {each.outdated.slice(0, 3).join(" ")}
+              </Text>
+            )}
             {each.superseded && (
               <Text size="xs" fw={600}>
                 From voicecase 0.1.0: compute it again

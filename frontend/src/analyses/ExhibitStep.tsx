@@ -103,7 +103,7 @@ function Choice({ markings, ...group }: ChoiceProps) {
             <Checkbox
               key={each.id}
               value={each.id}
-              label={<bdi>{each.exhibit.name}</bdi>}
+              label={<bdi>{each.exhibit.label}</bdi>}
               description={summary(each)}
               disabled={each.not_ready !== null && !group.value.includes(each.id)}
             />
@@ -127,5 +127,5 @@ function Choice({ markings, ...group }: ChoiceProps) {
 function summary({ not_ready, marking, speaker, exhibit }: Marking): string {
   if (not_ready !== null || !marking) return not_ready ?? "";
   const speech = `${formatDuration(marking.net_speech_s)} of speech`;
-  return [speaker, speech, exhibit.style].filter(Boolean).join(", ");
+  return [exhibit.reference, speaker, speech, exhibit.style].filter(Boolean).join(", ");
 }

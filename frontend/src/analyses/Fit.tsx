@@ -73,11 +73,11 @@ function Listen({ analysis, side }: { analysis: Analysis; side: "questioned" | "
   return (
     <Stack gap={4}>
       <Text size="sm" truncate>
-        The file <bdi>{exhibit.name}</bdi>
+        The marked speech of <bdi>{exhibit.name}</bdi>
       </Text>
       <Player
         label={`The ${side} exhibit`}
-        src={`/api/cases/${current.id}/exhibits/${exhibit.exhibit_id}/audio?channel=${exhibit.channel ?? 1}`}
+        src={urlOf(`markings/${analysis.exhibits.indexOf(exhibit)}/audio`)}
       />
       <Text size="sm" mt={4}>
         A test recording, as the validation heard it (sample {number + 1})

@@ -58,7 +58,6 @@ export default function NewAnalysisPage() {
   }
   const approved = methods.data.items.filter((each) => each.status === "approved");
   const initial = { ...firstPlan(markings, populations.data), ...earlier.data?.plan };
-  if (!approved.some((each) => each.id === initial.method_id)) initial.method_id = null;
   return (
     <Planner
       key={from}

@@ -1,11 +1,12 @@
-import { Grid, List, Stack, Title } from "@mantine/core";
+import { Grid, Group, List, Stack, Title } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
-import { useState } from "react";
+import { useMemo } from "react";
 import { api, type Schemas } from "../api/client";
 import { useCase } from "../cases/useCase";
 import { BeforeStart } from "../components/BeforeStart";
-import { useOpen } from "../components/useOpen";
+import { StartAfresh } from "../kept/StartAfresh";
+import { useKeptPlan } from "../kept/useKeptPlan";
 import { ConditionsStep } from "../validations/ConditionsStep";
 import type { Populations } from "../populations/PopulationSelect";
 import { PopulationStep } from "../validations/PopulationStep";
@@ -13,7 +14,7 @@ import { SetupCounts } from "../validations/SetupCounts";
 import { SystemStep } from "../validations/SystemStep";
 import { ExhibitStep } from "./ExhibitStep";
 import { MethodOffers } from "./MethodOffers";
-import { type Marking, missing, type Plan, requestOf } from "./plan";
+import { type Marking, missing, type Plan, requestOf, stillOffered } from "./plan";
 
 interface Props {
   initial: Plan;
@@ -27,7 +28,11 @@ const KEPT = "Every analysis is kept and listed in the report.";
 export function Planner({ initial, markings, populations, methods }: Props) {
   const { id: caseId, propositions } = useCase();
   const params = { path: { case_id: caseId } };
-  const [plan, setPlan] = useState(initial);
+  const kept = useKeptPlan(initial, `/cases/${caseId}/analyses`);
+  const plan = useMemo(
+    () => stillOffered(kept.plan, markings, methods),
+    [kept.plan, markings, methods],
+  );
   const [settled] = useDebouncedValue(plan, 300);
   const preview = api.useQuery(
     "post",
@@ -38,19 +43,21 @@ export function Planner({ initial, markings, populations, methods }: Props) {
   const start = api.useMutation("post", "/api/cases/{case_id}/analyses", {
     meta: { inline: true },
   });
-  const onSuccess = useOpen(`/cases/${caseId}/analyses`);
   const change = (changes: Partial<Plan>) => {
     start.reset();
-    setPlan((before) => ({ ...before, ...changes }));
+    kept.change(changes);
   };
   const step = { plan, change };
   const exhibitOf = (ids: string[]) => markings.find((each) => each.id === ids[0])?.exhibit.id;
 
   return (
     <Stack>
-      <Title order={2} fz="xl">
-        New analysis
-      </Title>
+      <Group justify="space-between">
+        <Title order={2} fz="xl">
+          New analysis
+        </Title>
+        <StartAfresh onClick={kept.startAfresh} />
+      </Group>
       <Grid>
         <Grid.Col span={{ base: 12, md: 8 }}>
           <Stack>
@@ -85,7 +92,9 @@ export function Planner({ initial, markings, populations, methods }: Props) {
             error={preview.error ?? start.error}
             action={plan.method_id ? "Accept the method and compare" : "Start the validation"}
             starting={start.isPending}
-            onStart={() => start.mutate({ params, body: requestOf(plan) }, { onSuccess })}
+            onStart={() =>
+              start.mutate({ params, body: requestOf(plan) }, { onSuccess: kept.onStarted })
+            }
             note={
               plan.method_id
                 ? `${KEPT} The recordings are compared at once, and that cannot be undone.`

@@ -49,3 +49,15 @@ export function missingRecordings(plan: Plan): string | null {
 export function missing(plan: Plan): string | null {
   return missingRecordings(plan) ?? (plan.method_id ? null : missingInSetup(plan));
 }
+
+/** Without what has gone since it was chosen. */
+export function stillOffered(plan: Plan, markings: Marking[], methods: { id: string }[]): Plan {
+  const here = new Set<string | null>([null, ...[...markings, ...methods].map(({ id }) => id)]);
+  if ([...plan.questioned, ...plan.known, plan.method_id].every((id) => here.has(id))) return plan;
+  return {
+    ...plan,
+    questioned: plan.questioned.filter((id) => here.has(id)),
+    known: plan.known.filter((id) => here.has(id)),
+    method_id: here.has(plan.method_id) ? plan.method_id : null,
+  };
+}

@@ -15,6 +15,8 @@ export const UNREACHABLE = "The server cannot be reached. Check that it is runni
 export class ApiError extends Error {
   readonly status: number;
   readonly detail: string;
+  /** Where an edit met somebody else's: the fields as they now stand. */
+  current?: Record<string, unknown> | null;
 
   constructor(status: number, detail: string) {
     super(detail);
@@ -24,8 +26,9 @@ export class ApiError extends Error {
 
   /** A proxy in front of the server may answer with something other than our JSON. */
   static fromAnswer(status: number, body: unknown): ApiError {
-    const detail = (body as Partial<Schemas["Problem"]> | null)?.detail;
-    return new ApiError(status, detail ?? `The server answered with error ${status}.`);
+    const { detail, current } = (body ?? {}) as Partial<Schemas["Problem"]>;
+    const error = new ApiError(status, detail ?? `The server answered with error ${status}.`);
+    return Object.assign(error, { current });
   }
 }
 

@@ -11,21 +11,26 @@ function noticeEndedLogin(error: unknown) {
   if (error instanceof ApiError && error.status === 401) queryClient.setQueryData(USER_KEY, null);
 }
 
+export function showFailure(error: unknown): void {
+  notifications.show({
+    color: "red",
+    title: "That was not done",
+    message: errorMessage(error),
+    autoClose: 15_000,
+    closeButtonProps: { "aria-label": "Dismiss" },
+  });
+}
+
+/** Those whose page was left, so that it cannot show their failure. */
+const abandoned = new WeakSet<object>();
+
 export const queryClient: QueryClient = new QueryClient({
   queryCache: new QueryCache({ onError: noticeEndedLogin }),
   mutationCache: new MutationCache({
     onSuccess: () => refetchAll(),
     onError(error, _variables, _result, mutation) {
       noticeEndedLogin(error);
-      if (!mutation.meta?.inline) {
-        notifications.show({
-          color: "red",
-          title: "That was not done",
-          message: errorMessage(error),
-          autoClose: 15_000,
-          closeButtonProps: { "aria-label": "Dismiss" },
-        });
-      }
+      if (!mutation.meta?.inline || abandoned.has(mutation)) showFailure(error);
     },
   }),
   defaultOptions: {
@@ -37,6 +42,10 @@ export const queryClient: QueryClient = new QueryClient({
         count < 2 && error instanceof ApiError && [0, 502, 503].includes(error.status),
     },
   },
+});
+
+queryClient.getMutationCache().subscribe((event) => {
+  if (event.type === "observerRemoved") abandoned.add(event.mutation);
 });
 
 export function refetchAll(): void {

@@ -886,6 +886,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/cases/{case_id}/exhibits/{exhibit_id}/marked-audio": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Play Marking
+         * @description The first five minutes of what is marked.
+         */
+        get: operations["play_marking"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/cases/{case_id}/exhibits/{exhibit_id}/tile": {
         parameters: {
             query?: never;
@@ -2738,6 +2758,8 @@ export interface components {
             outcome: string;
             /** Superseded */
             superseded: boolean;
+            /** Outdated */
+            outdated: string[];
         };
         /** AnalysisView */
         AnalysisView: {
@@ -2768,6 +2790,8 @@ export interface components {
             outcome: string;
             /** Superseded */
             superseded: boolean;
+            /** Outdated */
+            outdated: string[];
             /** Job Id */
             job_id: string | null;
             /** Failure */
@@ -2788,8 +2812,6 @@ export interface components {
             systems: string[];
             /** Cautions */
             cautions: string[];
-            /** Outdated */
-            outdated: string[];
             /** Recompute */
             recompute: string | null;
             /** Withdrawn Speakers */
@@ -3003,6 +3025,34 @@ export interface components {
         };
         /** CaseDetails */
         CaseDetails: {
+            /** Relevant Population */
+            relevant_population: string;
+            /**
+             * Questioned Speaker
+             * @default the speaker of interest
+             */
+            questioned_speaker?: string;
+            /**
+             * Known Speaker
+             * @default the suspect
+             */
+            known_speaker?: string;
+            /** Reference */
+            reference: string;
+            /** Title */
+            title: string;
+            /**
+             * Suspect Not In Population
+             * @default false
+             */
+            suspect_not_in_population?: boolean;
+        };
+        /** CaseEdit */
+        CaseEdit: {
+            /** Seen */
+            seen?: {
+                [key: string]: unknown;
+            } | null;
             /** Relevant Population */
             relevant_population: string;
             /**
@@ -3498,8 +3548,12 @@ export interface components {
             /** Wav */
             wav: string;
         };
-        /** ExhibitDetails */
-        ExhibitDetails: {
+        /** ExhibitEdit */
+        ExhibitEdit: {
+            /** Seen */
+            seen?: {
+                [key: string]: unknown;
+            } | null;
             /**
              * Side
              * @enum {string}
@@ -3537,6 +3591,8 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+            /** Label */
+            label: string;
             /**
              * Side
              * @enum {string}
@@ -4024,6 +4080,8 @@ export interface components {
             error: string | null;
             /** User Name */
             user_name: string | null;
+            /** Case Reference */
+            case_reference: string | null;
             /** Fraction */
             fraction: number | null;
             /** Remaining S */
@@ -4051,6 +4109,10 @@ export interface components {
         };
         /** LaboratoryDetails */
         LaboratoryDetails: {
+            /** Seen */
+            seen?: {
+                [key: string]: unknown;
+            } | null;
             /** Name */
             name: string;
             /** Address */
@@ -4859,6 +4921,30 @@ export interface components {
              */
             consent?: string;
         };
+        /** PopulationEdit */
+        PopulationEdit: {
+            /** Seen */
+            seen?: {
+                [key: string]: unknown;
+            } | null;
+            /** Name */
+            name: string;
+            /**
+             * Description
+             * @default
+             */
+            description?: string;
+            /**
+             * Source
+             * @default
+             */
+            source?: string;
+            /**
+             * Consent
+             * @default
+             */
+            consent?: string;
+        };
         /** PopulationOut */
         PopulationOut: {
             /**
@@ -4932,6 +5018,10 @@ export interface components {
         Problem: {
             /** Detail */
             detail: string;
+            /** Current */
+            current: {
+                [key: string]: unknown;
+            } | null;
         };
         /** ProposalSummary */
         ProposalSummary: {
@@ -5004,6 +5094,10 @@ export interface components {
         };
         /** Qualifications */
         Qualifications: {
+            /** Seen */
+            seen?: {
+                [key: string]: unknown;
+            } | null;
             /** Qualifications */
             qualifications: string;
         };
@@ -5172,8 +5266,15 @@ export interface components {
              */
             created_at: string;
         };
-        /** ReportEdit */
+        /**
+         * ReportEdit
+         * @description With `seen`, a colleague's edit since that revision is merged with this one.
+         */
         ReportEdit: {
+            /** Seen */
+            seen?: {
+                [key: string]: unknown;
+            } | null;
             /** Revision */
             revision: number;
             /** Analysis Ids */
@@ -6243,6 +6344,10 @@ export interface components {
         };
         /** UserChange */
         UserChange: {
+            /** Seen */
+            seen?: {
+                [key: string]: unknown;
+            } | null;
             /** Name */
             name: string;
             /** Roles */
@@ -8232,7 +8337,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ExhibitDetails"];
+                "application/json": components["schemas"]["ExhibitEdit"];
             };
         };
         responses: {
@@ -8320,6 +8425,38 @@ export interface operations {
         parameters: {
             query?: {
                 channel?: number | null;
+            };
+            header?: never;
+            path: {
+                exhibit_id: string;
+                case_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Refused, with the cause */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    play_marking: {
+        parameters: {
+            query?: {
+                marking_id?: string | null;
             };
             header?: never;
             path: {
@@ -10617,7 +10754,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["PopulationDetails"];
+                "application/json": components["schemas"]["PopulationEdit"];
             };
         };
         responses: {
@@ -11959,7 +12096,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["CaseDetails"];
+                "application/json": components["schemas"]["CaseEdit"];
             };
         };
         responses: {

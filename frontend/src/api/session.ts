@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 
+import { keepFor } from "../kept/store";
 import { api, ApiError, client, type Schemas } from "./client";
 import { queryClient, USER_KEY } from "./queries";
 
@@ -24,7 +25,9 @@ export function describeRoles(roles: Role[]): string {
 
 async function fetchUser(): Promise<User | null> {
   try {
-    return (await client.GET("/api/me")).data ?? null;
+    const user = (await client.GET("/api/me")).data!;
+    keepFor(user.id);
+    return user;
   } catch (error) {
     if (error instanceof ApiError && error.status === 401) return null;
     throw error;
@@ -48,11 +51,17 @@ export function useSite(): Site {
 
 /** Drops what an earlier person fetched in this tab. */
 export function startSession(user: User): void {
+  keepFor(user.id);
   queryClient.removeQueries({ type: "inactive" });
   queryClient.setQueryData(USER_KEY, user);
 }
 
 export function useLogOut(): () => void {
-  const logOut = api.useMutation("post", "/api/logout", { onSuccess: () => location.assign("/") });
+  const logOut = api.useMutation("post", "/api/logout", {
+    onSuccess: () => {
+      keepFor(null);
+      location.assign("/");
+    },
+  });
   return () => logOut.mutate({});
 }

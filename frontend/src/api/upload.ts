@@ -8,7 +8,13 @@ import { ApiError } from "./client";
 type Field = Blob | string | number | boolean | null | undefined;
 export type Fields = Record<string, Field | Field[]>;
 
-const CUT_OFF = "The upload was cut off before the server confirmed it. Try again.";
+function cutOff({ file }: Fields): ApiError {
+  const name = file instanceof File ? ` of ${file.name}` : "";
+  return new ApiError(
+    0,
+    `The upload${name} was cut off before the server confirmed it. Try again.`,
+  );
+}
 
 function toForm(fields: Fields): FormData {
   const form = new FormData();
@@ -28,10 +34,13 @@ export function upload<Answer>(
 ): Promise<Answer> {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
+    const askFirst = (event: Event) => event.preventDefault();
+    window.addEventListener("beforeunload", askFirst);
+    request.onloadend = () => window.removeEventListener("beforeunload", askFirst);
     request.open(method, url);
     request.responseType = "json";
     request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
-    request.onerror = () => reject(new ApiError(0, CUT_OFF));
+    request.onerror = () => reject(cutOff(fields));
     request.onload = () =>
       request.status < 300
         ? resolve(request.response)

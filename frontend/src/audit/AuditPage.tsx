@@ -1,7 +1,6 @@
 import { Alert, Button, Code, Stack } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
-import { useState } from "react";
 
 import { api, type Schemas } from "../api/client";
 import { EmptyState } from "../components/EmptyState";
@@ -11,12 +10,13 @@ import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { Pager } from "../components/Pager";
 import { SearchInput } from "../components/SearchInput";
-import { usePaging } from "../components/usePaging";
+import { useInAddress } from "../components/useInAddress";
+import { useMainPaging } from "../components/usePaging";
 import { AuditTable } from "./AuditTable";
 
 export default function AuditPage() {
-  const paging = usePaging(50);
-  const [typed, setTyped] = useState("");
+  const paging = useMainPaging(50);
+  const [typed, setTyped] = useInAddress("search");
   const [search] = useDebouncedValue(typed, 250);
   const events = api.useQuery(
     "get",
@@ -43,10 +43,7 @@ export default function AuditPage() {
           placeholder="Search by person or action"
           maw={360}
           value={typed}
-          onChange={(event) => {
-            setTyped(event.currentTarget.value);
-            paging.setPage(1);
-          }}
+          onChange={(event) => setTyped(event.currentTarget.value)}
         />
         <Loaded query={events}>
           {({ items, total }) =>

@@ -1,24 +1,27 @@
 import { Button, Checkbox, Group, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
-import { isNotEmpty, useForm } from "@mantine/form";
+import { isNotEmpty } from "@mantine/form";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
 import { api, type Schemas } from "../api/client";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Section } from "../components/Section";
+import { useKeptForm } from "../kept/useKeptForm";
 import { PropositionPair } from "./PropositionPair";
 
 export type Details = Required<Schemas["CaseDetails"]>;
 
 interface Props {
+  /** What its typing is kept under. */
+  name: string;
   initial: Details;
   action: string;
   saving: { isPending: boolean; error: unknown };
-  onSave: (details: Details) => void;
+  onSave: (details: Details, seen: Details) => Promise<unknown>;
   onCancel: () => void;
 }
 
-export function CaseForm({ initial, action, saving, onSave, onCancel }: Props) {
-  const form = useForm({
+export function CaseForm({ name, initial, action, saving, onSave, onCancel }: Props) {
+  const form = useKeptForm(name, {
     initialValues: initial,
     validate: {
       reference: isNotEmpty("Give the laboratory's reference for this case"),
@@ -29,7 +32,12 @@ export function CaseForm({ initial, action, saving, onSave, onCancel }: Props) {
     },
   });
   return (
-    <form onSubmit={form.onSubmit(onSave)} noValidate>
+    <form
+      onSubmit={form.onSubmit(
+        (values) => void onSave(values, form.seen).then(form.forget, form.onError),
+      )}
+      noValidate
+    >
       <Stack>
         <Section title="The case">
           <SimpleGrid cols={{ base: 1, sm: 2 }}>
@@ -84,7 +92,13 @@ export function CaseForm({ initial, action, saving, onSave, onCancel }: Props) {
           <Button type="submit" loading={saving.isPending}>
             {action}
           </Button>
-          <Button variant="default" onClick={onCancel}>
+          <Button
+            variant="default"
+            onClick={() => {
+              form.forget();
+              onCancel();
+            }}
+          >
             Cancel
           </Button>
         </Group>

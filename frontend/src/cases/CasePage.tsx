@@ -57,7 +57,7 @@ function OpenCase({ current }: { current: CaseView }) {
     <CaseContext.Provider value={current}>
       <Stack>
         <PageHeader
-          title={current.title ? `${current.reference}: ${current.title}` : current.reference}
+          title={`${current.reference}: ${current.purged_at ? `no. ${current.id.slice(0, 8)}` : current.title}`}
           crumbs={[list]}
           actions={
             !current.can_edit && (
@@ -108,7 +108,7 @@ function PasswordResets({ resets }: { resets: CaseView["password_resets"] }) {
 function NextStep({ current }: { current: CaseView }) {
   const { title, text, path, waiting } = current.next_step;
   const target = `/cases/${current.id}/${path}`;
-  const there = useLocation().pathname === target;
+  const there = useLocation().pathname === target.split("?")[0];
   return (
     <Paper
       component="section"

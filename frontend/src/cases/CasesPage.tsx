@@ -2,17 +2,17 @@ import { Anchor, Button, Group, SegmentedControl, Stack, Table } from "@mantine/
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconPlus } from "@tabler/icons-react";
 import { keepPreviousData } from "@tanstack/react-query";
-import { useState } from "react";
 import { Link } from "react-router";
 import { api } from "../api/client";
 import { useUser } from "../api/session";
 import { EmptyState } from "../components/EmptyState";
-import { formatDate } from "../components/format";
+import { formatDate, formatDateTime } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { PagedTable } from "../components/PagedTable";
 import { SearchInput } from "../components/SearchInput";
-import { usePaging } from "../components/usePaging";
+import { useInAddress } from "../components/useInAddress";
+import { useMainPaging } from "../components/usePaging";
 
 type State = "open" | "closed" | "purged";
 
@@ -23,8 +23,9 @@ const STATES: { value: State; label: string }[] = [
 ];
 
 export default function CasesPage() {
-  const [state, setState] = useState<State>("open");
-  const [typed, setTyped] = useState("");
+  const [asked, setState] = useInAddress("state", "open");
+  const state = STATES.find(({ value }) => value === asked)?.value ?? "open";
+  const [typed, setTyped] = useInAddress("search");
   const [search] = useDebouncedValue(typed.trim(), 250);
   const practitioner = useUser().roles.includes("practitioner");
   return (
@@ -60,7 +61,7 @@ export default function CasesPage() {
 }
 
 function CaseList({ state, search }: { state: State; search: string }) {
-  const paging = usePaging();
+  const paging = useMainPaging();
   const cases = api.useQuery(
     "get",
     "/api/cases",
@@ -91,7 +92,11 @@ function CaseList({ state, search }: { state: State; search: string }) {
                   </Anchor>
                 </Table.Td>
                 <Table.Td>
-                  <bdi>{each.title}</bdi>
+                  <bdi>
+                    {each.purged_at
+                      ? `No. ${each.id.slice(0, 8)}, purged on ${formatDateTime(each.purged_at)}`
+                      : each.title}
+                  </bdi>
                 </Table.Td>
                 <Table.Td>
                   <bdi>{each.owner.name}</bdi>

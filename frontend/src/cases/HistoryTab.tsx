@@ -4,11 +4,11 @@ import { AuditTable } from "../audit/AuditTable";
 import { Loaded } from "../components/Loaded";
 import { Pager } from "../components/Pager";
 import { Section } from "../components/Section";
-import { usePaging } from "../components/usePaging";
+import { useMainPaging } from "../components/usePaging";
 import { useCase } from "./useCase";
 
 export default function HistoryTab() {
-  const paging = usePaging();
+  const paging = useMainPaging();
   const history = api.useQuery(
     "get",
     "/api/cases/{case_id}/history",

@@ -20,11 +20,12 @@ export default function NewCasePage() {
     <Stack maw={900}>
       <PageHeader title="Open a case" crumbs={[{ label: "Cases", to: "/cases" }]} />
       <CaseForm
+        name="new case"
         initial={BLANK}
         action="Open the case"
         saving={open}
         onSave={(body) =>
-          open.mutate({ body }, { onSuccess: ({ id }) => void navigate(`/cases/${id}`) })
+          open.mutateAsync({ body }, { onSuccess: ({ id }) => void navigate(`/cases/${id}`) })
         }
         onCancel={() => void navigate("/cases")}
       />

@@ -4,6 +4,7 @@ import { api } from "../api/client";
 import { Facts } from "../components/Facts";
 import { formatDateTime } from "../components/format";
 import { Section } from "../components/Section";
+import { useIsKept } from "../kept/store";
 import { CaseForm, type Details } from "./CaseForm";
 import { Custody } from "./Custody";
 import { PropositionPair } from "./PropositionPair";
@@ -13,7 +14,8 @@ import { useCase } from "./useCase";
 
 export default function PropositionsTab() {
   const current = useCase();
-  const [editing, setEditing] = useState(false);
+  const name = `case ${current.id}`;
+  const [editing, setEditing] = useState(useIsKept(name));
   const params = { path: { case_id: current.id } };
   const change = api.useMutation("put", "/api/cases/{case_id}", { meta: { inline: true } });
   const declare = api.useMutation("put", "/api/cases/{case_id}");
@@ -27,7 +29,7 @@ export default function PropositionsTab() {
     suspect_not_in_population: declaration !== null,
   };
 
-  if (editing) {
+  if (editing && current.can_edit) {
     return (
       <Stack>
         <Alert color="gray">
@@ -35,10 +37,16 @@ export default function PropositionsTab() {
           a new one. Names can be corrected freely.
         </Alert>
         <CaseForm
+          name={name}
           initial={details}
           action="Save"
           saving={change}
-          onSave={(body) => change.mutate({ params, body }, { onSuccess: () => setEditing(false) })}
+          onSave={(body, seen) =>
+            change.mutateAsync(
+              { params, body: { ...body, seen } },
+              { onSuccess: () => setEditing(false) },
+            )
+          }
           onCancel={() => setEditing(false)}
         />
       </Stack>
@@ -76,7 +84,10 @@ export default function PropositionsTab() {
               <Button
                 loading={declare.isPending}
                 onClick={() =>
-                  declare.mutate({ params, body: { ...details, suspect_not_in_population: true } })
+                  declare.mutate({
+                    params,
+                    body: { ...details, suspect_not_in_population: true, seen: details },
+                  })
                 }
               >
                 I declare that the suspect is not in the population

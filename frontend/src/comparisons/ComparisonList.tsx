@@ -1,6 +1,6 @@
 import { Anchor, Table, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
-import { useState } from "react";
 import { PagedTable } from "../components/PagedTable";
+import { useInAddress } from "../components/useInAddress";
 import { usePaging } from "../components/usePaging";
 import { type Order, type Row, shade, sorted, type SortKey, standing } from "./rows";
 
@@ -22,7 +22,10 @@ const COLUMNS: [SortKey, string][] = [
 
 export function ComparisonList({ rows, suspects, onOpen }: Props) {
   const paging = usePaging(12);
-  const [order, setOrder] = useState<Order>({ key: "log10_lr", rising: false });
+  const [sort, setSort] = useInAddress("sort", "-log10_lr");
+  const [column = "log10_lr"] = COLUMNS.find(([key]) => key === sort.replace("-", "")) ?? [];
+  const order: Order = { key: column, rising: !sort.startsWith("-") };
+  const setOrder = ({ key, rising }: Order) => setSort(rising ? key : `-${key}`);
   const head = COLUMNS.map(([key, label]) => (
     <UnstyledButton
       key={key}

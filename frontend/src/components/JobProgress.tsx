@@ -1,5 +1,5 @@
 import { Button, Group, Progress, Stack, Text } from "@mantine/core";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 
 import { api, type Schemas } from "../api/client";
 import { refetchAll } from "../api/queries";
@@ -55,7 +55,14 @@ export function JobProgress({ jobId, onDone }: { jobId: string; onDone?: (job: J
 
 export function JobStatus({ job }: { job: Job }) {
   if (!isUnfinished(job)) return <Text size="sm">{job.error ?? "Finished."}</Text>;
-  const percent = job.fraction === null ? null : Math.floor(100 * job.fraction);
+  return <Stage key={`${job.id} ${job.stage}`} job={job} />;
+}
+
+/** Each stage has a bar of its own, which only grows, though the parts of a stage start afresh. */
+function Stage({ job }: { job: Job }) {
+  const [most, setMost] = useState(job.fraction);
+  if (job.fraction !== null && job.fraction > (most ?? -1)) setMost(job.fraction);
+  const percent = most === null ? null : Math.floor(100 * most);
   const stage = job.state === "queued" ? "Waiting for a free worker" : (job.stage ?? "Working");
   return (
     <Stack gap={6}>
@@ -64,9 +71,8 @@ export function JobStatus({ job }: { job: Job }) {
           {stage}…
         </Text>
         <Text size="xs" c="dimmed">
-          {percent !== null && `${percent}%`}
-          {job.remaining_s !== null &&
-            `, about ${formatDuration(Math.ceil(job.remaining_s))} left in this stage`}
+          {percent !== null && `${percent}% of this stage`}
+          {job.remaining_s !== null && `, about ${formatDuration(Math.ceil(job.remaining_s))} left`}
         </Text>
       </Group>
       <Progress

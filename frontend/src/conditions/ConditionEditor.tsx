@@ -1,9 +1,10 @@
 import { Alert, Button, Grid, Group, List, Modal, Stack, Text, TextInput } from "@mantine/core";
 import { randomId, useListState, useMediaQuery } from "@mantine/hooks";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 
 import { api } from "../api/client";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { forget, keep, kept } from "../kept/store";
 import { ChainEditor } from "./ChainEditor";
 import { Sample } from "./Sample";
 import { type Condition, inCase, type Place } from "./steps";
@@ -17,13 +18,25 @@ interface Props {
 }
 
 /** Within a case, only the case's own conditions change: the laboratory's are copied into it. */
-export default function ConditionEditor({ condition, place, onSaved, onClose }: Props) {
+export default function ConditionEditor({ condition, place, onSaved, onClose: close }: Props) {
+  const key = `condition ${place.caseId ?? ""} ${condition?.id ?? "new"}`;
+  const [typed] = useState(() => kept<Pick<Condition, "name" | "steps" | "revision">>(key));
+  const [revision] = useState((typed ?? condition)?.revision ?? 0);
+  const onClose = () => {
+    forget(key);
+    close();
+  };
   const own = condition?.can_edit && condition.scope === (place.caseId ? "case" : "laboratory");
   const firstName = own ? condition.name : condition ? `${condition.name}, adjusted` : "";
-  const [name, setName] = useState(firstName.slice(0, 200));
-  const [links, change] = useListState(condition?.steps.map((step) => ({ key: randomId(), step })));
+  const [name, setName] = useState(typed?.name ?? firstName.slice(0, 200));
+  const [links, change] = useListState(
+    (typed ?? condition)?.steps.map((step) => ({ key: randomId(), step })),
+  );
   const steps = links.map((link) => link.step);
   const edited = JSON.stringify(steps) !== JSON.stringify(condition?.steps ?? []);
+  useEffect(() => {
+    keep(key, edited ? { name, steps: links.map((link) => link.step), revision } : undefined);
+  }, [key, edited, name, links, revision]);
 
   const options = {
     meta: { inline: true },
@@ -44,7 +57,7 @@ export default function ConditionEditor({ condition, place, onSaved, onClose }: 
     create.reset();
     update.mutate({
       params: { ...params, path: { condition_id: condition.id } },
-      body: { name, steps, revision: condition.revision },
+      body: { name, steps, revision },
     });
   };
   const incomplete = !name.trim() || !steps.length;

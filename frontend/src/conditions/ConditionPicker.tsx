@@ -23,7 +23,12 @@ interface Props {
 export function ConditionPicker({ label, value, onChange, caseId, inferredFrom, ...rest }: Props) {
   const exhibitId = rest.exhibitId || undefined;
   const place = { caseId, exhibitId, populationId: rest.populationId || undefined };
-  const { data = [], error } = api.useQuery("get", "/api/conditions", { params: inCase(caseId) });
+  const {
+    data = [],
+    error,
+    isSuccess,
+    isFetching,
+  } = api.useQuery("get", "/api/conditions", { params: inCase(caseId) });
   const { editor, open, propose, proposingFrom } = useEditor(place, (saved) => onChange(saved.id));
   const chosen = data.find((condition) => condition.id === value);
   const groups = Object.entries(SCOPES).map(([scope, group]) => ({
@@ -33,7 +38,9 @@ export function ConditionPicker({ label, value, onChange, caseId, inferredFrom, 
       .map(({ id, name }) => ({ value: id, label: name })),
   }));
   const asRecorded = inferredFrom ? AS_RECORDED : "";
+  const gone = isSuccess && !isFetching && !!value && value !== AS_RECORDED && !chosen;
   const plain = [
+    ...(gone ? [{ value, label: "A condition that has been deleted", disabled: true }] : []),
     ...(inferredFrom ? [{ value: "", label: `Inferred from the ${inferredFrom}` }] : []),
     { value: asRecorded, label: "As recorded" },
   ];
@@ -43,6 +50,7 @@ export function ConditionPicker({ label, value, onChange, caseId, inferredFrom, 
         label={label}
         data={[...plain, ...groups.filter(({ items }) => items.length)]}
         value={value ?? ""}
+        error={gone && "Choose another."}
         onChange={(event) => onChange(event.target.value || null)}
       />
       <ErrorAlert error={error} />

@@ -1,7 +1,7 @@
 import { NativeSelect, SimpleGrid, Stack, Text } from "@mantine/core";
 
 import { api } from "../api/client";
-import { NumberField } from "./NumberField";
+import { NumberField } from "../components/NumberField";
 import { SoundChoice } from "./SoundChoice";
 import type { FieldsProps } from "./steps";
 

@@ -2,8 +2,8 @@ import { NativeSelect, SimpleGrid, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 
 import { api, type Schemas } from "../api/client";
+import { NumberField } from "../components/NumberField";
 import { InferredFields } from "./InferredFields";
-import { NumberField } from "./NumberField";
 import { RoomFields } from "./RoomFields";
 import { SoundChoice } from "./SoundChoice";
 import type { FieldsProps, Step } from "./steps";

@@ -1,8 +1,8 @@
 import { Autocomplete, Button, Group, Radio, Stack, TextInput } from "@mantine/core";
-import { useForm } from "@mantine/form";
 
 import { api } from "../api/client";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { useKeptForm } from "../kept/useKeptForm";
 import { type Exhibit, useExhibitAddress } from "./exhibit";
 
 const STYLES = ["conversation", "interview", "monologue", "read", "shouted", "whispered"];
@@ -11,10 +11,9 @@ export function DetailsForm({ exhibit, onDone }: { exhibit: Exhibit; onDone: () 
   const { path } = useExhibitAddress(exhibit.id);
   const save = api.useMutation("put", "/api/cases/{case_id}/exhibits/{exhibit_id}", {
     meta: { inline: true },
-    onSuccess: onDone,
   });
   const { side, reference, language, style, session } = exhibit;
-  const form = useForm({
+  const form = useKeptForm(`exhibit ${exhibit.id}`, {
     initialValues: {
       side,
       reference,
@@ -24,9 +23,14 @@ export function DetailsForm({ exhibit, onDone }: { exhibit: Exhibit; onDone: () 
       recorded_on: exhibit.recorded_on ?? "",
     },
   });
-  const submit = form.onSubmit((values) =>
-    save.mutate({ params: { path }, body: { ...values, recorded_on: values.recorded_on || null } }),
-  );
+  const done = () => {
+    form.forget();
+    onDone();
+  };
+  const submit = form.onSubmit((values) => {
+    const body = { ...values, recorded_on: values.recorded_on || null, seen: form.seen };
+    save.mutateAsync({ params: { path }, body }).then(done, form.onError);
+  });
   return (
     <form onSubmit={submit}>
       <Stack>
@@ -60,7 +64,7 @@ export function DetailsForm({ exhibit, onDone }: { exhibit: Exhibit; onDone: () 
         </Radio.Group>
         <ErrorAlert error={save.error} />
         <Group justify="flex-end">
-          <Button variant="default" onClick={onDone}>
+          <Button variant="default" onClick={done}>
             Cancel
           </Button>
           <Button type="submit" loading={save.isPending}>

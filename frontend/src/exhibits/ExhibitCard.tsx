@@ -22,7 +22,7 @@ export function ExhibitCard({ exhibit, folded }: { exhibit: Exhibit; folded: boo
   const editable = useCase().can_edit;
   const [editing, details] = useDisclosure();
   const remove = api.useMutation("delete", "/api/cases/{case_id}/exhibits/{exhibit_id}");
-  const { name, survey: inspection } = exhibit;
+  const { label: name, survey: inspection } = exhibit;
   return (
     <Paper component="article" aria-label={name} withBorder p="sm">
       <Stack gap="sm">
@@ -79,7 +79,7 @@ export function ExhibitCard({ exhibit, folded }: { exhibit: Exhibit; folded: boo
         )}
         <Text size="xs" c="dimmed" hidden={!whole} style={{ overflowWrap: "anywhere" }}>
           Uploaded by <bdi>{exhibit.uploaded_by}</bdi> on {formatDateTime(exhibit.created_at)}.{" "}
-          <Anchor inherit href={`${url}/original`} download>
+          <Anchor inherit href={`${url}/original`} download data-streamed>
             Original file
           </Anchor>
           , {formatBytes(exhibit.size_bytes)}, SHA-256 {exhibit.sha256}

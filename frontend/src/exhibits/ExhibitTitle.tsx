@@ -14,7 +14,7 @@ export function ExhibitTitle({ exhibit, children }: { exhibit?: Exhibit; childre
       /{" "}
       {exhibit && (
         <>
-          <bdi>{exhibit.name}</bdi>:{" "}
+          <bdi>{exhibit.label}</bdi>:{" "}
         </>
       )}
       {children}

@@ -59,7 +59,7 @@ function Listening({ marked }: { marked: Marking[] }) {
   useHotkeys([["Space", toggle]], ["INPUT", "TEXTAREA", "SELECT", "BUTTON", "A"]);
   const options = marked.map(({ id, speaker, exhibit }) => ({
     value: id,
-    label: `${speaker}, in ${[exhibit.name, exhibit.reference].filter(Boolean).join(" · ")}`,
+    label: `${speaker}, in ${[exhibit.label, exhibit.reference].filter(Boolean).join(" · ")}`,
   }));
   return (
     <Stack>

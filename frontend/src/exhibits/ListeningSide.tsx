@@ -68,7 +68,7 @@ export function ListeningSide({ side, current, onHear, children }: Props) {
     <Stack miw={0}>
       <Paper
         role="group"
-        aria-label={`${marked.speaker}, in ${marked.exhibit.name}`}
+        aria-label={`${marked.speaker}, in ${marked.exhibit.label}`}
         withBorder
         p="md"
         style={current ? { outline: "2px solid var(--mantine-color-blue-7)" } : undefined}

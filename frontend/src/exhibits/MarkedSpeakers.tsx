@@ -28,7 +28,7 @@ export function MarkedSpeakers({ exhibit }: { exhibit: Exhibit }) {
           {editable && marked === exhibit.speakers.at(-1) && (
             <SpeakerChoice
               exhibit={exhibit}
-              label={`Add a speaker to ${exhibit.name}`}
+              label={`Add a speaker to ${exhibit.label}`}
               saving={add}
               onChoose={(speaker) => add.mutateAsync({ params: { path }, body: { speaker } })}
             />
@@ -77,7 +77,7 @@ function Marked({ exhibit, marked, children }: MarkedProps) {
         <>
           <SpeakerChoice
             exhibit={exhibit}
-            label={`${further ? "Further speaker" : "Speaker"} in ${exhibit.name}`}
+            label={`${further ? "Further speaker" : "Speaker"} in ${exhibit.label}`}
             value={marked.speaker_id}
             saving={change}
             onChoose={(speaker) => change.mutateAsync({ params, body: { speaker } })}
@@ -105,7 +105,7 @@ function Marked({ exhibit, marked, children }: MarkedProps) {
         <ConfirmButton
           size="xs"
           title="Take this speaker out?"
-          message={`Every version of the marking of ${marked.speaker} in ${exhibit.name} is erased.`}
+          message={`Every version of the marking of ${marked.speaker} in ${exhibit.label} is erased.`}
           onConfirm={() => remove.mutate({ params })}
         >
           Take out

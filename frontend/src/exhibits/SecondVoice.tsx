@@ -1,12 +1,13 @@
 import { Alert, Button, Group, Stack, Text, TextInput } from "@mantine/core";
 import { IconAlertTriangle, IconPlayerPlay } from "@tabler/icons-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode } from "react";
 import { Link } from "react-router";
 
 import { api, type Schemas } from "../api/client";
 import { useCase } from "../cases/useCase";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { formatDuration } from "../components/format";
+import { useKept } from "../kept/store";
 import { formatTime } from "../recordings/time";
 import { usePlayback } from "../recordings/usePlayback";
 import { byStart, lengthS, totalS } from "./editor/regions";
@@ -101,7 +102,7 @@ export function SecondVoiceNotice({ rateHz, ...finding }: Finding & { rateHz: nu
 
 function Reason({ exhibitId, markingId, marking }: Finding) {
   const { path } = useExhibitAddress(exhibitId);
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = useKept(`one voice ${markingId} ${marking.version}`, "");
   const state = api.useMutation(
     "post",
     "/api/cases/{case_id}/exhibits/{exhibit_id}/markings/{version}/one-voice",

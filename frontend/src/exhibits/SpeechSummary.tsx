@@ -41,7 +41,7 @@ export function SpeechSummary({
       />
       {marking && (
         <Text size="sm">
-          These figures are for the {formatDuration(marking.marked_s)}{" "}
+          These figures and the player are for the {formatDuration(marking.marked_s)}{" "}
           {marking.proposed ? "proposed by the software, and confirmed" : "marked"}
           {inspection.channels > 1 && ` on channel ${channel}`} by <bdi>{marking.made_by}</bdi>{" "}
           (version {marking.version},{" "}
@@ -62,7 +62,15 @@ export function SpeechSummary({
         {choosing && (
           <ChannelChoice channels={inspection.channels} value={heard} onChange={setHeard} />
         )}
-        <Player src={`${url}/audio?channel=${channel}`} label={`Listen to ${exhibit.name}`} />
+        {marking && !exhibit.not_ready ? (
+          <Player
+            key={marking.version}
+            src={`${url}/marked-audio?v=${marking.version}`}
+            label={`Listen to the marked speech of ${exhibit.label}`}
+          />
+        ) : (
+          <Player src={`${url}/audio?channel=${channel}`} label={`Listen to ${exhibit.label}`} />
+        )}
         {asking && (
           <Button
             variant={several ? "default" : "filled"}

@@ -9,7 +9,7 @@ import { isUnfinished, JobActions, JobStatus } from "../components/JobProgress";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { PagedTable } from "../components/PagedTable";
-import { usePaging } from "../components/usePaging";
+import { useMainPaging } from "../components/usePaging";
 
 type Job = Schemas["JobOut"];
 
@@ -24,7 +24,7 @@ const STATES: Record<Job["state"], { label: string; color: string }> = {
 
 export default function JobsPage() {
   const whose = useUser().roles.includes("admin") ? "Everyone's" : "Your";
-  const paging = usePaging();
+  const paging = useMainPaging();
   const jobs = api.useQuery(
     "get",
     "/api/jobs",
@@ -76,7 +76,9 @@ function JobRow({ job }: { job: Job }) {
           job.title
         )}
         <Text size="xs" c="dimmed">
-          {[formatDateTime(job.created_at), job.user_name].filter(Boolean).join(" · ")}
+          {[job.case_reference, formatDateTime(job.created_at), job.user_name]
+            .filter(Boolean)
+            .join(" · ")}
         </Text>
       </Table.Td>
       <Table.Td>

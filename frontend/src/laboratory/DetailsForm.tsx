@@ -1,38 +1,24 @@
-import {
-  ActionIcon,
-  Button,
-  Group,
-  NumberInput,
-  Stack,
-  Text,
-  Textarea,
-  TextInput,
-} from "@mantine/core";
-import { useForm } from "@mantine/form";
+import { ActionIcon, Button, Group, Stack, Text, Textarea, TextInput } from "@mantine/core";
 import { IconTrash } from "@tabler/icons-react";
 
 import { api, type Schemas } from "../api/client";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { NumberField } from "../components/NumberField";
 import { Section } from "../components/Section";
+import { useIsKept } from "../kept/store";
+import { useKeptForm } from "../kept/useKeptForm";
 
 export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut"] }) {
   const save = api.useMutation("put", "/api/laboratory", { meta: { inline: true } });
-  const form = useForm({
-    initialValues: {
-      name: laboratory.name,
-      address: laboratory.address,
-      bands: laboratory.scale.bands ?? [],
-    },
+  const { name, address, scale } = laboratory;
+  const form = useKeptForm("laboratory", { initialValues: { name, address, scale } });
+  const unsaved = useIsKept("laboratory");
+  const bands = form.values.scale.bands ?? [];
+  const submit = form.onSubmit((values) => {
+    save.mutateAsync({ body: { ...values, seen: form.seen } }).then(form.saved, form.onError);
   });
-  const { bands } = form.values;
-  const submit = form.onSubmit((values) =>
-    save.mutate(
-      { body: { name: values.name, address: values.address, scale: { bands: values.bands } } },
-      { onSuccess: () => form.resetDirty(values) },
-    ),
-  );
   const addBand = () =>
-    form.insertListItem("bands", { from_lr: 10 * (bands.at(-1)?.from_lr ?? 1), words: "" });
+    form.insertListItem("scale.bands", { from_lr: 10 * (bands.at(-1)?.from_lr ?? 1), words: "" });
 
   return (
     <Section title="Name, address and verbal scale">
@@ -59,17 +45,16 @@ export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut
           Science Institutes.
         </Text>
         <Stack gap="xs">
-          {bands.map((_, place) => (
+          {bands.map((band, place) => (
             <Group key={place} gap="xs" wrap="nowrap" align="flex-end">
-              <NumberInput
+              <NumberField
                 w={140}
                 label={place === 0 && "Ratio above"}
                 aria-label={`Band ${place + 1}: ratio above`}
                 required
-                min={1}
-                thousandSeparator=","
-                hideControls
-                {...form.getInputProps(`bands.${place}.from_lr`)}
+                value={band.from_lr}
+                thousands
+                onChange={(ratio) => form.setFieldValue(`scale.bands.${place}.from_lr`, ratio)}
               />
               <TextInput
                 flex={1}
@@ -77,14 +62,14 @@ export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut
                 aria-label={`Band ${place + 1}: words`}
                 required
                 maxLength={60}
-                {...form.getInputProps(`bands.${place}.words`)}
+                {...form.getInputProps(`scale.bands.${place}.words`)}
               />
               <ActionIcon
                 variant="default"
                 size="input-sm"
                 aria-label={`Remove band ${place + 1}`}
                 disabled={bands.length === 1}
-                onClick={() => form.removeListItem("bands", place)}
+                onClick={() => form.removeListItem("scale.bands", place)}
               >
                 <IconTrash size={16} />
               </ActionIcon>
@@ -101,12 +86,12 @@ export function DetailsForm({ laboratory }: { laboratory: Schemas["LaboratoryOut
           </Button>
           <Button
             variant="default"
-            onClick={() => form.setFieldValue("bands", laboratory.default_scale.bands ?? [])}
+            onClick={() => form.setFieldValue("scale.bands", laboratory.default_scale.bands ?? [])}
           >
             Use the default scale
           </Button>
           <Text size="sm" role="status">
-            {save.isSuccess && !form.isDirty() && "Saved."}
+            {save.isSuccess && !unsaved && "Saved."}
           </Text>
         </Group>
       </Stack>

@@ -10,13 +10,12 @@ import {
   Textarea,
   TextInput,
 } from "@mantine/core";
-import { useForm } from "@mantine/form";
-import { useState } from "react";
 
 import { api, ApiError, type Schemas } from "../api/client";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { formatDateTime } from "../components/format";
 import { ListButtons } from "../components/ListButtons";
+import { useKeptForm } from "../kept/useKeptForm";
 
 type Template = Schemas["TemplateOut"];
 type Props = Schemas["Templates"] & { template?: Template; onDone: () => void };
@@ -58,26 +57,31 @@ function Versions({ versions }: { versions: Template[] }) {
 export function TemplateForm({ template, outline, fields, onDone }: Props) {
   const params = { path: { template_id: template?.id ?? "" } };
   const versions = api.useQuery("get", TEMPLATE, { params }, { enabled: !!template });
-  const [base_version, setBaseVersion] = useState(template?.version ?? 0);
-  const saved = { meta: { inline: true }, onSuccess: onDone };
+  const form = useKeptForm(`template ${template?.id ?? "new"}`, {
+    initialValues: {
+      name: template?.name ?? "",
+      sections: template?.sections ?? outline,
+      retired: template?.retired ?? false,
+      base_version: template?.version ?? 0,
+    },
+  });
+  const done = () => {
+    form.forget();
+    onDone();
+  };
+  const saved = { meta: { inline: true }, onSuccess: done };
   const add = api.useMutation("post", "/api/laboratory/templates", saved);
   const edit = api.useMutation("put", TEMPLATE, {
     ...saved,
     // A colleague's version is shown below. Having been told of it, one may save over it.
     onError: async (error: unknown) => {
       if (!(error instanceof ApiError && error.status === 409)) return;
-      setBaseVersion((await versions.refetch()).data?.[0]?.version ?? base_version);
-    },
-  });
-  const form = useForm({
-    initialValues: {
-      name: template?.name ?? "",
-      sections: template?.sections ?? outline,
-      retired: template?.retired ?? false,
+      const [latest] = (await versions.refetch()).data ?? [];
+      if (latest) form.setFieldValue("base_version", latest.version);
     },
   });
   const { sections } = form.values;
-  const submit = form.onSubmit((body) =>
+  const submit = form.onSubmit(({ base_version, ...body }) =>
     template ? edit.mutate({ params, body: { ...body, base_version } }) : add.mutate({ body }),
   );
   return (
@@ -148,7 +152,7 @@ export function TemplateForm({ template, outline, fields, onDone }: Props) {
           >
             Add a section
           </Button>
-          <Button variant="default" onClick={onDone}>
+          <Button variant="default" onClick={done}>
             Cancel
           </Button>
         </Group>

@@ -1,8 +1,10 @@
 import { Group, Stack, Text, Textarea } from "@mantine/core";
-import { useState } from "react";
+import { useLocation } from "react-router";
+
 import { api } from "../api/client";
 import { ConfirmButton } from "../components/ConfirmButton";
 import { Section } from "../components/Section";
+import { useKept } from "../kept/store";
 import type { Method } from "./method";
 import { reasonNeeded } from "../validations/ValidationTable";
 
@@ -56,7 +58,7 @@ interface Props {
 }
 
 function Decision({ action, effect, label, required, pending, onDecide }: Props) {
-  const [note, setNote] = useState("");
+  const [note, setNote] = useKept(`${useLocation().pathname} ${action}`, "");
   const title = `${action} this method?`;
   return (
     <Section title={title} description={effect}>

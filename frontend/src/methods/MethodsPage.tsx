@@ -7,11 +7,11 @@ import { formatDate } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PagedTable } from "../components/PagedTable";
 import { PageHeader } from "../components/PageHeader";
-import { usePaging } from "../components/usePaging";
+import { useMainPaging } from "../components/usePaging";
 import { Status, useMayBuild } from "./method";
 
 export default function MethodsPage() {
-  const paging = usePaging();
+  const paging = useMainPaging();
   const methods = api.useQuery("get", "/api/methods", { params: { query: paging.query } });
   const build = useMayBuild() && (
     <Button component={Link} to="/methods/new" leftSection={<IconPlus size={16} />}>

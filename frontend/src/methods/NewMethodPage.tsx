@@ -1,14 +1,15 @@
-import { Grid, Group, NumberInput, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
+import { Grid, Group, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
-import { useState } from "react";
 import { Navigate, useSearchParams } from "react-router";
 import { api, type Schemas } from "../api/client";
 import { BeforeStart } from "../components/BeforeStart";
 import { Loaded } from "../components/Loaded";
+import { NumberField } from "../components/NumberField";
 import { PageHeader } from "../components/PageHeader";
 import { Section } from "../components/Section";
-import { useOpen } from "../components/useOpen";
+import { StartAfresh } from "../kept/StartAfresh";
+import { useKeptPlan } from "../kept/useKeptPlan";
 import {
   type Populations,
   PopulationSelect,
@@ -72,11 +73,8 @@ function missing(plan: Plan): string | null {
 }
 
 function Builder({ initial, populations }: { initial: Plan; populations: Populations }) {
-  const [plan, setPlan] = useState(initial);
-  const step = {
-    plan,
-    change: (changes: Partial<Plan>) => setPlan((now) => ({ ...now, ...changes })),
-  };
+  const { plan, change, startAfresh, onStarted: onSuccess } = useKeptPlan(initial, "/methods");
+  const step = { plan, change };
   const [settled] = useDebouncedValue(plan, 300);
   const preview = api.useQuery(
     "post",
@@ -85,11 +83,11 @@ function Builder({ initial, populations }: { initial: Plan; populations: Populat
     { enabled: missing(settled) === null, placeholderData: keepPreviousData },
   );
   const build = api.useMutation("post", "/api/methods", { meta: { inline: true } });
-  const onSuccess = useOpen("/methods");
   return (
     <Grid>
       <Grid.Col span={{ base: 12, md: 8 }}>
         <Stack>
+          <StartAfresh onClick={startAfresh} />
           <Scope {...step} />
           <PopulationStep {...step} populations={populations} preview={preview.data} />
           <ConditionsStep {...step}>
@@ -154,16 +152,15 @@ function Scope({ plan, change }: StepProps<Plan>) {
           {SIDES.map(({ side, label }) => (
             <Group key={side} grow align="end">
               {(["least", "most"] as const).map((end) => (
-                <NumberInput
+                <NumberField
                   key={end}
                   label={`${label} speech, ${end} (s)`}
-                  allowNegative={false}
-                  value={plan[`${side}_speech`][`${end}_s`] || ""}
+                  value={plan[`${side}_speech`][`${end}_s`] || null}
                   onChange={(value) =>
                     change({
                       [`${side}_speech`]: {
                         ...plan[`${side}_speech`],
-                        [`${end}_s`]: Number(value),
+                        [`${end}_s`]: value || 0,
                       },
                     })
                   }

@@ -1,5 +1,4 @@
 import { Button, Group, Stack, Text, Textarea, TextInput } from "@mantine/core";
-import { useState } from "react";
 
 import { api, type Schemas } from "../api/client";
 import { useUser } from "../api/session";
@@ -9,6 +8,7 @@ import { ErrorAlert } from "../components/ErrorAlert";
 import { formatDateTime } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { Section } from "../components/Section";
+import { useKept } from "../kept/store";
 import { formatTime, parseTime } from "../recordings/time";
 
 const NOTES = "/api/cases/{case_id}/exhibits/{exhibit_id}/notes";
@@ -93,7 +93,7 @@ function NewNote({
   now: () => number;
 }) {
   const empty = { time: "", text: "" };
-  const [{ time, text }, setDraft] = useState(empty);
+  const [{ time, text }, setDraft] = useKept(`note ${path.exhibit_id}`, empty);
   const add = api.useMutation("post", NOTES, { meta: { inline: true } });
   const time_s = parseTime(time);
   return (

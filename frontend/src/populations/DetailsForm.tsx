@@ -1,24 +1,30 @@
 import { Button, Group, Stack, Textarea, TextInput } from "@mantine/core";
-import { useForm } from "@mantine/form";
 
 import type { Schemas } from "../api/client";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { useKeptForm } from "../kept/useKeptForm";
 
 type Details = Required<Schemas["PopulationDetails"]>;
 
 interface Props {
-  initial?: Details;
+  initial?: Details & { id: string };
   action: string;
   saving: { isPending: boolean; error: unknown };
-  onSubmit: (details: Details) => void;
+  onSubmit: (details: Details, seen: Details) => Promise<unknown>;
 }
 
 export function DetailsForm({ initial, action, saving, onSubmit }: Props) {
   const { name = "", description = "", source = "", consent = "" } = initial ?? {};
-  const form = useForm({ initialValues: { name, description, source, consent } });
+  const form = useKeptForm(`population ${initial?.id ?? "new"}`, {
+    initialValues: { name, description, source, consent },
+  });
   const note = { autosize: true, minRows: 2, maxLength: 2000 };
   return (
-    <form onSubmit={form.onSubmit(onSubmit)}>
+    <form
+      onSubmit={form.onSubmit(
+        (values) => void onSubmit(values, form.seen).then(form.forget, form.onError),
+      )}
+    >
       <Stack>
         <TextInput
           label="Name"

@@ -60,7 +60,9 @@ export function PopulationFacts({ population }: { population: Schemas["Populatio
           initial={population}
           action="Save"
           saving={edit}
-          onSubmit={(body) => edit.mutate({ params, body }, { onSuccess: close })}
+          onSubmit={(body, seen) =>
+            edit.mutateAsync({ params, body: { ...body, seen } }, { onSuccess: close })
+          }
         />
       </Modal>
     </Section>

@@ -1,5 +1,6 @@
 import { Button, Group, Menu, Select, Stack } from "@mantine/core";
 import { IconFilterPlus } from "@tabler/icons-react";
+import { useState } from "react";
 
 import { api, type Schemas } from "../api/client";
 import { Loaded } from "../components/Loaded";
@@ -24,6 +25,7 @@ export function PopulationFilter({ populationId, value, onChange }: Props) {
   const attributes = api.useQuery("get", "/api/populations/{population_id}/attributes", {
     params: about(populationId),
   });
+  const [removed, setRemoved] = useState(0); // no row inherits what was half typed in another
   const rules = value.rules ?? [];
   const setRules = (next: Schemas["Rule"][]) => onChange({ ...value, rules: next });
   return (
@@ -32,11 +34,14 @@ export function PopulationFilter({ populationId, value, onChange }: Props) {
         <Stack gap="xs">
           {rules.map((rule, place) => (
             <RuleFields
-              key={`${place} ${rule.attribute}`}
+              key={`${place} ${rule.attribute} ${removed}`}
               rule={rule}
               attribute={known.find((each) => each.name === rule.attribute)}
               onChange={(next) => setRules(rules.map((each, at) => (at === place ? next : each)))}
-              onRemove={() => setRules(rules.filter((_, at) => at !== place))}
+              onRemove={() => {
+                setRemoved(removed + 1);
+                setRules(rules.filter((_, at) => at !== place));
+              }}
             />
           ))}
           <Group gap="xs">

@@ -1,14 +1,15 @@
 import { Alert, Button, Stack, Tabs } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconAlertTriangle, IconUpload } from "@tabler/icons-react";
-import { useState } from "react";
+import { useMemo } from "react";
 import { Link } from "react-router";
 
 import type { Schemas } from "../api/client";
 import { EmptyState } from "../components/EmptyState";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
-import { EVERYONE } from "./filters";
+import { useInAddress } from "../components/useInAddress";
+import { EVERYONE, type Filter, filterFrom } from "./filters";
 import { PopulationFacts } from "./PopulationFacts";
 import { PopulationFilter } from "./PopulationFilter";
 import { RecordingList } from "./RecordingList";
@@ -53,8 +54,10 @@ export default function PopulationPage() {
 
 function Contents({ population }: { population: Population }) {
   const isAdmin = useIsAdmin();
-  const [tab, setTab] = useState<string | null>("speakers");
-  const [typed, setFilter] = useState(EVERYONE);
+  const [tab, setTab] = useInAddress("tab", "speakers");
+  const [written, write] = useInAddress("filter");
+  const typed = useMemo(() => filterFrom(written), [written]);
+  const setFilter = (next: Filter) => write(JSON.stringify(next));
   const [filter] = useDebouncedValue(typed, 200);
   const shown = { populationId: population.id, filter };
   const filtered = (view: React.ReactNode) =>
@@ -72,6 +75,11 @@ function Contents({ population }: { population: Population }) {
     );
   const key = JSON.stringify(filter);
   const hasCopies = population.held_copies > 0;
+  const offered: Record<string, boolean> = {
+    speakers: true,
+    copies: hasCopies,
+    withdrawals: isAdmin,
+  };
   return (
     <>
       {hasCopies && (
@@ -81,8 +89,8 @@ function Contents({ population }: { population: Population }) {
         </Alert>
       )}
       <Tabs
-        value={tab === "copies" && !hasCopies ? "recordings" : tab}
-        onChange={setTab}
+        value={offered[tab] ? tab : "recordings"}
+        onChange={(name) => setTab(name ?? "speakers")}
         keepMounted={false}
       >
         <Tabs.List mb="md">

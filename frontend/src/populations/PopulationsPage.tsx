@@ -10,13 +10,13 @@ import { formatCount, formatDuration } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { PagedTable } from "../components/PagedTable";
-import { usePaging } from "../components/usePaging";
+import { useMainPaging } from "../components/usePaging";
 import { DetailsForm } from "./DetailsForm";
 import { useIsAdmin } from "./usePopulation";
 
 export default function PopulationsPage() {
   const isAdmin = useIsAdmin();
-  const paging = usePaging();
+  const paging = useMainPaging();
   const populations = api.useQuery(
     "get",
     "/api/populations",
@@ -92,7 +92,7 @@ function NewPopulation() {
           action="Create and import"
           saving={create}
           onSubmit={(body) =>
-            create.mutate(
+            create.mutateAsync(
               { body },
               { onSuccess: ({ id }) => void navigate(`/populations/${id}/import`) },
             )

@@ -10,6 +10,7 @@ import { formatDuration } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { Pager } from "../components/Pager";
 import { SearchInput } from "../components/SearchInput";
+import { useInAddress } from "../components/useInAddress";
 import { usePaging } from "../components/usePaging";
 import type { Filter } from "./filters";
 import { RecordingDetails } from "./RecordingDetails";
@@ -25,7 +26,7 @@ interface Props {
 }
 
 export function RecordingList({ populationId, filter, onlyCopies = false }: Props) {
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useInAddress("search");
   const [text] = useDebouncedValue(typed.trim(), 250);
   const [opened, setOpened] = useState<Recording | null>(null);
   const search = { filter, text, only_copies: onlyCopies };

@@ -1,15 +1,8 @@
-import {
-  CloseButton,
-  Group,
-  MultiSelect,
-  NumberInput,
-  Select,
-  Text,
-  TextInput,
-} from "@mantine/core";
+import { CloseButton, Group, MultiSelect, Select, Text, TextInput } from "@mantine/core";
 import { useState } from "react";
 
 import type { Schemas } from "../api/client";
+import { NumberField } from "../components/NumberField";
 import { attributeLabel, capitalised } from "./words";
 
 type Rule = Schemas["Rule"];
@@ -87,14 +80,9 @@ interface BoundProps extends Pick<Props, "rule" | "onChange"> {
 }
 
 function Bound({ rule, label, end, isDate, onChange }: BoundProps) {
-  // What is typed stays on screen while it is still incomplete, like "-" or "1.".
-  const [typed, setTyped] = useState<string | number>(rule[end] ?? "");
   const word = end === "at_least" ? "from" : "to";
-  const shared = { "aria-label": `${label}: ${word}`, value: typed };
-  const change = (text: string | number, bound: string | number | null) => {
-    setTyped(text);
-    onChange({ ...rule, [end]: bound });
-  };
+  const name = `${label}: ${word}`;
+  const change = (bound: string | number | null) => onChange({ ...rule, [end]: bound });
   return (
     <Group gap={6} wrap="nowrap">
       <Text size="sm" aria-hidden>
@@ -102,19 +90,20 @@ function Bound({ rule, label, end, isDate, onChange }: BoundProps) {
       </Text>
       {isDate ? (
         <TextInput
-          {...shared}
+          aria-label={name}
+          value={rule[end] ?? ""}
           type="date"
           max="9999-12-31"
-          onChange={({ currentTarget: { value } }) => change(value, value || null)}
+          onChange={({ currentTarget: { value } }) => change(value || null)}
         />
       ) : (
-        <NumberInput
-          {...shared}
+        <NumberField
+          aria-label={name}
           w={84}
-          hideControls
-          onChange={(text) =>
-            change(text, Number.isFinite(parseFloat(String(text))) ? Number(text) : null)
-          }
+          optional
+          placeholder=""
+          value={Number(rule[end] ?? NaN)}
+          onChange={(bound) => change(Number.isNaN(bound) ? null : bound)}
         />
       )}
     </Group>

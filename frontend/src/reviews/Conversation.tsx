@@ -1,10 +1,10 @@
 import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
-import { useState } from "react";
 
 import { api, type Schemas } from "../api/client";
 import { useCase } from "../cases/useCase";
 import { formatDateTime } from "../components/format";
 import { Section } from "../components/Section";
+import { useKept } from "../kept/store";
 import { REPORT, type Report, useReportAddress } from "./report";
 
 const DEEDS: Record<Schemas["RemarkOut"]["kind"], string> = {
@@ -20,7 +20,7 @@ export function Conversation({ report }: { report: Report }) {
   const { path } = useReportAddress(report);
   const open = !useCase().closed_at && !["issued", "discarded"].includes(report.state);
   const comment = api.useMutation("post", `${REPORT}/comments`);
-  const [text, setText] = useState("");
+  const [text, setText] = useKept(`comment ${report.id}`, "");
   const add = () =>
     comment.mutate({ params: { path }, body: { text } }, { onSuccess: () => setText("") });
   if (report.conversation.length === 0) return null;

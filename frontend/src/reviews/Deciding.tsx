@@ -3,13 +3,14 @@ import { useState } from "react";
 
 import { api } from "../api/client";
 import { ConfirmButton } from "../components/ConfirmButton";
+import { useKept } from "../kept/store";
 import { REPORT, type Report, useReportAddress } from "./report";
 
 export function Deciding({ report }: { report: Report }) {
   const { path } = useReportAddress(report);
-  const approve = api.useMutation("post", `${REPORT}/approve`);
-  const giveBack = api.useMutation("post", `${REPORT}/return`);
-  const [text, setText] = useState("");
+  const approve = api.useMutation("post", `${REPORT}/approve`, { onSuccess: () => forget() });
+  const giveBack = api.useMutation("post", `${REPORT}/return`, { onSuccess: () => forget() });
+  const [text, setText, forget] = useKept(`decision ${report.id}`, "");
   const [confirmed, setConfirmed] = useState(false);
   const judged = report.analysis_ids.length > 0 && report.judgement !== "";
   const decision = { params: { path }, body: { revision: report.revision, text } };

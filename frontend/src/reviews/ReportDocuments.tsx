@@ -4,6 +4,7 @@ import { IconDownload } from "@tabler/icons-react";
 import { api, type Schemas } from "../api/client";
 import { DownloadButton } from "../components/DownloadButton";
 import { Loaded } from "../components/Loaded";
+import { useInAddress } from "../components/useInAddress";
 import { DocumentView } from "../figures/DocumentView";
 import { pictureUrl, REPORT, type Report, stands, useReportAddress } from "./report";
 
@@ -51,8 +52,10 @@ function Part({ report, link }: { report: Report; link: Schemas["DocumentLink"] 
 }
 
 export function ReportDocuments({ report }: { report: Report }) {
+  const [part, setPart] = useInAddress("part", "case");
+  const shown = report.documents.some(({ name }) => name === part) ? part : "case";
   return (
-    <Tabs defaultValue={report.documents[0]?.name} keepMounted={false}>
+    <Tabs value={shown} onChange={(name) => setPart(name ?? "case")} keepMounted={false}>
       <Tabs.List aria-label="Parts of the report">
         {report.documents.map((link) => (
           <Tabs.Tab key={link.name} value={link.name}>

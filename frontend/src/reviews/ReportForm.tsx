@@ -1,13 +1,14 @@
 import { Button, Checkbox, Group, Radio, Stack, Textarea } from "@mantine/core";
-import { useState } from "react";
 
 import { api, type Schemas } from "../api/client";
-import { queryClient } from "../api/queries";
+import { queryClient, refetchAll } from "../api/queries";
 import { useCase } from "../cases/useCase";
+import { ConfirmButton } from "../components/ConfirmButton";
 import { ErrorAlert } from "../components/ErrorAlert";
 import { Section } from "../components/Section";
+import { useIsKept } from "../kept/store";
 import { Commission } from "./Commission";
-import { useReportFields } from "./fields";
+import { typedReport, useReportFields } from "./fields";
 import { OwnSections } from "./OwnSections";
 import { REPORT, type Report } from "./report";
 
@@ -21,10 +22,8 @@ interface Props {
 const INLINE = { meta: { inline: true } };
 const PROSE = { autosize: true, minRows: 3, maxLength: 20_000, dir: "auto" };
 
-export function ReportForm({ analyses, report: current, onDone }: Props) {
+export function ReportForm({ analyses, report, onDone }: Props) {
   const case_id = useCase().id;
-  // As it was on opening, so that a colleague's save in the meantime is never overwritten.
-  const [report] = useState(current);
   const start = api.useMutation("post", "/api/cases/{case_id}/reports", INLINE);
   const edit = api.useMutation("put", REPORT, {
     ...INLINE,
@@ -36,6 +35,13 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
   const form = useReportFields(report, usable);
   const amending = report && (report.state === "issued" || report.amends);
 
+  const done = () => {
+    form.forget();
+    onDone();
+  };
+  const typed = useIsKept(typedReport(case_id));
+  // The form opens without analyses that have lapsed, so its choice is always its own.
+  const read = { analysis_ids: report?.analysis_ids };
   const submit = form.onSubmit(({ kind, ...text }) => {
     const body = {
       ...text,
@@ -43,12 +49,17 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
       received_on: text.received_on || null,
       template_id: text.template_id || null,
     };
-    if (report && report.state !== "issued") {
-      const params = { path: { case_id, report_id: report.id } };
-      edit.mutate({ params, body: { ...body, revision: report.revision } }, { onSuccess: onDone });
-    } else {
-      start.mutate({ params: { path: { case_id } }, body }, { onSuccess: onDone });
-    }
+    const saving =
+      report && report.state !== "issued"
+        ? edit.mutateAsync({
+            params: { path: { case_id, report_id: report.id } },
+            body: { ...body, revision: report.revision, seen: { ...form.seen, ...read } },
+          })
+        : start.mutateAsync({ params: { path: { case_id } }, body });
+    saving.then(done, (error: unknown) => {
+      form.onError(error);
+      refetchAll();
+    });
   });
 
   return (
@@ -135,8 +146,17 @@ export function ReportForm({ analyses, report: current, onDone }: Props) {
             <Button type="submit" loading={start.isPending || edit.isPending}>
               Save and read the draft
             </Button>
-            {report && (
-              <Button variant="default" onClick={onDone}>
+            {report && typed && (
+              <ConfirmButton
+                title="Discard what you typed?"
+                message="The report stays as it was last saved."
+                onConfirm={done}
+              >
+                Discard my changes
+              </ConfirmButton>
+            )}
+            {report && !typed && (
+              <Button variant="default" onClick={done}>
                 Cancel
               </Button>
             )}

@@ -6,34 +6,47 @@ import { ExportBundle } from "../bundles/ExportBundle";
 import { useCase } from "../cases/useCase";
 import { EmptyState } from "../components/EmptyState";
 import { Loaded } from "../components/Loaded";
+import { useInAddress } from "../components/useInAddress";
+import { useIsKept } from "../kept/store";
 import { Conversation } from "./Conversation";
+import { typedReport } from "./fields";
 import { stands, stateOf } from "./report";
 import { ReportDocuments } from "./ReportDocuments";
 import { ReportForm } from "./ReportForm";
 import { ReportStatus } from "./ReportStatus";
 
-function Reports({ reports, analyses, reviewers }: Schemas["CaseReports"]) {
+type Props = Schemas["CaseReports"] & {
+  typed: boolean;
+  writing: boolean;
+  setWriting: (writing: boolean) => void;
+};
+
+function Reports({ reports, analyses, reviewers, typed, writing, setWriting }: Props) {
   const { can_edit } = useCase();
-  const [chosenId, setChosenId] = useState<string>();
-  const [writing, setWriting] = useState(false);
+  const [chosenId, setChosenId] = useInAddress("version");
   const latest = reports[0];
   const report = reports.find((each) => each.id === chosenId) ?? latest;
   const standing = reports.find(stands);
   const done = () => {
     setWriting(false);
-    setChosenId(undefined);
+    setChosenId("");
   };
 
+  if (can_edit && (!latest || ((writing || typed) && latest.state !== "in_review"))) {
+    return <ReportForm analyses={analyses} report={latest} onDone={done} />;
+  }
   if (!report) {
-    return can_edit ? (
-      <ReportForm analyses={analyses} onDone={done} />
-    ) : (
+    return (
       <EmptyState title="No report">The case's practitioners have not written one.</EmptyState>
     );
   }
-  if (writing) return <ReportForm analyses={analyses} report={latest} onDone={done} />;
   return (
     <>
+      {can_edit && typed && (
+        <Alert color="orange" title="The report was sent without what you have typed">
+          Your text is kept in this browser tab. Withdraw the report to go on with it.
+        </Alert>
+      )}
       {reports.length > 1 && (
         <NativeSelect
           label="Version"
@@ -81,6 +94,9 @@ function Reports({ reports, analyses, reviewers }: Schemas["CaseReports"]) {
 
 export default function ReportTab() {
   const { id, purged_at } = useCase();
+  // Beside the query, so that the form closes on the revision that it saved.
+  const typed = useIsKept(typedReport(id));
+  const [writing, setWriting] = useState(false);
   // A draft follows what colleagues do to the case, so none is ever shown from memory.
   const reports = api.useQuery(
     "get",
@@ -92,7 +108,9 @@ export default function ReportTab() {
   );
   return (
     <Stack maw="62rem">
-      <Loaded query={reports}>{(data) => <Reports {...data} />}</Loaded>
+      <Loaded query={reports}>
+        {(data) => <Reports {...data} {...{ typed, writing, setWriting }} />}
+      </Loaded>
       {!purged_at && <ExportBundle caseId={id} />}
     </Stack>
   );

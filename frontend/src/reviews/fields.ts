@@ -1,14 +1,16 @@
-import { useForm } from "@mantine/form";
-
 import { useUser } from "../api/session";
+import { useCase } from "../cases/useCase";
+import { useKeptForm } from "../kept/useKeptForm";
 import type { Report } from "./report";
+
+export const typedReport = (caseId: string) => `report ${caseId}`;
 
 /** The report form's values: those of the draft to edit, or of the issued report to amend. */
 export function useReportFields(report: Report | undefined, usable: string[]) {
   const user = useUser();
   const draft = report?.state === "issued" ? undefined : report;
   const chosen = report?.analysis_ids ?? usable.slice(-1);
-  return useForm({
+  return useKeptForm(typedReport(useCase().id), {
     initialValues: {
       kind: chosen.length > 0 ? "evaluated" : "none",
       analysis_ids: chosen.filter((id) => usable.includes(id)),

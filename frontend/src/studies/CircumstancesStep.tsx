@@ -1,17 +1,12 @@
-import { Fieldset, NativeSelect, NumberInput, SimpleGrid, Stack } from "@mantine/core";
+import { Fieldset, NativeSelect, SimpleGrid, Stack } from "@mantine/core";
 import { api, type Schemas } from "../api/client";
+import { NumberField } from "../components/NumberField";
 import { Section } from "../components/Section";
 import { ConditionPicker } from "../conditions/ConditionPicker";
 import { type Sides, SIDES, type StepProps, withCase, withoutValues } from "./plan";
 
 const NOT_ATTRIBUTES = ["speaker", "session", "condition"];
-const SECONDS = {
-  placeholder: "All that there is",
-  min: 2,
-  max: 3600,
-  allowNegative: false,
-  hideControls: true,
-};
+const SECONDS = { placeholder: "All that there is", optional: true };
 
 export function CircumstancesStep({ plan, change }: StepProps) {
   const { data = [] } = api.useQuery(
@@ -69,23 +64,21 @@ export function CircumstancesStep({ plan, change }: StepProps) {
         )}
         <SimpleGrid cols={{ base: 1, sm: 2 }}>
           {plan.kind === "sessions" ? (
-            <NumberInput
+            <NumberField
               label="Speech on each side, at most (seconds)"
               description="Each session serves on both sides, so both have one amount."
               {...SECONDS}
-              value={limits.length > 0 ? Math.min(...limits) : ""}
-              onChange={(value) =>
-                change({ questioned_s: Number(value) || null, known_s: Number(value) || null })
-              }
+              value={limits.length > 0 ? Math.min(...limits) : null}
+              onChange={(value) => change({ questioned_s: value || null, known_s: value || null })}
             />
           ) : (
             SIDES.map(({ side, label }) => (
-              <NumberInput
+              <NumberField
                 key={side}
                 label={`${label} speech, at most (seconds)`}
                 {...SECONDS}
-                value={plan[`${side}_s`] ?? ""}
-                onChange={(value) => change({ [`${side}_s`]: Number(value) || null })}
+                value={plan[`${side}_s`]}
+                onChange={(value) => change({ [`${side}_s`]: value || null })}
               />
             ))
           )}

@@ -1,6 +1,7 @@
-import { ActionIcon, Button, Group, NumberInput, Stack, Table, Text } from "@mantine/core";
+import { ActionIcon, Button, Group, Stack, Table, Text } from "@mantine/core";
 import { IconPlus, IconX } from "@tabler/icons-react";
 import { DataTable } from "../components/DataTable";
+import { NumberField } from "../components/NumberField";
 import type { Plan } from "./plan";
 
 type Rows = Plan["grid"];
@@ -35,14 +36,12 @@ export function GridEditor({ rows, onChange }: { rows: Rows; onChange: (rows: Ro
             <Table.Th scope="row">{place + 1}</Table.Th>
             {COLUMNS.map(([name, label]) => (
               <Table.Td key={name} px={4} py={2}>
-                <NumberInput
+                <NumberField
                   size="xs"
                   aria-label={`${label}, row ${place + 1}`}
-                  hideControls
-                  allowDecimal={false}
-                  allowNegative={false}
-                  value={Number(row[name]) || ""}
-                  onChange={(value) => set(place, name, Number(value))}
+                  value={Number(row[name]) || null}
+                  thousands
+                  onChange={(value) => set(place, name, value || 0)}
                 />
               </Table.Td>
             ))}

@@ -1,11 +1,11 @@
-import { NumberInput, Radio, SimpleGrid, Stack, TagsInput } from "@mantine/core";
+import { Radio, SimpleGrid, Stack, TagsInput } from "@mantine/core";
 import { api } from "../api/client";
+import { NumberField } from "../components/NumberField";
 import { Section } from "../components/Section";
 import { SystemPicker } from "../networks/SystemPicker";
 import { GridEditor } from "./GridEditor";
 import { NO_GRID, type StepProps } from "./plan";
 
-const MOST_REPEATS = 20;
 const MOST_POINTS = 12;
 const CURVES = [
   { key: "training_speakers", label: "Training speakers" },
@@ -17,12 +17,8 @@ export function MethodStep({ plan, change }: StepProps) {
   const preset = api.useQuery("get", "/api/studies/thesis-grid").data;
   const gridded = plan.grid.length > 0;
   const repeats = (key: "seeds" | "draws") => ({
-    min: 1,
-    max: MOST_REPEATS,
-    allowDecimal: false,
-    allowNegative: false,
-    defaultValue: plan[key],
-    onChange: (value: number | string) => change({ [key]: Number(value) || 1 }),
+    value: plan[key],
+    onChange: (value: number) => change({ [key]: value }),
   });
   return (
     <Section
@@ -60,13 +56,13 @@ export function MethodStep({ plan, change }: StepProps) {
         )}
         {plan.kind !== "sessions" && (
           <SimpleGrid cols={{ base: 1, sm: 2 }}>
-            <NumberInput
+            <NumberField
               label="Seeds"
               description="How often to repeat a system that starts at random. Only thesis does."
               {...repeats("seeds")}
             />
             {plan.kind === "enough-data" && (
-              <NumberInput
+              <NumberField
                 label="Draws"
                 description="Random choices of speakers at each point"
                 {...repeats("draws")}

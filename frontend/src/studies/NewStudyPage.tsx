@@ -1,5 +1,4 @@
 import { Grid, Radio, Stack, TextInput } from "@mantine/core";
-import { useState } from "react";
 import { Navigate, useSearchParams } from "react-router";
 import { api, type Schemas } from "../api/client";
 import { EmptyState } from "../components/EmptyState";
@@ -7,6 +6,8 @@ import { ErrorAlert } from "../components/ErrorAlert";
 import { Loading } from "../components/Loading";
 import { PageHeader } from "../components/PageHeader";
 import { Section } from "../components/Section";
+import { StartAfresh } from "../kept/StartAfresh";
+import { useKeptPlan } from "../kept/useKeptPlan";
 import { EVERYONE } from "../populations/filters";
 import { PopulationSelect, usePopulations } from "../populations/PopulationSelect";
 import { PopulationFilter } from "../populations/PopulationFilter";
@@ -65,9 +66,7 @@ interface Props {
 }
 
 function Planner({ initial, populations }: Props) {
-  const [plan, setPlan] = useState(initial);
-  const [title, setTitle] = useState("");
-  const change = (changes: Partial<Plan>) => setPlan((before) => ({ ...before, ...changes }));
+  const { plan, change, startAfresh, onStarted } = useKeptPlan(initial, "/studies");
   const choosePopulation = (id: string) =>
     change({
       population_id: id,
@@ -106,8 +105,8 @@ function Planner({ initial, populations }: Props) {
                 label="Title (optional)"
                 description="Everyone in the laboratory can read a study, so put nothing of a case in it."
                 maxLength={200}
-                value={title}
-                onChange={(event) => setTitle(event.currentTarget.value)}
+                value={plan.title ?? ""}
+                onChange={(event) => change({ title: event.currentTarget.value })}
               />
             </Stack>
           </Section>
@@ -136,7 +135,8 @@ function Planner({ initial, populations }: Props) {
         </Stack>
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 4 }}>
-        <Outlook plan={plan} title={title} />
+        <Outlook plan={plan} onStarted={onStarted} />
+        <StartAfresh onClick={startAfresh} />
       </Grid.Col>
     </Grid>
   );

@@ -2,19 +2,23 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData } from "@tanstack/react-query";
 import { api } from "../api/client";
 import { BeforeStart, Counts } from "../components/BeforeStart";
-import { useOpen } from "../components/useOpen";
 import { missing, type Plan } from "./plan";
 
-export function Outlook({ plan, title }: { plan: Plan; title: string }) {
+export function Outlook({
+  plan,
+  onStarted,
+}: {
+  plan: Plan;
+  onStarted: (made: { id: string }) => void;
+}) {
   const [settled] = useDebouncedValue(plan, 300);
   const preview = api.useQuery(
     "post",
     "/api/studies/preview",
-    { body: settled },
+    { body: { ...settled, title: null } },
     { enabled: missing(settled) === null, placeholderData: keepPreviousData },
   );
   const start = api.useMutation("post", "/api/studies", { meta: { inline: true } });
-  const onSuccess = useOpen("/studies");
   const shown = preview.error ? undefined : preview.data;
   return (
     <BeforeStart
@@ -25,7 +29,10 @@ export function Outlook({ plan, title }: { plan: Plan; title: string }) {
       action="Start the study"
       starting={start.isPending}
       onStart={() =>
-        start.mutate({ body: { ...plan, title: title.trim() || null } }, { onSuccess })
+        start.mutate(
+          { body: { ...plan, title: plan.title?.trim() || null } },
+          { onSuccess: onStarted },
+        )
       }
     >
       {shown?.counts && (

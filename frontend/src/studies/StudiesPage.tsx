@@ -7,13 +7,13 @@ import { formatDate } from "../components/format";
 import { Loaded } from "../components/Loaded";
 import { PageHeader } from "../components/PageHeader";
 import { PagedTable } from "../components/PagedTable";
-import { usePaging } from "../components/usePaging";
+import { useMainPaging } from "../components/usePaging";
 import { KINDS, useMayStart } from "./plan";
 
 const UNFINISHED = { running: "Still running", failed: "Stopped without a result", finished: "" };
 
 export default function StudiesPage() {
-  const paging = usePaging();
+  const paging = useMainPaging();
   const studies = api.useQuery(
     "get",
     "/api/studies",

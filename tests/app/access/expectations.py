@@ -67,6 +67,7 @@ TABLE = (
         download_analysis_figure download_analysis_trials play_lookalike list_reports
         comment_on_report get_report_logo get_report_document download_report_pdf
         download_report_figure export_bundle list_comparisons get_comparison download_comparisons
+        play_marking
         play_marked_speech list_proposals get_lanes list_notes download_report_copy get_picture""",
     ),
     (

@@ -7,7 +7,7 @@ import json
 import pytest
 import soundfile
 
-from tests.support.cases import DETAILS
+from tests.support.cases import change_case
 from tests.support.lab import ok
 from tests.support.reports import CaseReport
 from tests.support.voices import SECOND, SUSPECT, spoken
@@ -158,7 +158,7 @@ def test_a_corrected_description_voids_nothing_and_other_cases_block_nothing(cas
     )
     analysis = case.accept(url)
     describe(case, case.plan["known"][0], "known", style="shouted", recorded_on="2026-01-01")
-    ok(case.client.put(case.url, json=DETAILS | {"known_speaker": "Suspect A"}))
+    change_case(case.client, case.id, known_speaker="Suspect A")
     now = ok(case.client.get(url))
     assert (now["outdated"], "Suspect A" in now["propositions"]["same_speaker"]) == ([], True)
     assert "speaking style is shouted" in now["comparisons"][0]["ratio"]["differences"][0]
@@ -186,6 +186,6 @@ def test_a_ratio_follows_its_marking_when_the_names_are_corrected(case):
     call = f"{case.url}/exhibits/{case.plan['questioned'][0]}"
     ok(case.client.post(f"{call}/speakers", json={"speaker": {"name": "B", "side": "questioned"}}))
     case.accept(url := case.validate())
-    ok(case.client.put(case.url, json=DETAILS | {"questioned_speaker": "Caller A"}))
+    change_case(case.client, case.id, questioned_speaker="Caller A")
     assert table_of(case, url)["rows"][0]["questioned"] == "call.wav (Caller A)"
     assert "the speaker of interest" not in case.client.get(f"{url}/comparisons/0").text

@@ -3,6 +3,7 @@ import io
 import pypdf
 import pytest
 
+from tests.support.cases import open_case, reference_of
 from tests.support.lab import ok
 from voicecase.engine.validation.evaluate import evaluate
 from voicecase.formats.tables.trial_table import parse_trials
@@ -20,7 +21,7 @@ def test_the_downloads_show_the_stored_validation_and_are_audited(finished):
     pdf = pypdf.PdfReader(io.BytesIO(case.client.get(f"{url}/report.pdf").content))
     first_page = " ".join(pdf.pages[0].extract_text().split())
     assert f"Cllr {analysis['validation']['cllr']}" in first_page
-    assert "Case 2027/014, analysis 1" in first_page
+    assert f"Case {reference_of(case.client, case.id)}, analysis 1" in first_page
 
     assert "stranger.wav" in case.client.get(f"{url}/figures/case-tippett.svg").text
     assert case.client.get(f"{url}/figures/ece.png").content.startswith(b"\x89PNG")
@@ -32,11 +33,7 @@ def test_the_downloads_show_the_stored_validation_and_are_audited(finished):
 def test_an_analysis_is_reached_only_through_its_own_case(lab, finished, admin, reviewer, part):
     case, url, _ = finished
     stranger = lab.client("practitioner", username="stranger")
-    own = ok(
-        stranger.post(
-            "/api/cases", json={"reference": "1", "title": "1", "relevant_population": "1"}
-        )
-    )
+    own = open_case(stranger)
     assert stranger.get(url + part).status_code == 404
     assert stranger.get(url.replace(case.id, own["id"]) + part).status_code == 404
     assert reviewer.get(url + part).status_code == 404

@@ -6,7 +6,7 @@ import pytest
 import soundfile
 
 from tests.support.analyses import ready_case
-from tests.support.cases import DETAILS
+from tests.support.cases import reference_of
 from tests.support.lab import ok
 from tests.support.populations import import_population
 from tests.support.voices import THIRD, spoken
@@ -42,7 +42,11 @@ def test_saving_the_exhibits_anew_does_not_reset_the_count(lab, new_case, tmp_pa
     assert count_elsewhere(second) == 1
     for case in (first, second):
         ok(case.client.post(f"{case.url}/close"))
-        ok(case.client.post(f"{case.url}/purge", json={"reference": DETAILS["reference"]}))
+        ok(
+            case.client.post(
+                f"{case.url}/purge", json={"reference": reference_of(case.client, case.id)}
+            )
+        )
     assert count_elsewhere(new_case(*saved("flac"))) == 2
 
 

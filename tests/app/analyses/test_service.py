@@ -113,7 +113,7 @@ def test_a_changed_input_needs_a_new_analysis(case):
 
     mark(case, questioned, speech=[{"start_s": 1, "end_s": 19}])
     assert "marked speech of call.wav has changed" in refusal_to_accept(case, url, "Go on.")
-    assert ok(case.client.get(case.url))["next_step"]["path"] == "analyses/new"
+    assert ok(case.client.get(case.url))["next_step"]["path"].startswith("analyses/new?from=")
 
 
 def test_an_analysis_uses_what_it_froze_and_so_gives_the_same_lr(finished, new_case, voices):

@@ -117,7 +117,7 @@ def test_the_validation_mirrors_combining_and_pooling(lab, new_case, voices, tmp
         assert all(" + " in trial["known"] for trial in trials) == (side == "known")
         analysis = case.accept(url)
         (comparison,) = analysis["comparisons"]
-        assert "second-call.wav" in comparison[side]
+        assert comparison[side][1].startswith("second-call")
         assert any(f"2 {side} recordings were combined" in n for n in comparison["ratio"]["notes"])
         assert ("Agreed by both sides." in "".join(analysis["cautions"])) == (side == "questioned")
 

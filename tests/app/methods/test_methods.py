@@ -10,6 +10,7 @@ import soundfile
 import voicecase as vc
 from tests.reports.samples import pages
 from tests.support.analyses import AS_RECORDED, INFERRED, ready_case
+from tests.support.cases import reference_of
 from tests.support.lab import ok
 from tests.support.populations import import_population
 from tests.support.reports import CaseReport
@@ -124,7 +125,11 @@ def test_a_case_gets_its_ratios_at_once_and_keeps_them_after_retirement(
     (tmp_path / "case.zip").write_bytes(case.client.get(f"{case.url}/bundle").content)
     assert reproduce(tmp_path / "case.zip", Workspace()).reproduced
     ok(case.client.post(f"{case.url}/close"))
-    ok(case.client.post(f"{case.url}/purge", json={"reference": "2027/014"}))
+    ok(
+        case.client.post(
+            f"{case.url}/purge", json={"reference": reference_of(case.client, case.id)}
+        )
+    )
     assert builder.get(f"{url}/trials.csv").is_success
 
 

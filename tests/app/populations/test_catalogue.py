@@ -2,8 +2,10 @@ import io
 
 import pytest
 import soundfile
+from sqlalchemy import update
 
 from tests.support.lab import ok
+from voicecase.app.populations.tables import PopulationRecording
 
 
 def rule(attribute, *values, **options):
@@ -91,6 +93,20 @@ def test_a_correction_can_reach_all_of_a_speakers_recordings(admin, population, 
     ]:
         assert cause in admin.patch(url, json=bad).json()["detail"]
     assert len(search(population, filter={"rules": [rule("home_town", "Łódź")]})) == 2
+
+
+def test_a_new_letter_case_is_given_to_all_that_have_the_value(admin, population, search):
+    url = f"/api/population-recordings/{search(population)['a1.wav']['id']}"
+    ok(admin.patch(url, json={"attributes": {"style": "Call"}}))
+    found = search(population, filter={"rules": [rule("style", "Call")]})
+    assert [each["attributes"]["style"] for each in found.values()] == ["Call"] * 3
+
+
+def test_a_speaker_with_too_little_speech_cannot_be_tested(lab, admin, population):
+    with lab.site.transaction() as db:
+        db.execute(update(PopulationRecording).filter_by(name="a1.wav").values(net_speech_s=1.5))
+    table = ok(admin.post(f"/api/populations/{population}/coverage", json={}))
+    assert [row["testable"] for row in table["rows"]] == [False, True, True]
 
 
 def test_practitioners_browse_and_listen_and_only_admins_change(

@@ -98,7 +98,7 @@ def test_a_cancelled_study_fans_out_again_on_its_frozen_selection(lab, plan, mon
 
     files = set(lab.site.files.hashes())
     assert client.delete(address).status_code == 204
-    assert client.get(address).status_code == 404
+    assert client.get(address).status_code == client.get(job).status_code == 404
     assert len(files - set(lab.site.files.hashes())) == 3
 
 

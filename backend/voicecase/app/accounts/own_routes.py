@@ -23,6 +23,7 @@ from voicecase.app.core.database import lock
 from voicecase.app.core.errors import Forbidden
 from voicecase.app.core.site import site_of
 from voicecase.app.http.dependencies import Db
+from voicecase.app.http.edits import fields_of, merged
 
 router = APIRouter()
 
@@ -69,7 +70,8 @@ async def read_own_account(user: Holder) -> UserOut:
 
 @router.put("/me/qualifications")
 def change_own_qualifications(given: Qualifications, db: Db, user: Anyone) -> UserOut:
-    if audit.assign(lock(db, user), qualifications=given.qualifications):
+    given = merged(given, fields_of(lock(db, user), "qualifications"))
+    if audit.assign(user, qualifications=given.qualifications):
         audit.record(db, user, "qualifications.changed", user.id)
     return UserOut.model_validate(user)
 

@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from voicecase.app.accounts.tables import CredentialKind, Role
+from voicecase.app.http.edits import Edit
 from voicecase.app.http.schemas import Input, Name, Note, Output
 
 Secret = Annotated[str, Field(max_length=256)]
@@ -41,13 +42,13 @@ class UserIn(LoginIn):
     roles: Roles
 
 
-class UserChange(Input):
+class UserChange(Edit):
     name: Name
     roles: Roles
     active: bool
 
 
-class Qualifications(Input):
+class Qualifications(Edit):
     qualifications: Annotated[Note, Field(max_length=500)]
     """As the cover of a report gives them, under the author's name."""
 

@@ -13,6 +13,7 @@ from voicecase.app.accounts.tables import Credential, Role, User
 from voicecase.app.audit import service as audit
 from voicecase.app.core.database import lock
 from voicecase.app.core.errors import Conflict, Forbidden
+from voicecase.app.http.edits import fields_of, merged
 from voicecase.engine.errors import Refusal
 
 MAX_PEOPLE_LISTED = 2000
@@ -67,14 +68,15 @@ def names_by_id(db: Session) -> dict[str, str]:
 
 def change_user(db: Session, admin: User, user: User, change: UserChange) -> None:
     """An admin cannot demote themselves, nor two demote each other, so one always remains."""
-    if user.id == admin.id and not (change.active and "admin" in change.roles):
-        raise Conflict(
-            "You cannot disable yourself or drop your own admin role. Another admin can."
-        )
     for each in sorted({admin, user}, key=lambda each: each.id):
         lock(db, each)
     if not (admin.active and admin.has("admin")):
         raise Forbidden("You are no longer a lab admin.")
+    change = merged(change, fields_of(user, "name", "roles", "active"))
+    if user.id == admin.id and not (change.active and "admin" in change.roles):
+        raise Conflict(
+            "You cannot disable yourself or drop your own admin role. Another admin can."
+        )
     changes = audit.assign(
         user, name=change.name, roles=_in_order(change.roles), active=change.active
     )

@@ -53,7 +53,18 @@ def changes_since(db: Session, case: Case, analysis: Analysis) -> list[str]:
         for then, own in zip(inputs.markings, present, strict=True)
         if own.version != then.marking_version and _marks_other_speech(db, then, own)
     ]
+    changes += [
+        f"{isolated(own.title)} is no longer on the same side."
+        for then, own in zip(inputs.markings, present, strict=True)
+        if own.speaker.control or own.speaker.side != (then.side if inputs.suspects else SIDES[0])
+    ]
     return [*changes, *_decided_otherwise(inputs, described_now(inputs, present))]
+
+
+def outdated_in_words(changes: Sequence[str]) -> str:
+    """For wherever a result is shown without its case. Empty if nothing has changed."""
+    more = f" {len(changes) - 3} more things have changed." * (len(changes) > 3)
+    return f"Outdated: it no longer fits the case. {' '.join(changes[:3])}{more}" * bool(changes)
 
 
 def _marks_other_speech(db: Session, then: Snapshot, marking: Marking) -> bool:

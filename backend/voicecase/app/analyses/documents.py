@@ -2,11 +2,12 @@
 
 import re
 
+from voicecase.app.analyses.changes import outdated_in_words
 from voicecase.app.analyses.records import AnalysisRecord
 from voicecase.app.analyses.tables import ValidationUse
 from voicecase.app.laboratory.service import imprint
 from voicecase.app.validations.views import validation_figures
-from voicecase.reports.document import Document
+from voicecase.reports.document import Document, section, warning
 from voicecase.reports.evaluation import tippett
 from voicecase.reports.figures import Figure
 from voicecase.reports.validation import validation_document
@@ -18,7 +19,12 @@ def analysis_document(record: AnalysisRecord, use: ValidationUse) -> Document:
     """A draft, because only the copy that is issued with a case report has been reviewed."""
     identifier = f"V-{use.validation_id.hex[:12].upper()}"
     stamp = imprint(record.db, identifier, draft=True, synthetic=record.case.synthetic)
-    return validation_document(record.result(use), record.context(use), stamp)
+    document = validation_document(record.result(use), record.context(use), stamp)
+    if not record.outdated:
+        return document
+    first, *rest = document.sections
+    marked = section(first.title, warning(outdated_in_words(record.outdated)), *first.blocks)
+    return document.model_copy(update={"sections": (marked, *rest)})
 
 
 def case_tippett(record: AnalysisRecord, use: ValidationUse) -> Figure:

@@ -7,10 +7,12 @@ from fastapi import APIRouter, Path, Request, Response
 from voicecase.app.accounts.access import Practitioner
 from voicecase.app.analyses import documents, samples, service
 from voicecase.app.analyses.access import ChosenUse, ReadableAnalysis, ShownRecord
+from voicecase.app.analyses.changes import outdated_in_words
 from voicecase.app.analyses.lookalikes import lookalikes_of
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.access import CaseUser, EditableCase
 from voicecase.app.core.errors import NotFound
+from voicecase.app.exhibits.hearing import marked_speech
 from voicecase.app.http.dependencies import CurrentSite, Db
 from voicecase.app.http.downloads import download, figure_download
 from voicecase.app.laboratory.service import logo
@@ -60,7 +62,8 @@ def download_analysis_trials(
 @router.get("/comparisons.csv", response_class=Response)
 def download_comparisons(db: Db, user: CaseUser, record: ShownRecord) -> Response:
     service.record(db, user, "comparisons.downloaded", record.analysis)
-    return download(record.sheet.csv(), f"analysis-{record.number}-comparisons.csv")
+    content = record.sheet.csv(outdated_in_words(record.outdated))
+    return download(content, f"analysis-{record.number}-comparisons.csv")
 
 
 @router.get("/markings/{place}/audio", response_class=Response)
@@ -72,7 +75,7 @@ def play_marked_speech(
     if marking is None:
         raise NotFound("This analysis has no such marking.")
     service.record(db, user, "marking.played", analysis)
-    return Response(samples.marked_speech(site, marking), media_type="audio/wav")
+    return Response(marked_speech(site, marking), media_type="audio/wav")
 
 
 @router.get("/lookalikes/{place}/audio", response_class=Response)

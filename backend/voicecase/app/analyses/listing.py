@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from voicecase.app.analyses.changes import changes_since
 from voicecase.app.analyses.recognition import same_audio
 from voicecase.app.analyses.schemas import AnalysisSummary, Related, Status
 from voicecase.app.analyses.service import RECORDING_ANALYSED, analyses_of
@@ -41,6 +42,7 @@ def summarise(db: Session, analysis: Analysis) -> AnalysisSummary:
         cllr=analysis.uses[0].validation.cllr if analysis.uses else None,
         outcome=_ratios(db, analysis) or OUTCOMES[analysis.status],
         superseded=analysis.superseded,
+        outdated=changes_since(db, db.get_one(Case, analysis.case_id), analysis),
     )
 
 

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.analyses.inputs import AnalysisInputs
 from voicecase.app.analyses.mismatches import mismatches, unsimulated
+from voicecase.app.analyses.obstacles import hopeless_pairs, require_current_conditions
 from voicecase.app.analyses.schemas import MOST_SPEAKERS, AnalysisPlan, AnalysisPreview
 from voicecase.app.analyses.voices import with_reasons
 from voicecase.app.analyses.wording import arrangement
@@ -56,7 +57,9 @@ def draft(db: Session, case: Case, plan: AnalysisPlan) -> Draft:
             exhibits, set(db.scalars(select(PopulationRecording.sha256).where(used)))
         )
         rows = lay_out(inputs.voices, speech_s, combines=False)
-        preview = AnalysisPreview(warnings=inputs.cautions, arrangement=arrangement(inputs, rows))
+        systems = [each.system() for each in method.setup.settings.systems]
+        warnings = [*hopeless_pairs(inputs, rows, exhibits, speech_s, systems), *inputs.cautions]
+        preview = AnalysisPreview(warnings=warnings, arrangement=arrangement(inputs, rows))
         return Draft(inputs, rows, method, preview)
     sessions = sum(
         max(len(part) for v in inputs.voices[side] for part in divided(v, speech_s, combines=True))
@@ -68,6 +71,7 @@ def draft(db: Session, case: Case, plan: AnalysisPlan) -> Draft:
     )
     setup = draft_setup(db, plan, [inputs.markings[n] for n in deciding], case.id, sessions)
     require_outside_population(exhibits, setup.selection.sha256s)
+    require_current_conditions(db, plan)
     rows = lay_out(inputs.voices, speech_s, combines=setup.selection.combines)
     decides = plan.match is None and "language" in default_match(setup.selection.test, [])
     inputs = inputs.model_copy(
@@ -80,7 +84,9 @@ def draft(db: Session, case: Case, plan: AnalysisPlan) -> Draft:
     )
     scored = [row for row in rows if not row.pools]
     found = setup.preview({side: max(len(row.voice(side)) for row in scored) for side in SIDES})
-    warnings = [*found.warnings, *mismatches(setup, inputs.markings), *inputs.cautions]
+    systems = [each.system() for each in setup.settings.systems]
+    hopeless = hopeless_pairs(inputs, rows, exhibits, speech_s, systems)
+    warnings = [*hopeless, *found.warnings, *mismatches(setup, inputs.markings), *inputs.cautions]
     own = {"warnings": warnings, "arrangement": arrangement(inputs, rows)}
     return Draft(inputs, rows, setup, AnalysisPreview(**dict(found) | own))
 

@@ -72,6 +72,8 @@ class AnalysisSummary(Output):
     """Where it stands, or its LRs, in a few words."""
     superseded: bool
     """Version 0.1.0 validated it, so its result should be computed again."""
+    outdated: list[str]
+    """What has changed in the case since, so that its result no longer holds."""
 
 
 class Related(Output):
@@ -133,7 +135,6 @@ class AnalysisView(AnalysisSummary):
     conditions: dict[Side, str]
     systems: list[str]
     cautions: list[str]
-    outdated: list[str]
     recompute: str | None
     """Why its result should be computed again, if it should."""
     withdrawn_speakers: int

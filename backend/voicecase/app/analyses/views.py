@@ -60,7 +60,6 @@ def describe(
         conditions={side: settings.condition_name(side, record.origin) for side in SIDES},
         systems=[each.name for each in settings.systems],
         cautions=inputs.cautions,
-        outdated=record.outdated,
         recompute=SUPERSEDED if analysis.superseded else None,
         withdrawn_speakers=withdrawn_speakers(db, analysis.setup),
         approved_method=MethodUsed(id=method.id, title=method.title, status=status_of(db, method))

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
 from voicecase.app.cases.schemas import CaseDetails
-from voicecase.app.cases.service import open_case
+from voicecase.app.cases.service import free_reference, open_case
 from voicecase.app.conditions.service import save_condition
 from voicecase.app.conditions.sounds import add_sound
 from voicecase.app.core.site import Site
@@ -60,6 +60,7 @@ def _import(db: Session, site: Site, user: User, bundle: OpenBundle) -> Imported
         **source.model_dump(include=set(CaseDetails.model_fields)),
         **{f"{side}_speaker": source.speakers[place].name for side, place in first.items()},
     )
+    details.reference = free_reference(db, user, details.reference)
     case = open_case(db, user, details, synthetic=source.synthetic)
     audit.record(
         db, user, IMPORTED, case.id, case.id, sha256=bundle.sha256, signed_by=bundle.signed_by

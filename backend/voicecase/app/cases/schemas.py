@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import StringConstraints
 
 from voicecase.app.accounts.schemas import Person
+from voicecase.app.http.edits import Edit
 from voicecase.app.http.schemas import Input, Name, Note, Output
 from voicecase.pipeline.recording import Side
 
@@ -26,6 +27,10 @@ class CaseDetails(PropositionTerms):
     reference: Name
     title: Name
     suspect_not_in_population: bool = False
+
+
+class CaseEdit(CaseDetails, Edit):
+    pass
 
 
 class Propositions(Output):

@@ -1,6 +1,7 @@
 """Opening, describing and sharing cases."""
 
 from collections.abc import Iterable
+from itertools import chain, count
 from typing import Literal
 
 from sqlalchemy import Select, delete, or_, select
@@ -20,6 +21,7 @@ from voicecase.app.cases.propositions import case_propositions
 from voicecase.app.cases.resets import password_resets
 from voicecase.app.cases.schemas import (
     CaseDetails,
+    CaseEdit,
     CaseSummary,
     CaseView,
     Declaration,
@@ -30,15 +32,18 @@ from voicecase.app.cases.tables import Case, CaseMember, Speaker
 from voicecase.app.core.database import lock
 from voicecase.app.core.errors import Conflict
 from voicecase.app.core.tables import now
+from voicecase.app.http.edits import fields_of, merged
 from voicecase.app.http.paging import contains
 from voicecase.engine.errors import Refusal
-from voicecase.pipeline.recording import Side
+from voicecase.formats.tables.cells import label_key
+from voicecase.pipeline.recording import SIDES, Side
 
 _WORDING = {"reference", "title", "relevant_population"}
 CaseState = Literal["open", "closed", "purged"]
 
 
 def open_case(db: Session, user: User, details: CaseDetails, *, synthetic: bool = False) -> Case:
+    _require_free_reference(db, user, details.reference)
     case = Case(owner_id=user.id, synthetic=synthetic, **details.model_dump(include=_WORDING))
     case.speakers = [
         Speaker(number=number, name=name, side=side)
@@ -51,9 +56,16 @@ def open_case(db: Session, user: User, details: CaseDetails, *, synthetic: bool 
     return case
 
 
-def change_case(db: Session, user: User, case: Case, details: CaseDetails) -> None:
+def change_case(db: Session, user: User, case: Case, edit: CaseEdit) -> None:
     lock(db, case)
     require_open(case)
+    current = fields_of(case, *_WORDING) | {
+        **{f"{side}_speaker": case.name_of_first(side) for side in SIDES},
+        "suspect_not_in_population": case.declared_at is not None,
+    }
+    details = merged(edit, current)
+    if label_key(details.reference) != label_key(case.reference):
+        _require_free_reference(db, user, details.reference)
     changed = list(audit.assign(case, **details.model_dump(include=_WORDING)))
     further = [each for each in case.speakers if each is not case.first(each.side)]
     for side, name in _names(details).items():
@@ -63,6 +75,22 @@ def change_case(db: Session, user: User, case: Case, details: CaseDetails) -> No
         fields = ", ".join(changed)
         audit.record(db, user, "case.changed", subject_id=case.id, case_id=case.id, fields=fields)
     _declare(db, user, case, details.suspect_not_in_population)
+
+
+def free_reference(db: Session, user: User, wanted: str) -> str:
+    """With a number if it is taken. Only cases that they can read count: others are secret."""
+    theirs = select(Case.reference).where(Case.id.in_(readable_case_ids(user)))
+    taken = set(map(label_key, db.scalars(theirs.where(Case.purged_at.is_(None)))))
+    offered = chain([wanted], (f"{wanted[:190]} ({number})" for number in count(2)))
+    return next(each for each in offered if label_key(each) not in taken)
+
+
+def _require_free_reference(db: Session, user: User, reference: str) -> None:
+    if free_reference(db, lock(db, user), reference) != reference:
+        raise Conflict(
+            f"You have a case with the reference “{reference}” already. Look for it among your "
+            "open and closed cases, or give this one another."
+        )
 
 
 def require_free_name(others: Iterable[Speaker], name: str) -> None:

@@ -141,14 +141,16 @@ class Sheet:
             columns=columns, rows=list(map(self.line, self.wholes)), search=self.search
         )
 
-    def csv(self) -> bytes:
+    def csv(self, caution: str = "") -> bytes:
+        """`caution` holds for every row."""
+
         def cells(row: StoredComparison) -> list[str | float]:
             line: dict[str, Any] = self.line(row).model_dump() | {
                 "validations": " ".join(map(str, self.numbers(row))),
                 "lr": None if row.log10_lr is None else float(f"{10**row.log10_lr:.3g}"),
                 "expected": row.expected,
                 "refusal": row.refusal if row.settled_at else NOT_COMPARED,
-                "warning": ALARMING if row.alarming else "",
+                "warning": f"{caution} {ALARMING * bool(row.alarming)}".strip(),
             }
             return ["" if line[name] is None else line[name] for name in CSV_COLUMNS]
 

@@ -39,7 +39,8 @@ def marked_speech(db: Session, site: Site, exhibit: Exhibit) -> tuple[Waveform, 
 
 def propose_condition(db: Session, site: Site, user: User, exhibit: Exhibit) -> SavedCondition:
     """Save an inferred condition in the exhibit's case, to narrow, with any noise marked in it."""
-    quality = _marked(db, site, exhibit)[0].quality
+    marking = _marked(db, site, exhibit)[0]
+    quality = marking.quality
     sound = _cut_noise(db, site, user, exhibit)
     measured = (
         f"The file is {markings.inspection_of(exhibit).codec}. Its speech reaches "
@@ -53,8 +54,10 @@ def propose_condition(db: Session, site: Site, user: User, exhibit: Exhibit) -> 
         else "The noise will come from its quietest moments. Mark noise-only regions to choose it."
     )
     step = InferredStep(files=(sound,) if sound else ())
-    condition = Condition(name=f"Like {exhibit.name}"[:200], steps=(step,))
-    return save_condition(db, user, condition, exhibit.case_id, (measured, _INFERRED, source))
+    condition = Condition(name=f"Like {exhibit.label}"[:200], steps=(step,))
+    saved = save_condition(db, user, condition, exhibit.case_id, (measured, _INFERRED, source))
+    saved.exhibit_id, saved.channel = exhibit.id, marking.channel
+    return saved
 
 
 def _marked(db: Session, site: Site, exhibit: Exhibit) -> tuple[MarkingVersion, ChannelCopy]:

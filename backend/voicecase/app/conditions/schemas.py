@@ -14,6 +14,7 @@ from voicecase.engine.conditions.chain import (
 )
 from voicecase.engine.conditions.codec_table import CodecName
 from voicecase.engine.conditions.materials import Material
+from voicecase.engine.faults import fault_in_words, field_in_words
 from voicecase.reports.document import Fact
 from voicecase.reports.figures import Figure
 
@@ -25,8 +26,8 @@ def _numbered(steps: object, validate: ValidatorFunctionWrapHandler) -> object:
     except ValidationError as error:
         first = error.errors()[0]
         where = [f"step {p + 1}" if isinstance(p, int) else p for p in first["loc"][:1]]
-        where += [str(part).replace("_", " ")[:40] for part in first["loc"][1:3]]
-        cause = first["msg"].removeprefix("Value error, ")
+        where += [field_in_words(part)[:40] for part in first["loc"][1:3]]
+        cause = fault_in_words(first)
         raise ValueError(f"{', '.join(where)}: {cause}".removeprefix(": ")) from None
     require_inferred_last(checked)
     return checked

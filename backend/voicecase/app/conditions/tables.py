@@ -20,6 +20,9 @@ class SavedCondition(Record):
     steps: Mapped[tuple[Step, ...]] = mapped_column(Stored(tuple[Step, ...]))
     reasons: Mapped[list[str]]
     """Why the application proposed these steps, until somebody changes them."""
+    exhibit_id: Mapped[UUID | None]
+    channel: Mapped[int | None]
+    """What it was proposed from, if it was. That exhibit may have gone."""
     revision: Mapped[int] = mapped_column(default=1)
     made_by_id: Mapped[UUID] = mapped_column(ForeignKey("users.id"))
 

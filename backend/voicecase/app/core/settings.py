@@ -8,6 +8,7 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from voicecase.engine.errors import Refusal
+from voicecase.engine.faults import fault_in_words
 
 PREFIX = "VOICECASE_"
 
@@ -55,6 +56,7 @@ def read_settings(**options: Any) -> Settings:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
         faults = (
-            f"{PREFIX}{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors()
+            f"{PREFIX}{str(each['loc'][0]).upper()}: {fault_in_words(each)}"
+            for each in error.errors()
         )
         raise Refusal("; ".join(faults)) from None

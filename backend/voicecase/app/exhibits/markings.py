@@ -95,7 +95,7 @@ def snapshot_of(db: Session, marking: Marking) -> Snapshot:
     """The marking as it now stands."""
     version = ready_version(db, marking)
     return Snapshot(
-        name=marking.exhibit.name,  # results keep it, so it holds no name that could be corrected
+        name=marking.exhibit.label,  # results keep it, so it holds nothing that could be corrected
         side=marking.speaker.side,
         sha256=marking.exhibit.sha256,
         channel=version.channel,

@@ -15,6 +15,7 @@ from voicecase.app.exhibits.access import (
     ReadableExhibit,
     ReadableMarking,
 )
+from voicecase.app.exhibits.hearing import marked_speech
 from voicecase.app.exhibits.schemas import (
     Channel,
     Confirmation,
@@ -88,6 +89,14 @@ def play_exhibit(
     site: CurrentSite, request: Request, exhibit: HeardExhibit, channel: Channel | None = None
 ) -> Response:
     return recordings.playback(site, exhibit.sha256, channel, request)
+
+
+@router.get("/exhibits/{exhibit_id}/marked-audio", response_class=Response)
+def play_marking(
+    db: Db, site: CurrentSite, exhibit: HeardExhibit, marking: ReadableMarking
+) -> Response:
+    """The first five minutes of what is marked."""
+    return Response(marked_speech(site, markings.snapshot_of(db, marking)), media_type="audio/wav")
 
 
 @router.get("/exhibits/{exhibit_id}/tile", response_class=Response)

@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import Field, StringConstraints, model_validator
 
 from voicecase.app.exhibits.tables import State
+from voicecase.app.http.edits import Edit
 from voicecase.app.http.schemas import Input, Name, Note, Output
 from voicecase.engine.audio.quality import Quality
 from voicecase.formats.audio.info import MAX_CHANNELS, MAX_DURATION_S
@@ -30,6 +31,10 @@ class ExhibitDetails(Input):
     style: Detail = ""
     session: Detail = ""
     """Give the parts of one interview or call the same name here, and they are joined."""
+
+
+class ExhibitEdit(ExhibitDetails, Edit):
+    pass
 
 
 class SpeakerName(Input):
@@ -123,6 +128,8 @@ class MarkedSpeaker(Output):
 class ExhibitOut(Output):
     id: UUID
     name: str
+    label: str
+    """Its name, numbered if another exhibit of the case has the same."""
     side: Side
     reference: str
     recorded_on: date | None

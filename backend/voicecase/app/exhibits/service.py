@@ -65,6 +65,7 @@ def add_exhibit(
         markings=[Marking(id=own_id, speaker=speaker)],
         case_id=case.id,
         name=plain_name(name),
+        namesake=_next_namesake(db, case, plain_name(name)),
         sha256=stored.sha256,
         size_bytes=stored.size_bytes,
         uploaded_by_id=user.id,
@@ -85,10 +86,17 @@ def add_exhibit(
     return exhibit
 
 
+def _next_namesake(db: Session, case: Case, name: str) -> int:
+    earlier = db.scalars(select(Exhibit).filter_by(case_id=lock(db, case).id, name=name)).all()
+    for each in earlier:
+        each.namesake = each.namesake or 1
+    return max((each.namesake + 1 for each in earlier), default=0)
+
+
 def edit_exhibit(db: Session, user: User, exhibit: Exhibit, details: ExhibitDetails) -> None:
     """All but its side, which is its first speaker's. A session that is not given stays."""
     _require_past(details)
-    kept = {"side"} | ({"session"} - details.model_fields_set)
+    kept = {"side", "seen"} | ({"session"} - details.model_fields_set)
     if changed := audit.assign(lock(db, exhibit), **details.model_dump(exclude=kept)):
         markings.record(db, user, "exhibit.edited", exhibit, fields=", ".join(changed))
 

@@ -1,4 +1,5 @@
 from datetime import date, datetime
+from pathlib import PurePosixPath
 from typing import Any, Literal, TypeAlias
 from uuid import UUID
 
@@ -27,6 +28,8 @@ class Exhibit(Record):
     case_id: Mapped[UUID] = mapped_column(ForeignKey("cases.id"), index=True)
     name: Mapped[str]
     """The uploaded file's own name."""
+    namesake: Mapped[int] = mapped_column(default=0)
+    """Its number among the case's exhibits of that name, if there are several."""
     reference: Mapped[str]
     recorded_on: Mapped[date | None]
     language: Mapped[str]
@@ -48,6 +51,12 @@ class Exhibit(Record):
         order_by="Marking.created_at",
         lazy="selectin",
     )
+
+    @property
+    def label(self) -> str:
+        """Its name, told apart from any other's: “call #2.wav”."""
+        path = PurePosixPath(self.name)
+        return f"{path.stem} #{self.namesake}{path.suffix}" if self.namesake else self.name
 
     @property
     def first(self) -> "Marking":
@@ -75,9 +84,10 @@ class Marking(Record):
 
     @property
     def title(self) -> str:
-        """The exhibit's name, and the speaker's too where it has several."""
-        several = len(self.exhibit.markings) > 1
-        return f"{self.exhibit.name} ({self.speaker.name})" if several else self.exhibit.name
+        """The exhibit's label, with its reference or its speaker where those set it apart."""
+        own = self.exhibit
+        more = [own.reference * bool(own.namesake), self.speaker.name * (len(own.markings) > 1)]
+        return f"{own.label} ({', '.join(filter(None, more))})" if any(more) else own.label
 
 
 class Imported(Frozen):

@@ -1,6 +1,8 @@
 """Turns exceptions into answers whose body is one sentence for the user."""
 
 import logging
+from collections.abc import Mapping
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exception_handlers import http_exception_handler
@@ -11,25 +13,30 @@ from sqlalchemy.orm.exc import ObjectDeletedError, StaleDataError
 from starlette.exceptions import HTTPException
 
 from voicecase.app.core.errors import DISK_FULL, is_disk_full
+from voicecase.app.http.edits import Overtaken
 from voicecase.app.storage.spare_space import release_spare_space
 from voicecase.engine.errors import Refusal
+from voicecase.engine.faults import fault_in_words, field_in_words
 
 log = logging.getLogger(__name__)
 
 
-def problem(status: int, detail: str) -> JSONResponse:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status)
+def problem(status: int, detail: str, **more: object) -> JSONResponse:
+    return JSONResponse({"detail": detail.encode(errors="replace").decode(), **more}, status)
 
 
 def _describe_invalid(error: RequestValidationError) -> str:
-    def describe(location: tuple[object, ...], message: str) -> str:
-        field = " ".join(map(str, location[1:] or location)).replace("_", " ")[:100]
-        return f"{field.capitalize()}: {message.removeprefix('Value error, ')}"
+    def describe(fault: Mapping[str, Any]) -> str:
+        location = fault["loc"][1:] or fault["loc"]
+        field = " ".join(map(field_in_words, location))[:100]
+        return f"{field[:1].upper()}{field[1:]}: {fault_in_words(fault)}"
 
-    return "; ".join(describe(each["loc"], each["msg"]) for each in error.errors()[:10])
+    return "; ".join(map(describe, error.errors()[:10]))
 
 
 async def _answer(request: Request, error: Exception) -> Response:
+    if isinstance(error, Overtaken):
+        return problem(error.status, str(error), current=error.current)
     if isinstance(error, Refusal):
         return problem(getattr(error, "status", 422), str(error))
     if isinstance(error, RequestValidationError):

@@ -1,6 +1,6 @@
 """What the API's requests and answers are built from."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
@@ -29,3 +29,5 @@ class Problem(Output):
     """The body of every error: its cause, in words for the user."""
 
     detail: str
+    current: dict[str, Any] | None = None
+    """Where an edit met somebody else's: the fields as they now stand."""

@@ -16,6 +16,8 @@ class JobOut(Output):
     link: str | None
     error: str | None
     user_name: str | None = None
+    case_reference: str | None = None
+    """For those who can read the case."""
     fraction: float | None = None
     """How much of the stage is done."""
     remaining_s: float | None = None

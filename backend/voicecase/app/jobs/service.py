@@ -71,3 +71,10 @@ def forget_case(db: Session, case_id: UUID) -> None:
     """Delete a case's jobs. Any that are running stop, and can store nothing more."""
     db.execute(select(Job.id).filter_by(case_id=case_id, parent_id=None).with_for_update()).all()
     db.execute(delete(Job).filter_by(case_id=case_id))
+
+
+def forget(db: Session, job_id: UUID | None) -> None:
+    """Delete the job of something that is being deleted, so that nobody is offered it again."""
+    if job_id:
+        db.execute(select(Job.id).filter_by(id=job_id).with_for_update()).all()
+        db.execute(delete(Job).where((Job.id == job_id) | (Job.parent_id == job_id)))

@@ -4,6 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
+from voicecase.app.cases.tables import Case
 from voicecase.app.core.tables import now
 from voicecase.app.jobs import access
 from voicecase.app.jobs.schemas import JobOut
@@ -27,6 +28,8 @@ def present(db: Session, user: User, job: Job) -> JobOut:
         view.error = view.error and "Only those who work on the case can read the cause."
     elif user.roles == ["reviewer"]:  # it may name a population's speakers
         view.error = view.error and "Only practitioners and lab admins can read the cause."
+    if job.case_id and access.may_read_details(db, user, job):
+        view.case_reference = db.get_one(Case, job.case_id).reference
     return view
 
 

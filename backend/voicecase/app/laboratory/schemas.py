@@ -4,11 +4,12 @@ from uuid import UUID
 
 from pydantic import Field
 
+from voicecase.app.http.edits import Edit
 from voicecase.app.http.schemas import Input, LongText, Name, Note, Output
 from voicecase.engine.evidence.verbal import VerbalScale
 
 
-class LaboratoryDetails(Input):
+class LaboratoryDetails(Edit):
     name: Name
     address: Annotated[Note, Field(max_length=400)] | None = None
     """None leaves it as it is."""

@@ -6,7 +6,9 @@ from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
+from voicecase.app.core.database import lock
 from voicecase.app.core.site import Site
+from voicecase.app.http.edits import fields_of, merged
 from voicecase.app.laboratory.keys import keys_of
 from voicecase.app.laboratory.pictures import LOGO_SIZE, plain_png
 from voicecase.app.laboratory.schemas import KeyOut, LaboratoryDetails, LaboratoryOut
@@ -61,6 +63,8 @@ def logo(db: Session, site: Site) -> bytes | None:
 
 def change_details(db: Session, user: User, details: LaboratoryDetails) -> None:
     row = laboratory(db)
+    current = fields_of(lock(db, row) if row in db else row, "name", "address")
+    details = merged(details, current | {"scale": verbal_scale(db)})
     address = row.address if details.address is None else details.address
     changes = audit.assign(row, name=details.name, address=address, scale=details.scale)
     db.add(row)

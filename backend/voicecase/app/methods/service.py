@@ -55,7 +55,7 @@ def build_method(db: Session, user: User, plan: MethodPlan) -> Method:
     db.add(method := Method(name=name, version=version, plan=plan, setup=setup, built_by=user))
     db.flush()
     arguments, link = {"method_id": method.id}, f"/methods/{method.id}"
-    title = "Validation of a method"
+    title = f"Validation of the method {method.title}"
     method.job_id = jobs.submit(db, user, "methods.start", arguments, title=title, link=link).id
     record(db, user, "method.built", method)
     return method
@@ -114,6 +114,7 @@ def delete_method(db: Session, user: User, method: Method) -> None:
         raise Conflict("A method that is being validated, or was ever approved, cannot be deleted.")
     record(db, user, "method.deleted", method)
     setup = method.setup
+    jobs.forget(db, method.job_id)
     db.delete(method)
     db.flush()
     erase_files(db, setups.erase_setup(db, setup))

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from itertools import groupby
 from uuid import UUID
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import func, insert, select, update
 from sqlalchemy.orm import Session
 
 from voicecase.app.populations.filters import LABELS, MEASURES, attribute_label, is_active
 from voicecase.app.populations.schemas import AttributeValue, PopulationAttribute
-from voicecase.app.populations.tables import RecordingAttribute
+from voicecase.app.populations.tables import PopulationRecording, RecordingAttribute
 from voicecase.formats.tables.cells import label_key, read_numbers
 from voicecase.formats.tables.manifest import MAX_LABEL_LENGTH
 
@@ -36,6 +36,16 @@ class Spellings:
 
     def applied(self, attributes: Mapping[str, str]) -> dict[str, str]:
         return {n: self._usual.get((n, label_key(v)), v) for n, v in attributes.items()}
+
+
+def respell(db: Session, population_id: UUID, name: str, old: str, new: str) -> None:
+    """A population spells a value one way, so a new letter case is given to all that have it."""
+    for each in db.scalars(select(PopulationRecording).filter_by(population_id=population_id)):
+        if each.attributes.get(name) == old:
+            each.attributes = each.attributes | {name: new}
+            each.style = each.attributes.get("style", "")
+    indexed = update(RecordingAttribute).filter_by(population_id=population_id, name=name)
+    db.execute(indexed.filter_by(value=old).values(value=new))
 
 
 def index_attributes(

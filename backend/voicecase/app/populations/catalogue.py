@@ -11,7 +11,7 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.core.database import find, lock
 from voicecase.app.core.errors import Conflict, NotFound
 from voicecase.app.http.paging import Page, Window, contains, paginate
-from voicecase.app.populations.attributes import Spellings, index_attributes
+from voicecase.app.populations.attributes import Spellings, index_attributes, respell
 from voicecase.app.populations.filters import is_active, is_held, matching, posing_copies
 from voicecase.app.populations.labels import Labels, require_one_sex
 from voicecase.app.populations.schemas import (
@@ -25,7 +25,7 @@ from voicecase.app.populations.service import changing, record
 from voicecase.app.populations.tables import PopulationRecording as Recording
 from voicecase.app.populations.tables import RecordingAttribute, RecordingCopy
 from voicecase.engine.errors import Refusal
-from voicecase.formats.tables.cells import describe, read_dates
+from voicecase.formats.tables.cells import describe, label_key, read_dates
 from voicecase.formats.tables.manifest import RESERVED, SEX_COLUMNS
 from voicecase.formats.tables.reading import clean, column_name
 from voicecase.formats.tables.workbook import MAX_COLUMNS
@@ -75,9 +75,16 @@ def correct(db: Session, user: User, recording_id: UUID, change: RecordingCorrec
     active_ids = select(Recording.id).where(affected, is_active(population_id))
     db.execute(delete(RecordingAttribute).where(RecordingAttribute.recording_id.in_(active_ids)))
     labels = Labels(db, population_id, among=~affected)
-    attributes = Spellings(db, population_id).applied(_read_attributes(change.attributes))
+    before = _labels_of(recording)
+    typed = _read_attributes(change.attributes)
+    for name, value in typed.items():
+        if (old := recording.attributes.get(name, "")) != value and label_key(old) == label_key(
+            value
+        ):
+            respell(db, population_id, name, old, value)
+    attributes = Spellings(db, population_id).applied(typed)
 
-    before, speaker = _labels_of(recording), _label(change.speaker, recording.speaker)
+    speaker = _label(change.speaker, recording.speaker)
     if (
         labels.has(speaker)
         and not labels.has(recording.speaker)

@@ -14,6 +14,7 @@ from voicecase.app.populations.filters import Filter, matching
 from voicecase.app.populations.schemas import Coverage, CoverageColumn, SpeakerCoverage
 from voicecase.app.populations.tables import PopulationRecording as Recording
 from voicecase.app.populations.tables import Side
+from voicecase.engine.systems.base import LEAST_SPEECH_S
 from voicecase.pipeline.validation.protocol import ADVISED_TEST_SPEAKERS, MIN_TEST_SPEAKERS
 
 MAX_COLUMNS = 18
@@ -64,6 +65,7 @@ def coverage(db: Session, population_id: UUID, selected: Filter, paging: Window)
 
 def _is_testable(rows: Sequence[Any]) -> bool:
     """Whether some questioned recording and some known one come from different sessions."""
+    rows = [row for row in rows if row[4] >= LEAST_SPEECH_S]
     sides = {row[3] for row in rows}
     return len({row[1] for row in rows}) > 1 and (None in sides or len(sides) > 1)
 

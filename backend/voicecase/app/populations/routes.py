@@ -17,6 +17,7 @@ from voicecase.app.populations.schemas import (
     Coverage,
     PopulationAttribute,
     PopulationDetails,
+    PopulationEdit,
     PopulationOut,
     PopulationRecordingOut,
     RecordingCorrection,
@@ -48,7 +49,7 @@ def get_population(db: Db, user: Browser, population_id: UUID) -> PopulationOut:
 
 @router.put("/populations/{population_id}")
 def edit_population(
-    db: Db, user: Admin, population_id: UUID, details: PopulationDetails
+    db: Db, user: Admin, population_id: UUID, details: PopulationEdit
 ) -> PopulationOut:
     return service.describe_population(
         db, service.edit_population(db, user, population_id, details)

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from pydantic import Field
 
+from voicecase.app.http.edits import Edit
 from voicecase.app.http.schemas import Input, Name, Note, Output
 from voicecase.app.populations.filters import Filter
 from voicecase.app.populations.tables import Side
@@ -17,6 +18,10 @@ class PopulationDetails(Input):
     """Who made the recordings, and how the laboratory came by them."""
     consent: Note = ""
     """The consent, licence or other legal ground for keeping them."""
+
+
+class PopulationEdit(PopulationDetails, Edit):
+    pass
 
 
 class PopulationOut(Output):

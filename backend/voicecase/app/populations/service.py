@@ -9,9 +9,10 @@ from voicecase.app.accounts.tables import User
 from voicecase.app.audit import service as audit
 from voicecase.app.core.database import find, lock
 from voicecase.app.core.errors import Conflict
+from voicecase.app.http.edits import fields_of, merged
 from voicecase.app.populations.erasure import delete_recordings
 from voicecase.app.populations.filters import is_active, is_held
-from voicecase.app.populations.schemas import PopulationDetails, PopulationOut
+from voicecase.app.populations.schemas import PopulationDetails, PopulationEdit, PopulationOut
 from voicecase.app.populations.tables import Population, PopulationImport, Selection
 from voicecase.app.populations.tables import PopulationRecording as Recording
 
@@ -26,12 +27,13 @@ def create_population(db: Session, user: User | None, details: PopulationDetails
 
 
 def edit_population(
-    db: Session, user: User, population_id: UUID, details: PopulationDetails
+    db: Session, user: User, population_id: UUID, edit: PopulationEdit
 ) -> Population:
     population = lock(db, find(db, Population, population_id))
+    details = merged(edit, fields_of(population, *PopulationDetails.model_fields))
     if details.name != population.name:
         _require_free_name(db, details.name)
-    changes = audit.assign(population, **dict(details))
+    changes = audit.assign(population, **details.model_dump(exclude={"seen"}))
     audit.record(
         db, user, "population.edited", population.id, name=population.name, changes=changes
     )

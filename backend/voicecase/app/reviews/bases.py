@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from voicecase.app.analyses.changes import outdated_in_words
 from voicecase.app.analyses.listing import labelled_ratios, summarise
 from voicecase.app.analyses.records import AnalysisRecord
 from voicecase.app.analyses.service import has_ratio
@@ -101,9 +102,10 @@ def other_analysis(record: AnalysisRecord) -> OtherAnalysis:
         else []
     )
     outcome = "\n".join(ratios or [own.outcome]) + "."
+    outcome += "" if own.cllr is None else f" Cllr {number(own.cllr, 3)}."
     return OtherAnalysis(
         number=own.number,
         started=Step(action="Started", person=own.started_by, at=own.started_at),
         method=own.method,
-        outcome=outcome if own.cllr is None else f"{outcome} Cllr {number(own.cllr, 3)}.",
+        outcome=f"{outcome}\n{outdated_in_words(own.outdated)}".strip(),
     )

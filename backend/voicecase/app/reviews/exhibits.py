@@ -22,7 +22,7 @@ def exhibit_accounts(
     """Each marking, in the version that `used` has for it, or else the latest."""
     accounts, steps = [], []
     for exhibit in exhibits:
-        steps.append(("Added", exhibit.name, exhibit.uploaded_by.name, exhibit.created_at))
+        steps.append(("Added", exhibit.label, exhibit.uploaded_by.name, exhibit.created_at))
         for marking in exhibit.markings:
             versions = markings.versions_of(db, marking)[: used.get(marking.id, marking.version)]
             accounts.append(_facts(marking, versions, unused=bool(used) and marking.id not in used))
@@ -51,7 +51,7 @@ def _by_day(steps: Sequence[tuple[str, str, str, datetime]]) -> Iterator[Step]:
 def _facts(marking: Marking, versions: Sequence[MarkingVersion], *, unused: bool) -> ExhibitFacts:
     exhibit, version = marking.exhibit, versions[-1] if versions else None
     return ExhibitFacts(
-        name=exhibit.name,
+        name=exhibit.label,
         side=marking.speaker.side,
         sha256=exhibit.sha256,
         channel=version.channel if version else None,
@@ -84,6 +84,7 @@ def _file(exhibit: Exhibit, version: MarkingVersion | None) -> str:
     minutes, seconds = divmod(round(own.duration_s, 1), 60)
     length = f"{minutes:.0f} min " * bool(minutes) + f"{seconds:.1f} s"
     words = f"{length} long, {own.codec}, {own.sample_rate_hz:,} Hz, {channels}."
+    words += f" It was received as {isolated(exhibit.name)}." * bool(exhibit.namesake)
     if version:
         snr_db = version.quality.snr_db
         words += f" Speech reaches {version.quality.bandwidth_hz:,.0f} Hz"

@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from voicecase.app.accounts.schemas import Person
+from voicecase.app.http.edits import Edit
 from voicecase.app.http.schemas import Input, LongText, Name, Note, Output
 from voicecase.app.reviews.tables import RemarkKind, ReportState
 
@@ -47,8 +48,8 @@ class Seen(Input):
     """The report's revision as the caller last read it."""
 
 
-class ReportEdit(ReportText, Seen):
-    pass
+class ReportEdit(ReportText, Seen, Edit):
+    """With `seen`, a colleague's edit since that revision is merged with this one."""
 
 
 class Decision(Seen):

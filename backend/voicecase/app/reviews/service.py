@@ -15,11 +15,12 @@ from voicecase.app.cases.tables import Case
 from voicecase.app.core.database import find, lock
 from voicecase.app.core.errors import Conflict, NotFound
 from voicecase.app.core.tables import now
+from voicecase.app.http.edits import fields_of, merged
 from voicecase.app.laboratory import templates
 from voicecase.app.laboratory.keys import current_key
 from voicecase.app.reviews.contents import Contents
 from voicecase.app.reviews.documents import digest_of
-from voicecase.app.reviews.pictures import pictures_of, stored_sections
+from voicecase.app.reviews.pictures import given_sections, pictures_of, stored_sections
 from voicecase.app.reviews.schemas import ReportEdit, ReportText
 from voicecase.app.reviews.tables import Remark, Report, ReportState
 from voicecase.engine.errors import Refusal
@@ -74,8 +75,12 @@ def edit_report(db: Session, user: User, report: Report, edit: ReportEdit) -> No
     """A change in the case since that revision is no reason to lose somebody's text."""
     lock(db, report.case)
     unedited = lock(db, report).edited_revision <= edit.revision <= report.revision
-    advance(db, report, None if unedited else edit.revision, "draft", "returned")
-    _write(db, report.case, report, edit)
+    advance(db, report, None if unedited or edit.seen else edit.revision, "draft", "returned")
+    current = fields_of(report, *ReportText.model_fields.keys() - {"sections"}) | {
+        "sections": given_sections(report.own_sections or ()),
+        "analysis_ids": list(map(UUID, report.analysis_ids)),
+    }
+    _write(db, report.case, report, merged(edit, current))
     report.digest = digest_of(Contents(db, lock(db, report).case), report)
     record(db, user, "report.edited", report)
 

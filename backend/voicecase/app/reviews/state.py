@@ -57,7 +57,7 @@ def _things(db: Session, case: Case) -> Iterator[tuple[str, str, object]]:
             for each in exhibit.markings
         ]
         described = exhibit.reference, sorted(attributes_of(exhibit).items())
-        yield str(exhibit.id), isolated(exhibit.name), (exhibit.sha256, described, marked)
+        yield str(exhibit.id), isolated(exhibit.label), (exhibit.sha256, described, marked)
     for analysis in analyses_of(db, case):
         uses = [(use.number, bool(use.accepted_at), bool(use.compared_at)) for use in analysis.uses]
         yield str(analysis.id), f"analysis {analysis.number}", (analysis.status, uses)

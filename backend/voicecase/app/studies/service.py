@@ -74,7 +74,8 @@ def start_study(db: Session, site: Site, user: User, plan: StudyPlan) -> StoredS
             description=stored.selection,
         )
     arguments, link = {"study_id": stored.id}, f"/studies/{stored.id}"
-    job = jobs.submit(db, user, "studies.start", arguments, title=TITLES[plan.kind], link=link)
+    title = f"{stored.title}, on {find(db, Population, plan.population_id).name}"
+    job = jobs.submit(db, user, "studies.start", arguments, title=title, link=link)
     stored.job_id = job.id
     audit.record(db, user, "study.started", stored.id, name=stored.title, kind=plan.kind)
     return stored
@@ -155,6 +156,7 @@ def delete_study(db: Session, user: User, stored: StoredStudy) -> None:
         raise Conflict("This study is still running. Cancel it first.")
     hashes = [each.sha256 for each in stored.files] + selections.release(db, OWNER_KIND, stored.id)
     audit.record(db, user, "study.deleted", stored.id, name=stored.title, kind=stored.kind)
+    jobs.forget(db, stored.job_id)
     db.delete(stored)
     erase_files(db, hashes)
 

@@ -106,13 +106,18 @@ def _analysis_step(db: Session, case: Case) -> Step | None:
         text = "It tests a system on a population like this case's, before anything is compared."
         return Step(title="Start an analysis", text=text, path="analyses/new")
     latest = analyses[-1]
-    if latest.status in ("failed", "unusable", "compared") and any(
-        has_ratio(db, each) and not each.superseded and not changes_since(db, case, each)
-        for each in reversed(analyses)
-    ):
-        return None
-    if changes := changes_since(db, case, latest):
-        return Step(title="Start a new analysis", text=" ".join(changes[:3]), path="analyses/new")
+    changes = {each: changes_since(db, case, each) for each in analyses}
+    rated = [each for each in analyses if has_ratio(db, each) and not each.superseded]
+    valid = [each for each in rated if not changes[each]]
+    if latest.status in ("failed", "unusable", "compared") and valid:
+        served = {key for each in valid for key in each.inputs.marking_ids}
+        lapsed = [each for each in rated if not served.issuperset(each.inputs.marking_ids)]
+        if not lapsed or reports_of(db, case):
+            return None
+        latest = lapsed[-1]
+    if changes[latest]:
+        text = f"Analysis {latest.number} no longer fits the case. {' '.join(changes[latest][:3])}"
+        return Step(title="Start a new analysis", text=text, path=f"analyses/new?from={latest.id}")
     path = f"analyses/{latest.id}"
     if latest.superseded:
         text = f"Analysis {latest.number} was made by an earlier voicecase, which could overstate."

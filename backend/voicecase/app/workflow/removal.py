@@ -4,7 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from voicecase.app.accounts.tables import User
-from voicecase.app.analyses.tables import AnalysisMarking
+from voicecase.app.analyses.tables import Analysis, AnalysisMarking
 from voicecase.app.cases.tables import Case, Speaker
 from voicecase.app.conditions.sounds import noise_cut_from
 from voicecase.app.core.database import lock
@@ -41,7 +41,7 @@ def remove_marking(db: Session, user: User, marking: Marking) -> None:
 def reassign(db: Session, user: User, case: Case, marking: Marking, speaker: Speaker) -> None:
     lock(db, case)
     side = marking.speaker.side
-    if (speaker.side, speaker.control) != (side, marking.speaker.control) and _is_analysed(
+    if (speaker.side, speaker.control) != (side, marking.speaker.control) and _has_served(
         db, marking
     ):
         raise Conflict(f"{marking.title} has been used as {side}, so its side is fixed.")
@@ -51,6 +51,12 @@ def reassign(db: Session, user: User, case: Case, marking: Marking, speaker: Spe
 def _is_analysed(db: Session, marking: Marking) -> bool:
     used = select(AnalysisMarking.id).where(AnalysisMarking.marking_id == marking.id)
     return db.scalar(used.limit(1)) is not None
+
+
+def _has_served(db: Session, marking: Marking) -> bool:
+    """An analysis that stopped before it had any result fixes nothing."""
+    using = select(Analysis).join(Analysis.markings).filter_by(marking_id=marking.id)
+    return any(each.status != "failed" or each.has_results for each in db.scalars(using))
 
 
 def _require_unanalysed(db: Session, marking: Marking) -> None:

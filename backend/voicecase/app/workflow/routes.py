@@ -11,13 +11,14 @@ from voicecase.app.accounts.access import Admin, Practitioner
 from voicecase.app.audit.schemas import AuditEventOut
 from voicecase.app.cases import service as cases
 from voicecase.app.cases.access import CaseUser, EditableCase, OwnedCase, ReadableCase
-from voicecase.app.cases.schemas import CaseDetails, CaseView, PurgeRequest
-from voicecase.app.core.database import find
+from voicecase.app.cases.schemas import CaseDetails, CaseEdit, CaseView, PurgeRequest
+from voicecase.app.core.database import find, lock
 from voicecase.app.exhibits import service as exhibits
 from voicecase.app.exhibits.access import EditableExhibit, EditableMarking
-from voicecase.app.exhibits.schemas import ExhibitDetails, ExhibitOut, SpeakerChoice
+from voicecase.app.exhibits.schemas import ExhibitDetails, ExhibitEdit, ExhibitOut, SpeakerChoice
 from voicecase.app.exhibits.speakers import chosen_speaker, default_speaker
 from voicecase.app.http.dependencies import CurrentSite, Db
+from voicecase.app.http.edits import fields_of, merged
 from voicecase.app.http.paging import Page, Paging, paginate
 from voicecase.app.http.schemas import Name
 from voicecase.app.populations import withdrawal
@@ -44,7 +45,7 @@ def get_case(db: Db, user: CaseUser, case: ReadableCase) -> CaseView:
 
 
 @router.put("/cases/{case_id}")
-def change_case(db: Db, user: Practitioner, case: EditableCase, details: CaseDetails) -> CaseView:
+def change_case(db: Db, user: Practitioner, case: EditableCase, details: CaseEdit) -> CaseView:
     cases.change_case(db, user, case, details)
     return cases.describe(db, user, case, next_step(db, user, case))
 
@@ -75,8 +76,10 @@ def edit_exhibit(
     user: Practitioner,
     case: EditableCase,
     exhibit: EditableExhibit,
-    details: ExhibitDetails,
+    edit: ExhibitEdit,
 ) -> ExhibitOut:
+    lock(db, case)
+    details = merged(edit, fields_of(lock(db, exhibit), *ExhibitDetails.model_fields))
     if details.side != exhibit.side:
         speaker = default_speaker(db, user, case, details.side, exhibit.name)
         removal.reassign(db, user, case, exhibit.first, speaker)

@@ -25,6 +25,7 @@ Unit: TypeAlias = Literal["seconds", "tokens"]
 Model = TypeVar("Model", bound=Parameters, default=Any)
 _SLIVER = 0.001  # of a piece, which rounding may leave over
 _SURROUNDING = 6  # frames
+LEAST_SPEECH_S = 2.0
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ class System(Frozen, ABC, Generic[Model]):
 
     def minimum_amount(self) -> float:
         """The least that a recording must hold to be measured at all."""
-        return 2.0
+        return LEAST_SPEECH_S
 
     def amount(self, speech: Speech) -> float:
         """How much of what this system uses the speech holds, in `unit`."""

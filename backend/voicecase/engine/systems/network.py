@@ -1,5 +1,6 @@
 """An ONNX network that turns mel bands into a speaker embedding, and what its file says of it."""
 
+import logging
 import os
 import re
 from functools import lru_cache
@@ -92,7 +93,8 @@ def load_network(content: bytes) -> Network:
 
 
 def _not_a_network(error: Exception) -> Refusal:
+    logging.getLogger(__name__).info("a file is no speaker network: %s", error)
     return Refusal(
-        f"This is not an ONNX model that takes [batch, frames, {BANDS}] mel bands: "
-        f"{str(error).partition(chr(10))[0][:200]}"
+        f"This is not an ONNX model that takes [batch, frames, {BANDS}] mel bands. It may be "
+        "another kind of file, or a download that was cut short."
     )

@@ -24,6 +24,7 @@ import { commandsOf } from "./commands";
 import { type Draft, draftOf, marked as withMarks } from "./draft";
 import { ImportMarking } from "./ImportMarking";
 import { SPECTROGRAM } from "./layout";
+import { OtherChannel } from "./OtherChannel";
 import { Overview } from "./Overview";
 import { region, regionAt, totalS, without } from "./regions";
 import { ConflictDialog, LeavingDialog } from "./SaveDialogs";
@@ -43,7 +44,7 @@ interface Props {
 
 export function Editor({ exhibit, inspection, marked, latest, initial }: Props) {
   const { id: caseId, can_edit } = useCase();
-  const editor = useEditor(exhibit.id, inspection, initial, !can_edit);
+  const editor = useEditor(exhibit.id, inspection, initial, can_edit);
   const saving = useSaving(exhibit.id, editor, latest);
   const commands = commandsOf(editor);
   const surface = useRef<HTMLDivElement>(null);
@@ -59,6 +60,7 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
   };
   const context: EditorContext = {
     ...draft,
+    channel: editor.channel,
     caseId,
     exhibitId: exhibit.id,
     view: editor.view,
@@ -98,9 +100,9 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
                 {status(editor, saving)}
               </Text>
             </div>
-            {!readOnly && (
+            {can_edit && (
               <Group gap="xs">
-                <ImportMarking editor={editor} />
+                {!readOnly && <ImportMarking editor={editor} />}
                 <Button
                   onClick={saving.save}
                   disabled={!saving.unsaved}
@@ -140,6 +142,7 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
             </SecondVoice>
           )}
           <ListeningTools editor={editor} commands={commands} />
+          {editor.elsewhere && <OtherChannel editor={editor} />}
           <div ref={measured}>
             <Timeline
               editor={editor}
@@ -198,12 +201,12 @@ export function Editor({ exhibit, inspection, marked, latest, initial }: Props) 
         }}
       />
       <ConflictDialog conflict={saving.conflict} channel={draft.channel} />
-      <LeavingDialog unsaved={saving.unsaved} />
+      <LeavingDialog unsaved={saving.unsaved} discard={saving.discard} />
     </Stack>
   );
 }
 
-function status({ draft, inspection, readOnly }: EditorState, { base, changed }: Saving): string {
+function status({ draft, inspection, mayEdit }: EditorState, { base, changed }: Saving): string {
   const count = draft.speech.length;
   const where = inspection.channels > 1 ? ` on channel ${draft.channel}` : "";
   const marked = count
@@ -212,7 +215,7 @@ function status({ draft, inspection, readOnly }: EditorState, { base, changed }:
   if (!changed) return base ? `${marked} Saved as version ${base.version}.` : marked;
   const moved = base && base.channel !== draft.channel;
   const note = moved ? ` Version ${base.version} is on channel ${base.channel}.` : "";
-  return `${marked} ${readOnly ? "This is not the latest version." : "Not saved."}${note}`;
+  return `${marked} ${mayEdit ? "Not saved." : "This is not the latest version."}${note}`;
 }
 
 function spokenSelection({ selection: { start_s, end_s }, draft }: EditorState): string {

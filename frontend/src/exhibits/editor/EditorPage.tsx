@@ -5,9 +5,11 @@ import { api, type Schemas } from "../../api/client";
 import { ErrorAlert } from "../../components/ErrorAlert";
 import { Loaded } from "../../components/Loaded";
 import { Loading } from "../../components/Loading";
+import { kept } from "../../kept/store";
 import { type Exhibit, useMarkingAddress } from "../exhibit";
 import { draftOf } from "./draft";
 import { Editor } from "./Editor";
+import { type Unsaved, unsavedMarking } from "./useSaving";
 
 /** `?version=` opens an earlier marking, and `?channel=` starts a first one on that channel. */
 export default function EditorPage() {
@@ -47,7 +49,8 @@ interface Props {
 function WithMarking({ exhibit, inspection, marked }: Props) {
   const [search] = useSearchParams();
   // Later saves, by anybody, must not replace what is being edited.
-  const [latestVersion] = useState(marked.marking_version);
+  const [unsaved] = useState(() => kept<Unsaved>(unsavedMarking(marked.id)));
+  const [latestVersion] = useState(unsaved?.baseVersion ?? marked.marking_version);
   const latest = useMarking(exhibit.id, latestVersion);
   const shown = useMarking(exhibit.id, Number(search.get("version")) || latestVersion);
   const unavailable = [latest, shown].find((query) => query.isEnabled && !query.data);
@@ -55,7 +58,8 @@ function WithMarking({ exhibit, inspection, marked }: Props) {
     return unavailable.error ? <ErrorAlert error={unavailable.error} /> : <Loading />;
   const asked = Number(search.get("channel"));
   const channel = inspection.quality[asked - 1] ? asked : (inspection.only_channel ?? 1);
-  const initial = draftOf(shown.data ?? { channel, speech: [], noise: [], tokens: [] });
+  const initial =
+    unsaved?.draft ?? draftOf(shown.data ?? { channel, speech: [], noise: [], tokens: [] });
   return (
     <Editor
       exhibit={exhibit}

@@ -15,7 +15,7 @@ const STRIP = 5;
 export function Overview({ editor, width }: { editor: EditorState; width: number }) {
   const { draft, view, durationS } = editor;
   const frame = { startS: 0, endS: durationS, width };
-  const { tiles } = useTiles(`${editor.url}/tile?channel=${draft.channel}`, frame, width / 2);
+  const { tiles } = useTiles(`${editor.url}/tile?channel=${editor.channel}`, frame, width / 2);
   const follow = (event: PointerEvent) => {
     if (event.buttons !== 1) return;
     event.currentTarget.setPointerCapture(event.pointerId);

@@ -41,7 +41,7 @@ export function ConflictDialog({
   );
 }
 
-export function LeavingDialog({ unsaved }: { unsaved: boolean }) {
+export function LeavingDialog({ unsaved, discard }: Pick<Saving, "unsaved" | "discard">) {
   const blocker = useBlocker(unsaved);
   useUnloadWarning(unsaved);
   if (blocker.state !== "blocked") return null;
@@ -49,7 +49,13 @@ export function LeavingDialog({ unsaved }: { unsaved: boolean }) {
     <Modal opened onClose={blocker.reset} title="Leave without saving?">
       <Text size="sm">Your changes to the marking have not been saved.</Text>
       <Group justify="flex-end" mt="lg" gap="xs">
-        <Button variant="default" onClick={blocker.proceed}>
+        <Button
+          variant="default"
+          onClick={() => {
+            discard();
+            blocker.proceed();
+          }}
+        >
           Discard changes
         </Button>
         <Button onClick={blocker.reset} data-autofocus>

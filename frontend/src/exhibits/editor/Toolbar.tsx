@@ -41,8 +41,8 @@ export function ListeningTools({ editor, commands }: Props) {
         </Button.Group>
         <ChannelChoice
           channels={editor.inspection.channels}
-          value={editor.draft.channel}
-          onChange={(channel) => editor.edit({ ...editor.draft, channel })}
+          value={editor.channel}
+          onChange={editor.listenTo}
         />
       </Group>
       <Group gap="xs">

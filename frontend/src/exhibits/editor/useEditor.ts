@@ -21,7 +21,7 @@ export function useEditor(
   exhibitId: string,
   inspection: Schemas["Inspection"],
   initial: Draft,
-  readOnly: boolean,
+  mayEdit: boolean,
 ) {
   const { path, url } = useExhibitAddress(exhibitId);
   const durationS = inspection.duration_s;
@@ -34,7 +34,14 @@ export function useEditor(
     rangeDb: 50,
     gainDb: 0,
   });
-  const { channel, speech, noise } = draft;
+  const { speech, noise } = draft;
+  const [other, setOther] = useState<number | null>(null);
+  const channel = other ?? draft.channel;
+  const elsewhere = channel !== draft.channel;
+  const moveMarking = (to: number) => {
+    history.edit({ ...draft, channel: to });
+    setOther(null);
+  };
   const audioUrl = `${url}/audio?channel=${channel}`;
   const playback = usePlayback(audioUrl, inspection.sample_rate_hz, display.gainDb);
   const proposal =
@@ -57,7 +64,16 @@ export function useEditor(
     url,
     inspection,
     durationS,
-    readOnly,
+    mayEdit,
+    readOnly: !mayEdit || elsewhere,
+    /** The one that is heard and drawn. Marks stay on their own until they are moved. */
+    channel,
+    elsewhere,
+    moveMarking,
+    listenTo: (to: number) => {
+      if (speech.length + noise.length + draft.tokens.length === 0) moveMarking(to);
+      else setOther(to === draft.channel ? null : to);
+    },
     draft,
     ...history,
     ...viewing,

@@ -1,12 +1,18 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
 
 import { api, ApiError, client, type Schemas } from "../../api/client";
+import { forget, keep } from "../../kept/store";
 import { useMarkingAddress } from "../exhibit";
 import { combined, type Draft, draftOf, sameDraft } from "./draft";
 import type { EditorState } from "./useEditor";
 
 type Marking = Schemas["MarkingOut"];
 export type Saving = ReturnType<typeof useSaving>;
+export interface Unsaved {
+  draft: Draft;
+  baseVersion: number;
+}
+export const unsavedMarking = (markingId: string) => `marking ${markingId}`;
 
 /** The base is the latest version that this editor has seen. A save names it, and so overwrites none. */
 export function useSaving(exhibitId: string, editor: EditorState, latest: Marking | null) {
@@ -19,7 +25,11 @@ export function useSaving(exhibitId: string, editor: EditorState, latest: Markin
   const { draft } = editor;
   const saved: Draft = base ?? { channel: draft.channel, speech: [], noise: [], tokens: [] };
   const changed = !sameDraft(draft, saved);
-  const unsaved = changed && !editor.readOnly;
+  const unsaved = changed && editor.mayEdit;
+  const key = unsavedMarking(query.marking_id);
+  useEffect(() => {
+    keep(key, unsaved ? ({ draft, baseVersion: base?.version ?? 0 } satisfies Unsaved) : undefined);
+  }, [key, unsaved, draft, base]);
 
   const fetchVersion = async (version: number) => {
     const params = { path: { ...path, version }, query };
@@ -43,6 +53,7 @@ export function useSaving(exhibitId: string, editor: EditorState, latest: Markin
     base,
     changed,
     unsaved,
+    discard: () => forget(key),
     pending: mutation.isPending,
     error: mutation.error,
     fetchVersion,

@@ -54,7 +54,7 @@ def start_check(db: Session, user: User, draft: PopulationImport) -> None:
         user,
         "populations.check",
         {"import_id": str(draft.id)},
-        title="Population import",
+        title=f"Checking files for {find(db, Population, draft.population_id).name}",
         link=f"/populations/{draft.population_id}/import",
     ).id
 
