@@ -56,6 +56,10 @@ def trials(
     questioned = [[own.marked] for _, ways in voices for own in ways]
     results = compare_all(system, questioned, [[each.marked] for each in known], Workspace())
     ratios = [[np.nan if isinstance(c, Refusal) else c.log10_lr for c in own] for own in results]
+    for way, name in enumerate(WAYS):
+        lost = (own for own in results[way::2] if all(isinstance(c, Refusal) for c in own))
+        for reason in {str(own[0]) for own in lost}:
+            print(f"{name}, refused: {reason[:110]}")
     talking = {row["speaker"]: row for row in table(SPEECH / "recordings.csv")}
     return [
         (row["speaker"] == speaker, [ratios[2 * n + way][place] for way in (0, 1)])
@@ -75,7 +79,12 @@ if __name__ == "__main__":
     every = [each for kind in ("phone", "room") for each in trials(kind, **given)]
     same, both = np.array([each[0] for each in every]), np.array([each[1] for each in every])
     print(f"{same.sum()} same-speaker and {(~same).sum()} different-speaker cases")
+    rated = ~np.isnan(both).any(axis=1)
+    print("| Marking | Real Cllr | Accused | Refused | Cllr where both ways give an LR |")
     for way, log10_lrs in zip(WAYS, both.T, strict=True):
         costs = np.log2(1 + 10 ** (np.where(same, -1, 1) * np.nan_to_num(log10_lrs)))
-        cllr, refused = (costs[same].mean() + costs[~same].mean()) / 2, np.isnan(log10_lrs).mean()
-        print(f"| {way} | {cllr:.3f} | {np.mean(log10_lrs[~same] >= 1):.1%} | {refused:.1%} |")
+        cllr, shared = (
+            (costs[same & m].mean() + costs[~same & m].mean()) / 2 for m in (True, rated)
+        )
+        accused, refused = np.mean(log10_lrs[~same] >= 1), np.isnan(log10_lrs).mean()
+        print(f"| {way} | {cllr:.3f} | {accused:.1%} | {refused:.1%} | {shared:.3f} |")

@@ -28,6 +28,7 @@ export const theme = createTheme({
     Drawer: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
     Modal: { defaultProps: { centered: true, closeButtonProps: { "aria-label": "Close" } } },
     ModalHeader: { defaultProps: { role: "presentation" } },
+    PasswordInput: { defaultProps: { visibilityToggleFocusable: true } },
     Table: { defaultProps: { verticalSpacing: "xs" } },
   },
 });

@@ -33,7 +33,7 @@ def test_an_admin_imports_corrects_and_withdraws(shared, new_live, open_page, tm
 
     page.route("**/import/files", lambda route: route.abort(), times=1)
     button(page, "Upload and check 8 files").click()
-    expect(page.get_by_text("The upload was cut off")).to_be_visible()
+    expect(page.get_by_text("was cut off before")).to_be_visible()
     page.reload()
     expect(page.get_by_text("Drop the same folder again")).to_be_visible()
     manifest.write_text(rows)

@@ -56,7 +56,7 @@ def test_a_case_passes_through_all_three_roles(live, open_page, shared, tmp_path
     expect(practitioner.get_by_text("Do not multiply")).to_be_visible()
     assert_accessible(practitioner)
     practitioner.get_by_role("button", name="call.wav").click()
-    expect(practitioner.get_by_role("dialog").get_by_text("This case", exact=True)).to_be_visible()
+    expect(practitioner.get_by_role("dialog").get_by_text("This case:")).to_be_visible()
     practitioner.keyboard.press("Escape")
 
     for stranger in (admin, reviewer):

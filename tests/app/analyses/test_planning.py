@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.analyses import INFERRED
-from tests.support.cases import DETAILS
+from tests.support.cases import change_case
 from tests.support.lab import ok
 from tests.support.populations import import_population
 from tests.support.voices import SUSPECT, spoken
@@ -119,7 +119,7 @@ def test_each_side_takes_its_longest_exhibits_style_unless_told_otherwise(
 
 def test_the_declaration_comes_first(new_case):
     case = new_case()
-    ok(case.client.put(case.url, json=DETAILS | {"suspect_not_in_population": False}))
+    change_case(case.client, case.id, suspect_not_in_population=False)
     assert "Declare first" in refusal_to_start(case)
 
 
@@ -149,7 +149,7 @@ def test_a_system_must_exist_and_the_neural_one_says_how_to_get_its_model(case):
 
 def test_a_phonetic_system_takes_its_labels_and_asks_for_tokens(case):
     preview = case.preview(systems=["nasals"], token_labels={"nasals": ["m̩"]})
-    assert any("call.wav has no labelled phones" in each for each in preview["warnings"])
+    assert "call.wav has 0 tokens" in preview["refusal"]
     assert "labels" in refusal_to_start(case, token_labels={"ivector": ["m"]})
 
 

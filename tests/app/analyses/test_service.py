@@ -6,7 +6,7 @@ from uuid import UUID
 
 import pytest
 
-from tests.support.cases import DETAILS
+from tests.support.cases import change_case
 from tests.support.lab import ok
 from tests.support.populations import import_population
 from voicecase.app.analyses.tables import Analysis
@@ -41,8 +41,8 @@ def test_one_speaker_comes_out_above_1_and_two_below(finished):
     assert same["statement"].startswith(f"The evidence is {same['lr']} times as probable")
     assert "Do not multiply" in analysis["cautions"][0]
     marks = {each["label"]: each["value"] for each in analysis["validation"]["tippett"]["marks"]}
-    assert marks["call.wav"] == same["log10_lr"]
-    assert marks["stranger.wav"] == different["log10_lr"]
+    assert marks[f"call.wav: {same['lr']}"] == same["log10_lr"]
+    assert marks[f"stranger.wav: {different['lr']}"] == different["log10_lr"]
 
 
 def test_nothing_of_the_score_exists_before_acceptance(lab, case):
@@ -105,9 +105,9 @@ def test_a_changed_input_needs_a_new_analysis(case):
         ({"relevant_population": "children"}, "propositions have changed"),
         ({"suspect_not_in_population": False}, "declaration"),
     ):
-        ok(case.client.put(case.url, json=DETAILS | change))
+        change_case(case.client, case.id, **change)
         assert said in refusal_to_accept(case, url, "Go on.")
-    ok(case.client.put(case.url, json=DETAILS | {"title": "Only the title"}))
+    change_case(case.client, case.id, title="Only the title")
     mark(case, questioned)
     assert ok(case.client.get(url))["outdated"] == []
 

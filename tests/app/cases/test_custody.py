@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support.cases import DETAILS, open_case
+from tests.support.cases import open_case, reference_of
 from tests.support.exhibits import colleague, read_exhibit
 from tests.support.lab import ok
 from tests.support.reports import CaseReport
@@ -20,7 +20,11 @@ from voicecase.pipeline.cache import Cache
 
 def purge(client, case_id):
     ok(client.post(f"/api/cases/{case_id}/close"))
-    ok(client.post(f"/api/cases/{case_id}/purge", json={"reference": DETAILS["reference"]}))
+    ok(
+        client.post(
+            f"/api/cases/{case_id}/purge", json={"reference": reference_of(client, case_id)}
+        )
+    )
 
 
 def test_no_text_of_a_purged_case_stays_in_the_data_folder(new_lab):
@@ -108,6 +112,7 @@ def test_a_server_that_is_killed_in_an_approval_leaves_no_pdf_past_the_purge(lab
     ]
     server = subprocess.run(command, env=os.environ | lab.site.settings.environment(), check=False)
     assert (server.returncode, len(list(lab.site.files.hashes()))) == (9, 1)
+    ok(sent.client.post(f"{sent.url}/withdraw"))
     purge(sent.client, sent.case_id)
     assert not list(lab.site.files.hashes())
     assert verify(lab.site).faults() == []

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.reports.samples import pages
-from tests.support.cases import DETAILS, open_case
+from tests.support.cases import change_case, open_case
 from tests.support.lab import ok
 from tests.support.reports import JUDGEMENT, SECRET, CaseReport, compared_case, stocked_lab
 
@@ -63,7 +63,7 @@ def test_a_report_shows_the_stored_result_and_every_other_analysis(stock, review
     assert f"Likelihood ratio {ratio['lr']}" in section(report, "Other analyses of these exhibits")
 
     ok(report.edit(analysis_ids=[analysis["id"]], amendment_reason="New propositions."))
-    ok(case.client.put(case.url, json=DETAILS | {"relevant_population": "children"}))
+    change_case(case.client, case.id, relevant_population="children")
     assert "The propositions have changed" in report.send(reviewer).json()["detail"]
     assert "Likelihood ratio" not in section(report, "Conclusion")
 

@@ -28,13 +28,6 @@ def mismatches(setup: SetupDraft, exhibits: Sequence[Snapshot]) -> Iterator[str]
     for side in SIDES:
         own = [each for each in exhibits if each.side == side]
         yield from _unrepresented(side, own, _serving(setup.selection.test, side))
-    if any(each.system().unit == "tokens" for each in setup.settings.systems):
-        yield from (
-            f"{isolated(each.name)} has no labelled phones, which a chosen system needs. Add them "
-            "in its marking."
-            for each in exhibits
-            if not each.tokens
-        )
 
 
 def unsimulated(
