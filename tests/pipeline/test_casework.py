@@ -113,10 +113,13 @@ def test_one_seat_is_refused_where_sharing_was_not_simulated(case):
     models = case.system.models
     roomless = {side: {**model, "ripple": np.zeros(1)} for side, model in models.fit.items()}
     unaware = replace(case.system, models=replace(models, sharing={}, fit=roomless))
+    first, beside, elsewhere = (
+        [replace(each, one_voice="One reader.")]
+        for each in (case.first[0], case.second[1], case.exhibits("M", 1, 2, seat=1)[1])
+    )
     with pytest.raises(Refusal, match="one seat in one room"):
-        compare(unaware, case.first[:1], case.second[1:2], case.workspace)
-    elsewhere = case.exhibits("M", 1, 2, seat=1)[1:]
-    assert compare(unaware, case.first[:1], elsewhere, case.workspace).sharing is None
+        compare(unaware, first, beside, case.workspace)
+    assert compare(unaware, first, elsewhere, case.workspace).sharing is None
 
 
 def test_the_order_of_rows_the_threads_and_the_cache_change_nothing(case):

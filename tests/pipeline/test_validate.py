@@ -57,7 +57,9 @@ def test_a_score_does_not_depend_on_the_other_test_recordings(corpus):
         assert score == pytest.approx(everyone[pair], abs=1e-3)
 
 
-def test_another_back_end_measures_and_trains_nothing_again(corpus):
+def test_another_back_end_measures_and_trains_nothing_again(corpus, monkeypatch):
+    # The few recordings that may hold a second voice are put to each new system.
+    monkeypatch.setattr("voicecase.pipeline.validation.voices._POPULATION_WORTH_SCORING", np.inf)
     stages = set()
     workspace = replace(corpus.workspace, progress=lambda stage, *_: stages.add(stage))
     moved = [replace(r, path=r.path.with_name("gone")) for r in corpus.design.train]

@@ -11,7 +11,7 @@ _WORDS = {
     "less_than": "it must be below {lt}",
     "less_than_equal": "it must be {le} or less",
     "multiple_of": "it must be a multiple of {multiple_of}",
-    "finite_number": "it must be a number",
+    "finite_number": "it must be a finite number",
     "string_too_short": "it needs {min_length} or more characters",
     "string_too_long": "it can have up to {max_length} characters",
     "string_pattern_mismatch": "it holds characters that it cannot have",

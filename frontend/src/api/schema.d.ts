@@ -5824,11 +5824,6 @@ export interface components {
             /** Other Populations */
             other_populations: string[];
         };
-        /** SpeakerName */
-        SpeakerName: {
-            /** Name */
-            name: string;
-        };
         /** SpeakerOut */
         SpeakerOut: {
             /**
@@ -5846,6 +5841,15 @@ export interface components {
             /** Control */
             control: boolean;
             propositions: components["schemas"]["Propositions"] | null;
+        };
+        /** SpeakerRename */
+        SpeakerRename: {
+            /** Seen */
+            seen?: {
+                [key: string]: unknown;
+            } | null;
+            /** Name */
+            name: string;
         };
         /**
          * SpeechChoice
@@ -8999,7 +9003,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["SpeakerName"];
+                "application/json": components["schemas"]["SpeakerRename"];
             };
         };
         responses: {

@@ -6,19 +6,42 @@ import { forget, keep, kept } from "./store";
 
 type Fields = Record<string, unknown>;
 
+interface Typed {
+  values: Fields;
+  seen: Fields;
+}
+
+type Options<Values extends Fields> = UseFormInput<Values> & {
+  initialValues: Values;
+  /** For something that is saved as a whole new version, and never merged. */
+  whole?: boolean;
+};
+
+function changesOf({ values, seen }: Typed): Fields {
+  const differs = (name: string) => JSON.stringify(values[name]) !== JSON.stringify(seen[name]);
+  return Object.fromEntries(Object.entries(values).filter(([name]) => differs(name)));
+}
+
+/** What was typed earlier, on top of what the other fields now hold. */
+function resumed<Values extends Fields>(current: Values, earlier?: Typed, whole?: boolean) {
+  const own = earlier && (whole ? earlier.values : changesOf(earlier));
+  const then = Object.keys(own ?? {}).map((name) => [name, earlier?.seen[name]] as const);
+  return { values: { ...current, ...own }, seen: { ...current, ...Object.fromEntries(then) } };
+}
+
 /**
  * A form whose typing is kept. Send its `seen` with a save, so that the server merges the save with
  * a colleague's, and give the mutation its `onError`. Call `forget` once it is saved or cancelled.
  */
 export function useKeptForm<Values extends Fields>(
   key: string,
-  options: UseFormInput<Values> & { initialValues: Values },
+  { whole, ...options }: Options<Values>,
 ) {
-  const [earlier] = useState(() => kept<{ values: Values; seen: Values }>(key));
-  const [seen, setSeen] = useState({ ...options.initialValues, ...earlier?.seen });
+  const [opening] = useState(() => resumed(options.initialValues, kept<Typed>(key), whole));
+  const [seen, setSeen] = useState(opening.seen);
   const form = useForm<Values>({
     ...options,
-    initialValues: { ...options.initialValues, ...earlier?.values },
+    initialValues: opening.values,
     onValuesChange: (values) => keep(key, { values, seen }),
   });
 
@@ -32,10 +55,7 @@ export function useKeptForm<Values extends Fields>(
   };
   const onError = (error: unknown) => {
     if (!(error instanceof ApiError && error.current)) return;
-    const changed = Object.entries(form.getValues()).filter(
-      ([name, value]) => JSON.stringify(value) !== JSON.stringify(seen[name]),
-    );
-    rebase(error.current, Object.fromEntries(changed));
+    rebase(error.current, changesOf({ values: form.getValues(), seen }));
   };
   return {
     ...form,

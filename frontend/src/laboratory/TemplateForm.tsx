@@ -58,6 +58,7 @@ export function TemplateForm({ template, outline, fields, onDone }: Props) {
   const params = { path: { template_id: template?.id ?? "" } };
   const versions = api.useQuery("get", TEMPLATE, { params }, { enabled: !!template });
   const form = useKeptForm(`template ${template?.id ?? "new"}`, {
+    whole: true,
     initialValues: {
       name: template?.name ?? "",
       sections: template?.sections ?? outline,

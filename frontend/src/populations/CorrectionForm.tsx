@@ -1,9 +1,10 @@
 import { Button, Checkbox, Group, Select, SimpleGrid, Stack, TextInput } from "@mantine/core";
-import { type SyntheticEvent, useState } from "react";
+import type { SyntheticEvent } from "react";
 
 import { api, ApiError, type Schemas } from "../api/client";
 import { ConfirmButton } from "../components/ConfirmButton";
 import { ErrorAlert } from "../components/ErrorAlert";
+import { useKept } from "../kept/store";
 import { attributeLabel, capitalised } from "./words";
 
 type Correction = Schemas["RecordingCorrection"];
@@ -21,9 +22,11 @@ interface Props {
 
 /** Sends only what was changed, so that it overwrites nobody else's correction. */
 export function CorrectionForm({ recording, onDone }: Props) {
-  const [change, setChange] = useState<Correction>({});
-  const [edited, setEdited] = useState<Record<string, string>>({});
-  const [added, setAdded] = useState({ name: "", value: "" });
+  const key = `recording ${recording.id}`;
+  const [change, setChange, forgetChange] = useKept<Correction>(key, {});
+  const [edited, setEdited, forgetEdited] = useKept<Record<string, string>>(`${key} edited`, {});
+  const [added, setAdded, forgetAdded] = useKept(`${key} added`, { name: "", value: "" });
+  const done = () => [forgetChange, forgetEdited, forgetAdded, onDone].forEach((step) => step());
   const params = { path: { recording_id: recording.id } };
   const url = "/api/population-recordings/{recording_id}";
   const correct = api.useMutation("patch", url, { meta: { inline: true } });
@@ -31,7 +34,7 @@ export function CorrectionForm({ recording, onDone }: Props) {
   const save = (event: SyntheticEvent) => {
     event.preventDefault();
     const attributes = added.name.trim() ? { ...edited, [added.name]: added.value } : edited;
-    correct.mutate({ params, body: { ...change, attributes } }, { onSuccess: onDone });
+    correct.mutate({ params, body: { ...change, attributes } }, { onSuccess: done });
   };
   return (
     <form onSubmit={save}>
@@ -108,7 +111,7 @@ export function CorrectionForm({ recording, onDone }: Props) {
             title="Remove this recording?"
             message="It leaves the population. Its audio is erased, unless an analysis or study has used it."
             loading={remove.isPending}
-            onConfirm={() => remove.mutate({ params }, { onSuccess: onDone })}
+            onConfirm={() => remove.mutate({ params }, { onSuccess: done })}
           >
             Remove recording
           </ConfirmButton>

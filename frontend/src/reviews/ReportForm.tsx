@@ -40,12 +40,11 @@ export function ReportForm({ analyses, report, onDone }: Props) {
     onDone();
   };
   const typed = useIsKept(typedReport(case_id));
-  // The form opens without analyses that have lapsed, so its choice is always its own.
-  const read = { analysis_ids: report?.analysis_ids };
+  const chosen = form.values.analysis_ids.filter((id) => usable.includes(id));
   const submit = form.onSubmit(({ kind, ...text }) => {
     const body = {
       ...text,
-      analysis_ids: kind === "evaluated" ? text.analysis_ids : [],
+      analysis_ids: kind === "evaluated" ? chosen : [],
       received_on: text.received_on || null,
       template_id: text.template_id || null,
     };
@@ -53,7 +52,7 @@ export function ReportForm({ analyses, report, onDone }: Props) {
       report && report.state !== "issued"
         ? edit.mutateAsync({
             params: { path: { case_id, report_id: report.id } },
-            body: { ...body, revision: report.revision, seen: { ...form.seen, ...read } },
+            body: { ...body, revision: report.revision, seen: form.seen },
           })
         : start.mutateAsync({ params: { path: { case_id } }, body });
     saving.then(done, (error: unknown) => {
@@ -100,6 +99,7 @@ export function ReportForm({ analyses, report, onDone }: Props) {
                 label="Analyses that the conclusion rests on"
                 description="The report lists all the others too, with their outcomes."
                 {...form.getInputProps("analysis_ids")}
+                value={chosen}
               >
                 <Stack gap="xs" my="xs">
                   {analyses.map((analysis) => (

@@ -13,7 +13,7 @@ export function useReportFields(report: Report | undefined, usable: string[]) {
   return useKeptForm(typedReport(useCase().id), {
     initialValues: {
       kind: chosen.length > 0 ? "evaluated" : "none",
-      analysis_ids: chosen.filter((id) => usable.includes(id)),
+      analysis_ids: chosen,
       no_evaluation_reason: report?.no_evaluation_reason ?? "",
       judgement: report?.judgement ?? "",
       background: report?.background ?? "",
@@ -28,7 +28,9 @@ export function useReportFields(report: Report | undefined, usable: string[]) {
     },
     validate: {
       analysis_ids: (ids, { kind }) =>
-        kind === "evaluated" && ids.length === 0 ? "Choose at least one analysis." : null,
+        kind === "evaluated" && !ids.some((id) => usable.includes(id))
+          ? "Choose at least one analysis."
+          : null,
     },
   });
 }

@@ -50,7 +50,7 @@ def test_no_chain_passes_for_a_preset(site, practitioner):
 def test_a_faulty_step_is_named_as_the_editor_numbers_it(practitioner):
     steps = [*GSM["steps"], {"kind": "level", "level_dbfs": 9}]
     detail = practitioner.post("/api/conditions", json=GSM | {"steps": steps}).json()["detail"]
-    assert "step 2, level, level dbfs" in detail
+    assert "step 2, level, level (dBFS)" in detail
 
 
 def test_a_cases_conditions_and_files_stay_within_it(lab, practitioner, admin, case_id, call):

@@ -84,3 +84,11 @@ def test_a_reference_is_used_once_among_the_cases_that_one_can_read(lab, practit
 def test_a_bad_value_is_explained_in_our_words(admin, step, words):
     detail = admin.post("/api/conditions", json={"name": "A", "steps": [step]}).json()["detail"]
     assert detail.startswith("Steps: step 1, ") and detail.endswith(words)
+
+
+def test_a_speaker_is_not_renamed_over_a_colleagues_name(practitioner):
+    case = open_case(practitioner)
+    speaker = case["speakers"][0]
+    url, seen = f"/api/cases/{case['id']}/speakers/{speaker['id']}", {"name": speaker["name"]}
+    ok(practitioner.put(url, json={"name": "First", "seen": seen}))
+    assert practitioner.put(url, json={"name": "Second", "seen": seen}).status_code == 409

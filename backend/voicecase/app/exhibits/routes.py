@@ -29,7 +29,7 @@ from voicecase.app.exhibits.schemas import (
     OneVoice,
     Region,
     SpeakerChoice,
-    SpeakerName,
+    SpeakerRename,
 )
 from voicecase.app.exhibits.tables import MarkingVersion
 from voicecase.app.http.dependencies import CurrentSite, Db
@@ -203,9 +203,9 @@ def add_speaker(db: Db, user: Practitioner, case: EditableCase, new: NewSpeaker)
 
 @router.put("/speakers/{speaker_id}", status_code=204)
 def rename_speaker(
-    db: Db, user: Practitioner, case: EditableCase, speaker_id: UUID, body: SpeakerName
+    db: Db, user: Practitioner, case: EditableCase, speaker_id: UUID, body: SpeakerRename
 ) -> None:
-    speakers.rename_speaker(db, user, case, speaker_id, body.name)
+    speakers.rename_speaker(db, user, case, speaker_id, body)
 
 
 @router.delete("/speakers/{speaker_id}", status_code=204)

@@ -41,6 +41,10 @@ class SpeakerName(Input):
     name: Name
 
 
+class SpeakerRename(SpeakerName, Edit):
+    pass
+
+
 class NewSpeaker(SpeakerName):
     side: Side
     control: bool = False

@@ -14,8 +14,9 @@ from voicecase.app.cases.tables import Case, Speaker
 from voicecase.app.core.database import lock
 from voicecase.app.core.errors import Conflict, NotFound
 from voicecase.app.exhibits import markings
-from voicecase.app.exhibits.schemas import NewSpeaker, SpeakerChoice
+from voicecase.app.exhibits.schemas import NewSpeaker, SpeakerChoice, SpeakerRename
 from voicecase.app.exhibits.tables import Exhibit, Marking
+from voicecase.app.http.edits import merged
 from voicecase.engine.errors import Refusal
 from voicecase.pipeline.recording import Side
 
@@ -44,8 +45,11 @@ def add_speaker(db: Session, user: User, case: Case, new: NewSpeaker) -> Speaker
     return speaker
 
 
-def rename_speaker(db: Session, user: User, case: Case, speaker_id: UUID, name: str) -> None:
+def rename_speaker(
+    db: Session, user: User, case: Case, speaker_id: UUID, edit: SpeakerRename
+) -> None:
     speaker = get_speaker(_locked(db, case), speaker_id)
+    name = merged(edit, {"name": speaker.name}).name
     require_free_name((each for each in case.speakers if each is not speaker), name)
     if audit.assign(speaker, name=name):
         audit.record(db, user, "speaker.renamed", speaker.id, case.id)
