@@ -3,16 +3,13 @@ import {
   IconArrowBackUp,
   IconArrowForwardUp,
   IconArrowsHorizontal,
-  IconPlayerPlay,
-  IconPlayerStop,
-  IconPlayerTrackNext,
-  IconPlayerTrackPrev,
   IconZoomIn,
   IconZoomInArea,
   IconZoomOut,
 } from "@tabler/icons-react";
 
 import { ChannelChoice } from "../ChannelChoice";
+import { PlayTools } from "../PlayTools";
 import { Tool } from "../Tool";
 import type { Commands } from "./commands";
 import { DisplayMenu } from "./DisplayMenu";
@@ -31,14 +28,9 @@ export function ListeningTools({ editor, commands }: Props) {
   return (
     <Group justify="space-between" gap="xs">
       <Group gap="xs">
-        <Button.Group>
-          <Tool command={commands.play} icon={playing ? IconPlayerStop : IconPlayerPlay} w={80}>
-            {playing ? "Stop" : "Play"}
-          </Tool>
+        <PlayTools commands={commands} playing={playing}>
           <Tool command={commands.playMarked}>Play marked</Tool>
-          <Tool command={commands.previous} icon={IconPlayerTrackPrev} />
-          <Tool command={commands.next} icon={IconPlayerTrackNext} />
-        </Button.Group>
+        </PlayTools>
         <ChannelChoice
           channels={editor.inspection.channels}
           value={editor.channel}

@@ -3,15 +3,12 @@ import {
   IconArrowBackUp,
   IconChevronLeft,
   IconChevronRight,
-  IconPlayerPlay,
-  IconPlayerStop,
-  IconPlayerTrackNext,
-  IconPlayerTrackPrev,
   IconZoomIn,
   IconZoomOut,
 } from "@tabler/icons-react";
 
 import { formatTime } from "../../recordings/time";
+import { PlayTools } from "../PlayTools";
 import { Tool } from "../Tool";
 import type { LaneCommands } from "./commands";
 import type { LanesState } from "./useLanes";
@@ -32,13 +29,7 @@ export function ProposalTools({ lanes, commands }: Props) {
   return (
     <Group justify="space-between" gap="xs">
       <Group gap="xs">
-        <Button.Group>
-          <Tool command={commands.play} icon={playing ? IconPlayerStop : IconPlayerPlay} w={80}>
-            {playing ? "Stop" : "Play"}
-          </Tool>
-          <Tool command={commands.previous} icon={IconPlayerTrackPrev} />
-          <Tool command={commands.next} icon={IconPlayerTrackNext} />
-        </Button.Group>
+        <PlayTools commands={commands} playing={playing} />
         <Tool command={commands.uncertain}>Least certain ({uncertain.length})</Tool>
       </Group>
       <Group gap="xs">
